@@ -6,8 +6,10 @@
 # kernels: one
 . guest/lib.sh
 
-# With polls 20 ms apart, more frames complete than one poll may clean.
-set_file $net/gro_flush_timeout 20000000
+# With polls this far apart, more frames complete than one poll may clean.
+apart_ms=20
+! is_debug_kernel || apart_ms=200
+set_file $net/gro_flush_timeout $((apart_ms * 1000000))
 set_file $net/napi_defer_hard_irqs 100
 set_file $net/queues/tx-0/byte_queue_limits/limit_min 1000000
 set_file /proc/sys/net/core/wmem_default 1000000
