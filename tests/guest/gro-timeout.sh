@@ -5,9 +5,6 @@
 # kernels: one
 . guest/lib.sh
 
-rate=5000
-! is_debug_kernel || rate=1000
-
 # merged_at LEVEL: segments come one per poll, so only a held skb can grow.
 merged_at() {
 	echo "$1" >$debugfs/qcycles/level
@@ -17,8 +14,14 @@ merged_at() {
 	capmod merged
 }
 
+# The debug kernel may keep a poll waiting for several milliseconds.
+rate=5000
+! is_debug_kernel || rate=50
 set_level poll
 expect "merged with no timeout" "$(merged_at poll)" "$(merged_at off)"
+
+# GRO holds an skb only within a jiffy, so here they must come faster than that.
+! is_debug_kernel || rate=1000
 set_file $net/gro_flush_timeout $((10 * 1000000000 / rate))
 unmeasured=$(merged_at off)
 expect_between "merged with a timeout, hooks off" "$unmeasured" 100 199
