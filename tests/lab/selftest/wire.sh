@@ -31,9 +31,11 @@ lossless_traffic_waits_for_the_link() {
 	check "after a flap" "$(rose stack_skbs)" = 1000
 }
 
+# Slowly, as a flood would leave the debug kernel no time to run the kill.
 endless_traffic_dies_with_its_process() {
-	lab-traffic --count 0 --rate 50000 &
-	wait_until "lab-traffic --stats | grep -qE '^offered [0-9]{5}'"
+	send --count 1
+	lab-traffic --count 0 --rate 1000 &
+	wait_until "lab-traffic --stats | grep -qE '^offered [0-9]{3}'"
 	kill -s KILL $!
 	wait $! 2>/dev/null || :
 	send --count 10
