@@ -10,13 +10,17 @@ polled_by_socket() {
 		END { print v[at["BusyPollRxPackets"]] }' /proc/net/netstat
 }
 
+# The socket polls only when it has nothing to read, so it must keep up.
+rate=2000
+! is_debug_kernel || rate=200
+
 add_address
 start lab-busy-poll >"$tmp/reader"
 wait_for grep -q ready "$tmp/reader"
 load_capmod
 before=$(polled_by_socket)
 mark
-traffic --count 1000 --rate 2000 --flows 1 --dst-ip "$address"
+traffic --count 1000 --rate $rate --flows 1 --dst-ip "$address"
 expect_packets "core" "$(wire delivered)"
 expect "capmod" "$(capmod packets)" "$(wire delivered)"
 expect_between "packets that the socket polled" $(($(polled_by_socket) - before)) 1 1000
