@@ -1,9 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154 # tests/bench/run sets result
+# shellcheck shell=bash disable=SC2154 # tests/bench/run sets result and work
 # Reading a day's recording. It comes through a pipe, so there is one pass.
-
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
 
 # reads NAME SECONDS COMMAND...: prints its peak in MiB, and its CPU time.
 reads() {

@@ -1,10 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154 # tests/bench/run sets result
+# shellcheck shell=bash disable=SC2154 # tests/bench/run sets result and work
 # dpdk-cap against testpmd on DPDK's null device. Both figures are elapsed time over
 # packets, so dpdk-cap's accounting is in its figure and has no part in taking it.
 
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
 export QCYCLES_STATE_DIR=$work
 
 rounds=9
@@ -29,9 +27,10 @@ dpdk_cap_ns() {
 
 # In turn, so that a change in the machine's speed hits both alike.
 figures=$(for ((round = 0; round < rounds; round++)); do
-	testpmd_ns
-	dpdk_cap_ns
-done | paste - - | sed 's/.*/[&]/; s/\t/,/')
+	peer=$(testpmd_ns)
+	ours=$(dpdk_cap_ns)
+	echo "[$peer, $ours]"
+done)
 keep < <(jq -rs 'def median: sort | .[length / 2 | floor];
 	"testpmd \(map(.[0]) | median)", "dpdk-cap \(map(.[1]) | median)",
 	"ahead \(map(select(.[1] < .[0])) | length)"' <<<"$figures")

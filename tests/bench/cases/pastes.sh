@@ -2,9 +2,6 @@
 # shellcheck shell=bash
 # Pastes are read in linear time: a byte of 60 MiB beside a byte of 7.5 MiB.
 
-pastes=$(mktemp -d)
-trap 'rm -rf "$pastes"' EXIT
-
 # Each prints text without end.
 readings() {
 	awk 'BEGIN { for (n = 1; ; n++) {
@@ -33,20 +30,20 @@ cpu_ns() {
 	local TIMEFORMAT='%3U %3S'
 
 	for _ in 1 2; do
-		time { ./qcycles doctor "$1" >/dev/null 2>"$pastes/error" || [ $? = 1 ]; }
+		time { ./qcycles doctor "$1" >/dev/null 2>"${work:?}/error" || [ $? = 1 ]; }
 	done 2>&1 | awk -v bytes="$(stat -c %s "$1")" '
 		NR == 1 || $1 + $2 < best { best = $1 + $2 }
 		END { print best * 1e9 / bytes }'
-	[ ! -s "$pastes/error" ] || die "$(<"$pastes/error")"
+	[ ! -s "$work/error" ] || die "$(<"$work/error")"
 }
 
 echo
 echo "doctor on pasted text, $(where_taken): CPU nanoseconds per byte of 60 MiB"
 for kind in readings every_kind prose long_lines; do
-	head -c 60M < <("$kind") >"$pastes/large"
-	head -c 7680K "$pastes/large" >"$pastes/small"
-	large=$(cpu_ns "$pastes/large")
-	small=$(cpu_ns "$pastes/small")
+	head -c 60M < <("$kind") >"$work/large"
+	head -c 7680K "$work/large" >"$work/small"
+	large=$(cpu_ns "$work/large")
+	small=$(cpu_ns "$work/small")
 	keep <<<"large $large"$'\n'"7.5MiB $small"
 	row "${kind/_/ }" large 7.5MiB 1.25
 done

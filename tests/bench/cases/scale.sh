@@ -2,12 +2,9 @@
 # shellcheck shell=bash
 # Time and memory at the usual size, at ten times that, and at 256 queues.
 
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-
 # takes WHAT COMMAND...: a finding is no failure.
 takes() {
-	/usr/bin/time -qo "$work/time" -f '%M %U %S' "${@:2}" >/dev/null || [ $? = 1 ]
+	/usr/bin/time -qo "${work:?}/time" -f '%M %U %S' "${@:2}" >/dev/null || [ $? = 1 ]
 	awk -v what="$1" '{ printf "    %-26s %8.2f s %8.1f MiB\n", what, $2 + $3, $1 / 1024 }' "$work/time"
 }
 

@@ -1,9 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154 # tests/bench/run sets result
+# shellcheck shell=bash disable=SC2154 # tests/bench/run sets result and work
 # The founding case on this machine's real TSC: one lcore against two.
-
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
 
 # sweep HANDLER: keeps the handler stage's costs, and what was found.
 sweep() {
