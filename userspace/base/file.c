@@ -24,6 +24,16 @@ bool qc_file_exists(const char *path)
 	return !access(path, F_OK);
 }
 
+bool qc_same_file(const char *input, const char *output)
+{
+	struct stat in, out;
+
+	if (strcmp(input, "-") ? stat(input, &in) : fstat(STDIN_FILENO, &in))
+		return false;
+	return S_ISREG(in.st_mode) && !stat(output, &out) &&
+	       in.st_dev == out.st_dev && in.st_ino == out.st_ino;
+}
+
 /* Closes @fd, and keeps the errno of what was done with it. */
 static int finish(int fd, bool failed)
 {
@@ -83,52 +93,6 @@ int qc_make_directory(const char *path)
 			return -1;
 	} while (*end);
 	return 0;
-}
-
-static int open_temporary(struct qc_draft *draft, const struct stat *old)
-{
-	qc_path(draft->temporary, "%s.%d.tmp", draft->final, getpid());
-	draft->file = fopen(draft->temporary, "wxe");
-	if (!draft->file)
-		return -1;
-	if (old)
-		fchmod(fileno(draft->file), old->st_mode & 0777);
-	return 0;
-}
-
-int qc_draft_open(struct qc_draft *draft, const char *path)
-{
-	struct stat old;
-
-	memset(draft, 0, sizeof(*draft));
-	if (stat(path, &old)) {
-		if (errno != ENOENT || !*path)
-			return -1;
-		qc_path(draft->final, "%s", path);
-		return open_temporary(draft, NULL);
-	}
-	if (!S_ISREG(old.st_mode)) {
-		draft->file = fopen(path, "we");
-		return draft->file ? 0 : -1;
-	}
-	if (access(path, W_OK) || !realpath(path, draft->final))
-		return -1;
-	return open_temporary(draft, &old);
-}
-
-int qc_draft_commit(struct qc_draft *draft)
-{
-	if (draft->temporary[0] && rename(draft->temporary, draft->final))
-		return -1;
-	draft->temporary[0] = '\0';
-	return 0;
-}
-
-int qc_draft_close(struct qc_draft *draft)
-{
-	if (draft->temporary[0])
-		unlink(draft->temporary);
-	return fclose(draft->file) ? -1 : 0;
 }
 
 int qc_flush(FILE *out, struct qc_error *err)

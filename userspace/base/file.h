@@ -20,6 +20,9 @@ struct qc_path_buffer {
 
 bool qc_file_exists(const char *path);
 
+/* Whether writing @output would replace @input, which may be "-". */
+bool qc_same_file(const char *input, const char *output);
+
 /* The first line, without its end. On failure, @text is "". */
 int qc_file_read(const char *path, char *text, size_t size);
 
@@ -32,16 +35,39 @@ int qc_link_name(const char *path, char *name, size_t size);
 /* Makes @path and its parents; those that it makes are the owner's alone. */
 int qc_make_directory(const char *path);
 
-/* A file that takes the place of another only once it is worth having. */
+/**
+ * struct qc_draft - a file that takes the place of another only once it is
+ * worth having. It gets that one's owner, group, mode, ACL and other extended
+ * attributes before its first byte. Where it cannot have them, or cannot take
+ * the name, its bytes are copied into the old file instead.
+ * @file: to write to. Its descriptor keeps its number, but not always its inode
+ * @final: its name to be, without symbolic links; "" for a device or a pipe
+ * @temporary: its name until then, if it has one
+ * @pending: it is not committed yet
+ * @replaces: @final was there when it was opened
+ * @in_place: it will be copied
+ * @quick: from qc_draft_open_quick()
+ */
 struct qc_draft {
 	FILE *file;
-	char temporary[PATH_MAX]; /* "" for a device or a pipe */
 	char final[PATH_MAX];
+	char temporary[PATH_MAX];
+	bool pending;
+	bool replaces;
+	bool in_place;
+	bool quick;
 };
 
+/* It has no name, where the file system allows, so no death leaves it behind. */
 int qc_draft_open(struct qc_draft *draft, const char *path);
 
-/* Gives the draft its name. It stays open for more. */
+/*
+ * For one of a series, which is committed at once. That does not wait for the
+ * disk, and inotify reports no close but the last.
+ */
+int qc_draft_open_quick(struct qc_draft *draft, const char *path);
+
+/* Flushes the draft and gives it its name. It stays open for more. */
 int qc_draft_commit(struct qc_draft *draft);
 
 /* Closes it, and deletes it unless it was committed. */

@@ -129,10 +129,15 @@ static int replay_lines(struct exporter *e, struct qc_lines *lines,
 
 static int export_recording(struct exporter *e, struct qc_error *err)
 {
+	const char *recording = e->args->option[OPT_RECORDING];
 	struct qc_lines lines;
 	int ret;
 
-	if (qc_lines_open(&lines, e->args->option[OPT_RECORDING], err))
+	if (e->path && qc_same_file(recording, e->path))
+		return qc_bad_input(err,
+				    "'%s' is the recording; give -o another name",
+				    e->path);
+	if (qc_lines_open(&lines, recording, err))
 		return -1;
 	ret = replay_lines(e, &lines, err);
 	qc_lines_close(&lines);

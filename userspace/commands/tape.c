@@ -23,7 +23,7 @@ int tape_check(struct tape *tape, struct qc_error *err)
 {
 	if (open_tape(tape, err))
 		return -1;
-	if (tape->draft.temporary[0]) {
+	if (tape->draft.pending) {
 		qc_draft_close(&tape->draft);
 		tape->recording.out = NULL;
 	}
