@@ -11,6 +11,7 @@
 #include <qcycles/account.h>
 
 #include "record/cpus.h"
+#include "record/delay.h"
 #include "record/events.h"
 #include "record/ledger.h"
 #include "record/platform.h"
@@ -123,6 +124,7 @@ struct qc_queue {
 	unsigned int index;
 	struct qc_value timed; /* the packets that have cycles, if not all may */
 	struct qc_value count[QC_NR_COUNTERS];
+	struct qc_value delay[QC_NR_DELAYS];
 	struct qc_value gauge[QC_NR_GAUGES];
 	struct qc_hist hist[QC_NR_HISTS];
 };
