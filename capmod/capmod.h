@@ -14,15 +14,15 @@
 
 #define CAP_MAX_PORTS QC_RING_MAX_PORTS
 
+/* The ways of keeping a port's frames from the host. */
+#define CAP_TAKE (QC_RING_TAKE_DRIVER | QC_RING_TAKE_EXCLUSIVE)
+
 /* The module's parameters, checked. */
 struct cap_config {
 	struct qc_handler_spec handler;
 	u32 snaplen; /* never 0 */
 	u32 ring_mb;
-	bool driver_path;
-	bool exclusive;
-	bool promisc;
-	bool force;
+	u32 flags; /* QC_RING_PROMISC and the like, for as long as it is loaded */
 };
 
 struct cap_counts {
@@ -64,7 +64,7 @@ struct cap_port {
 
 	/* Under RTNL. @dev is NULL before attaching, and once it has gone. */
 	struct net_device *dev;
-	bool reader_promisc;
+	u32 reader_flags; /* what a reader has added to cap_config.flags */
 	char name[IFNAMSIZ];
 	int ifindex;
 	u64 generation;
@@ -79,7 +79,9 @@ extern struct cap_port cap_ports[CAP_MAX_PORTS];
 /* attach.c, all under RTNL */
 int cap_attach(struct cap_port *port, struct net_device *dev);
 void cap_detach(struct cap_port *port);
-int cap_promisc_for_reader(struct cap_port *port, bool on);
+int cap_check_reader_flags(const struct cap_port *port, u32 flags);
+int cap_set_reader_flags(struct cap_port *port, u32 flags);
+void cap_clear_reader_flags(struct cap_port *port);
 
 /* copy.c; the key is on while a reader captures. */
 DECLARE_STATIC_KEY_FALSE(cap_capturing);
@@ -91,8 +93,9 @@ void cap_capture_skb(const struct sk_buff *skb, struct cap_queue *queue);
 int cap_device_add(void);
 void cap_device_remove(void);
 
-/* guard.c */
-int cap_check_port(struct net_device *dev);
+/* guard.c, under RTNL. @flags are a reader's, or 0 at load. */
+int cap_check_port(const struct cap_port *port, struct net_device *dev,
+		   u32 flags);
 
 /* reader.c */
 void cap_wake_reader(void);

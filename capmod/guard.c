@@ -49,14 +49,18 @@ static bool cap_has_ipv6(struct net_device *dev, char *user)
 	return found;
 }
 
+/* Unlike sysfs, the list has those that were moved to other namespaces. */
 static bool cap_has_upper(struct net_device *dev, char *user)
 {
 	struct list_head *iter = &dev->adj_list.upper;
 	struct net_device *upper = netdev_upper_get_next_dev_rcu(dev, &iter);
 
 	if (upper)
-		snprintf(user, CAP_USER_LEN, "the upper device %s",
-			 upper->name);
+		snprintf(user, CAP_USER_LEN, "the upper device %s%s",
+			 upper->name,
+			 net_eq(dev_net(upper), dev_net(dev)) ?
+				 "" :
+				 " in another network namespace");
 	return upper;
 }
 
@@ -66,31 +70,37 @@ static bool cap_has_xdp(struct net_device *dev, char *user)
 	       snprintf(user, CAP_USER_LEN, "an XDP program");
 }
 
-static bool cap_has_tap_in(struct list_head *hooks, char *user)
+static bool cap_has_tap_in(struct list_head *hooks,
+			   const struct packet_type *own, char *user)
 {
 	struct packet_type *hook;
 
-	hook = list_first_or_null_rcu(hooks, struct packet_type, list);
-	if (hook)
-		snprintf(user, CAP_USER_LEN, "another packet tap (%ps)",
-			 hook->func);
-	return hook;
+	list_for_each_entry_rcu(hook, hooks, list)
+		if (hook != own)
+			return snprintf(user, CAP_USER_LEN,
+					"another packet tap (%ps)", hook->func);
+	return false;
 }
 
-/* An rx_handler runs after the ETH_P_ALL taps, and before the other kind. */
-static bool cap_blinds_tap(struct net_device *dev, char *user)
+/*
+ * An rx_handler runs after the ETH_P_ALL taps, and before the other kind. A tap
+ * on all interfaces shows only while capmod's own is off the port.
+ */
+static bool cap_blinds_tap(const struct cap_port *port, struct net_device *dev,
+			   bool driver_path, char *user)
 {
-	if (cap_has_tap_in(&dev->ptype_specific, user))
+	if (cap_has_tap_in(&dev->ptype_specific, NULL, user))
 		return true;
-	if (!cap_config.driver_path)
+	if (!driver_path)
 		return false;
-	if (cap_has_tap_in(&dev->ptype_all, user))
+	if (cap_has_tap_in(&dev->ptype_all, &port->hook, user))
 		return true;
-	return dev_nit_active(dev) &&
+	return list_empty(&dev->ptype_all) && dev_nit_active(dev) &&
 	       snprintf(user, CAP_USER_LEN, "a packet tap on all interfaces");
 }
 
-static int cap_check_unused(struct net_device *dev)
+static int cap_check_unused(const struct cap_port *port, struct net_device *dev,
+			    bool driver_path, bool for_reader)
 {
 	char user[CAP_USER_LEN];
 	bool used;
@@ -98,31 +108,38 @@ static int cap_check_unused(struct net_device *dev)
 	rcu_read_lock();
 	used = cap_has_ipv4(dev, user) || cap_has_ipv6(dev, user) ||
 	       cap_has_upper(dev, user) || cap_has_xdp(dev, user) ||
-	       cap_blinds_tap(dev, user);
+	       cap_blinds_tap(port, dev, driver_path, user);
 	rcu_read_unlock();
 	if (!used)
 		return 0;
 
-	pr_err("%s has %s, and %s would take its traffic; remove that, or add force=1\n",
-	       dev->name, user,
-	       cap_config.driver_path ? "path=driver" : "exclusive=1");
+	if (for_reader)
+		pr_err("%s has %s, and this capture would take its traffic; remove that, or add --force\n",
+		       dev->name, user);
+	else
+		pr_err("%s has %s, and %s would take its traffic; remove that, or add force=1\n",
+		       dev->name, user,
+		       driver_path ? "path=driver" : "exclusive=1");
 	return -EBUSY;
 }
 
-int cap_check_port(struct net_device *dev)
+int cap_check_port(const struct cap_port *port, struct net_device *dev,
+		   u32 flags)
 {
+	u32 all = cap_config.flags | flags;
+	bool driver_path = all & QC_RING_TAKE_DRIVER;
+
 	if (dev->type != ARPHRD_ETHER && dev->type != ARPHRD_LOOPBACK) {
 		pr_err("%s does not carry Ethernet frames; name one that does\n",
 		       dev->name);
 		return -EOPNOTSUPP;
 	}
-	if (cap_config.driver_path && !(cap_core && cap_core->patched(dev))) {
-		pr_err("the driver of %s is not patched; load one built by scripts/patch-driver, or use path=capmod\n",
-		       dev->name);
+	if (driver_path && !(cap_core && cap_core->patched(dev))) {
+		pr_err("the driver of %s is not patched; load one built by scripts/patch-driver, or use %s\n",
+		       dev->name, flags ? "--path capmod" : "path=capmod");
 		return -EOPNOTSUPP;
 	}
-	if (cap_config.force ||
-	    !(cap_config.driver_path || cap_config.exclusive))
+	if (all & QC_RING_FORCE || !(all & CAP_TAKE))
 		return 0;
-	return cap_check_unused(dev);
+	return cap_check_unused(port, dev, driver_path, flags);
 }

@@ -61,12 +61,13 @@ static int cap_read_handler(void)
 
 static int cap_read_parameters(void)
 {
+	bool driver_path = !strcmp(path, "driver");
+
 	if (!dev_count || !*dev[0]) {
 		pr_err("no interface given; name one, as in dev=eth2\n");
 		return -EINVAL;
 	}
-	cap_config.driver_path = !strcmp(path, "driver");
-	if (!cap_config.driver_path && strcmp(path, "capmod")) {
+	if (!driver_path && strcmp(path, "capmod")) {
 		pr_err("unknown path \"%.32s\"; use capmod or driver\n", path);
 		return -EINVAL;
 	}
@@ -76,9 +77,10 @@ static int cap_read_parameters(void)
 	}
 	cap_config.ring_mb = ring_mb;
 	cap_config.snaplen = snaplen ?: U32_MAX;
-	cap_config.exclusive = exclusive;
-	cap_config.promisc = promisc;
-	cap_config.force = force;
+	cap_config.flags = (driver_path ? QC_RING_TAKE_DRIVER : 0) |
+			   (exclusive ? QC_RING_TAKE_EXCLUSIVE : 0) |
+			   (promisc ? QC_RING_PROMISC : 0) |
+			   (force ? QC_RING_FORCE : 0);
 	return cap_read_handler();
 }
 
@@ -123,7 +125,7 @@ static int cap_prepare_port(unsigned int index)
 			return -EINVAL;
 		}
 	}
-	return cap_check_port(netdev) ?:
+	return cap_check_port(&cap_ports[index], netdev, 0) ?:
 		       cap_port_alloc(&cap_ports[index], netdev->num_rx_queues);
 }
 

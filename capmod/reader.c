@@ -2,6 +2,7 @@
 /* A reader's life: what it asks for, and connecting its rings to the ports. */
 #include "capture.h"
 
+#include <linux/capability.h>
 #include <linux/nsproxy.h>
 #include <linux/poll.h>
 #include <linux/rtnetlink.h>
@@ -9,6 +10,7 @@
 
 #define CAP_WAKE_BYTES SZ_256K
 #define CAP_WAKE_MS 10
+#define CAP_FLAGS (QC_RING_PROMISC | CAP_TAKE | QC_RING_FORCE)
 
 DECLARE_WAIT_QUEUE_HEAD(cap_waiters);
 
@@ -34,12 +36,14 @@ static int cap_check_request(const struct qc_ring_setup *request)
 {
 	if (request->version != QC_RING_VERSION)
 		return -EPROTO;
-	if (request->flags & ~QC_RING_PROMISC ||
+	if (request->flags & ~CAP_FLAGS ||
 	    memchr_inv(request->reserved, 0, sizeof(request->reserved)) ||
 	    request->nr_ports > QC_RING_MAX_PORTS ||
 	    request->ring_mb > QC_RING_MAX_MB ||
 	    request->wake_ms > QC_RING_MAX_WAKE_MS)
 		return -EINVAL;
+	if (request->flags & ~QC_RING_PROMISC && !capable(CAP_NET_ADMIN))
+		return -EPERM;
 	return 0;
 }
 
@@ -47,6 +51,7 @@ static void cap_grant(struct qc_ring_setup *setup,
 		      const struct qc_ring_setup *request)
 {
 	u32 ring_mb = request->ring_mb ?: cap_config.ring_mb;
+	u32 flags = request->flags | cap_config.flags;
 
 	*setup = (struct qc_ring_setup){
 		.version = QC_RING_VERSION,
@@ -59,8 +64,11 @@ static void cap_grant(struct qc_ring_setup *setup,
 		.wake_ms = request->wake_ms ?: CAP_WAKE_MS,
 		.filter = request->filter,
 		.filter_len = request->filter_len,
-		.features = (cap_config.driver_path ? QC_RING_DRIVER_PATH : 0) |
-			    (cap_config.exclusive ? QC_RING_EXCLUSIVE : 0),
+		.features = (flags & QC_RING_TAKE_DRIVER ? QC_RING_DRIVER_PATH :
+							   0) |
+			    (flags & QC_RING_TAKE_EXCLUSIVE ?
+				     QC_RING_EXCLUSIVE :
+				     0),
 	};
 }
 
@@ -94,6 +102,12 @@ static int cap_add_port(struct cap_reader *reader, struct cap_port *port)
 	return 0;
 }
 
+/* To a reader, EBUSY means that there is another. */
+static int cap_refusal(int err)
+{
+	return err == -EBUSY ? -EADDRINUSE : err;
+}
+
 /* Only those of the caller's own namespace. */
 static int cap_choose_ports(struct cap_reader *reader,
 			    const struct qc_ring_setup *request)
@@ -109,8 +123,10 @@ static int cap_choose_ports(struct cap_reader *reader,
 		if (cap_ports[i].dev &&
 		    net_eq(dev_net(cap_ports[i].dev), current->nsproxy->net_ns))
 			cap_add_port(reader, &cap_ports[i]);
+	for (i = 0; !err && i < reader->setup.nr_ports; i++)
+		err = cap_check_reader_flags(reader->port[i], request->flags);
 	rtnl_unlock();
-	return reader->setup.nr_ports ? err : -ENODEV;
+	return reader->setup.nr_ports ? cap_refusal(err) : -ENODEV;
 }
 
 /* A failure leaves the reader as it was opened. */
@@ -162,16 +178,30 @@ static void cap_disconnect(struct cap_port *port)
 		RCU_INIT_POINTER((*per_cpu_ptr(port->cpus, cpu))->ring, NULL);
 }
 
-static int cap_set_all_promisc(struct cap_reader *reader, bool on)
+static void cap_clear_all_flags(struct cap_reader *reader)
+{
+	unsigned int i;
+
+	rtnl_lock();
+	for (i = 0; i < reader->setup.nr_ports; i++)
+		cap_clear_reader_flags(reader->port[i]);
+	rtnl_unlock();
+}
+
+/* The ports are checked again, as they may have come into use since the setup. */
+static int cap_set_all_flags(struct cap_reader *reader)
 {
 	unsigned int i;
 	int err = 0;
 
 	rtnl_lock();
 	for (i = 0; !err && i < reader->setup.nr_ports; i++)
-		err = cap_promisc_for_reader(reader->port[i], on);
+		err = cap_set_reader_flags(reader->port[i],
+					   reader->setup.flags);
 	rtnl_unlock();
-	return err;
+	if (err)
+		cap_clear_all_flags(reader);
+	return cap_refusal(err);
 }
 
 int cap_reader_start(struct cap_reader *reader)
@@ -181,12 +211,9 @@ int cap_reader_start(struct cap_reader *reader)
 
 	if (reader->running)
 		return 0;
-	err = cap_set_all_promisc(reader,
-				  reader->setup.flags & QC_RING_PROMISC);
-	if (err) {
-		cap_set_all_promisc(reader, false);
+	err = cap_set_all_flags(reader);
+	if (err)
 		return err;
-	}
 	static_branch_enable(&cap_capturing);
 	for (i = 0; i < reader->setup.nr_ports; i++)
 		cap_connect(reader, i);
@@ -207,7 +234,7 @@ void cap_reader_stop(struct cap_reader *reader)
 	synchronize_net();
 	static_branch_disable(&cap_capturing);
 	cancel_delayed_work_sync(&reader->tick);
-	cap_set_all_promisc(reader, false);
+	cap_clear_all_flags(reader);
 	WRITE_ONCE(reader->running, false);
 	cap_wake_reader();
 }

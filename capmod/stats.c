@@ -89,15 +89,17 @@ static void cap_show_config(struct seq_file *m, const struct cap_port *port)
 {
 	const struct cap_config *config = &cap_config;
 	bool whole = port->dev && cap_core && cap_core->measuring(port->dev);
+	u32 flags = config->flags | READ_ONCE(port->reader_flags);
 
 	seq_printf(m, "state %s\n", port->dev ? "attached" : "gone");
-	seq_printf(m, "path %s\n", config->driver_path ? "driver" : "capmod");
+	seq_printf(m, "path %s\n",
+		   flags & QC_RING_TAKE_DRIVER ? "driver" : "capmod");
 	seq_printf(m, "scope %s\n", whole ? "path" : "handler");
 	seq_printf(m, "handler %s", qc_handler_name(config->handler.id));
 	if (config->handler.id == QC_HANDLER_SPIN)
 		seq_printf(m, ":%u", config->handler.spin);
-	seq_printf(m, "\nexclusive %d\n", config->exclusive);
-	seq_printf(m, "promisc %d\n", config->promisc);
+	seq_printf(m, "\nexclusive %d\n", !!(flags & QC_RING_TAKE_EXCLUSIVE));
+	seq_printf(m, "promisc %d\n", !!(config->flags & QC_RING_PROMISC));
 	seq_printf(m, "snaplen %u\n",
 		   config->snaplen == U32_MAX ? 0 : config->snaplen);
 }

@@ -27,10 +27,14 @@ static const struct {
 } causes[] = {
 	{ ENOENT, "capmod is not loaded; run: insmod capmod.ko dev=INTERFACE" },
 	{ EACCES, "only root may read " QC_RING_DEVICE "; use sudo" },
-	{ EPERM, "reading " QC_RING_DEVICE " needs CAP_NET_RAW; use sudo" },
+	{ EPERM,
+	  "reading " QC_RING_DEVICE
+	  " needs CAP_NET_RAW, and taking a port's traffic CAP_NET_ADMIN; use sudo" },
 	{ EBUSY, "another program is reading " QC_RING_DEVICE "; stop it" },
 	{ EPROTO, "capmod is older than this library; update it" },
 	{ ENODEV, "capmod is not on each interface; name them in its dev=" },
+	{ EADDRINUSE, "an interface is in use; dmesg says by what" },
+	{ EOPNOTSUPP, "the driver path needs a patched driver; see dmesg" },
 	{ EBADMSG, "the kernel refused the filter; try a simpler one" },
 	{ ENOMEM, "there is not enough memory for the rings; ask for less" },
 };

@@ -82,6 +82,9 @@ struct qc_ring_port {
 
 /* qc_ring_setup.flags */
 #define QC_RING_PROMISC 0x1
+#define QC_RING_TAKE_DRIVER 0x2
+#define QC_RING_TAKE_EXCLUSIVE 0x4
+#define QC_RING_FORCE 0x8
 
 /* qc_ring_setup.features */
 #define QC_RING_DRIVER_PATH 0x1
@@ -90,7 +93,9 @@ struct qc_ring_port {
 /**
  * struct qc_ring_setup - what a reader asks for, and what it was given
  * @version: QC_RING_VERSION; always first
- * @flags: QC_RING_PROMISC keeps the ports promiscuous from start to stop
+ * @flags: these last from start to stop. QC_RING_PROMISC makes the ports
+ *	promiscuous. QC_RING_TAKE_DRIVER, QC_RING_TAKE_EXCLUSIVE and QC_RING_FORCE
+ *	act as capmod's path=driver, exclusive=1 and force=1, and need CAP_NET_ADMIN
  * @snaplen: 0 for all that the module's own snaplen allows
  * @ring_mb: MiB for each CPU; 0 for the module's ring_mb
  * @wake_bytes: wake the reader when a ring has gained so much; 0 for default
@@ -102,7 +107,8 @@ struct qc_ring_port {
  * @map_size: out: what to map, shared, from offset 0
  * @control_offset: out: of the first struct qc_ring_control in the mapping
  * @nr_rings: out: how many of them; ring N is CPU N's
- * @features: out: how capmod was loaded. Ignore bits that you do not know
+ * @features: out: where frames are taken, by capmod's parameters and @flags.
+ *	Ignore bits that you do not know
  * @reserved: 0
  */
 struct qc_ring_setup {

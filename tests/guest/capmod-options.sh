@@ -4,15 +4,7 @@
 # lab:
 # drivers: ixgbe
 # kernels: one
-. guest/lib.sh
-
-reached_ip() {
-	awk '$1 == "Ip:" && $4 ~ /^[0-9]/ { print $4 }' /proc/net/snmp
-}
-
-promiscuity() {
-	ip -d link show eth2 | sed -n 's/.* promiscuity \([0-9]*\).*/\1/p'
-}
+. guest/capture-lib.sh
 
 ip link set lo up
 insmod capmod.ko dev=eth2,lo promisc=1

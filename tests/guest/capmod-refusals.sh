@@ -59,6 +59,15 @@ in_use "the upper device bridge7"
 refused "already has an rx_handler" dev=lo,eth2 exclusive=1 force=1
 ip link delete bridge7
 
+ip netns add container
+undo "ip netns delete container"
+for kind in "vlan id 7"; do
+	# shellcheck disable=SC2086 # the kind's own words
+	ip link add link eth2 name upper7 netns container type $kind
+	in_use "the upper device upper7 in another network namespace"
+	ip -netns container link delete upper7
+done
+
 start tcpdump -p -i eth2 -w /dev/null 2>"$tmp/tcpdump"
 wait_for grep -q listening "$tmp/tcpdump"
 refused "another packet tap" dev=eth2 path=driver

@@ -46,6 +46,14 @@ contents() {
 	tcpdump -w - -r "$@" 2>/dev/null | lab-frames
 }
 
+reached_ip() {
+	awk '$1 == "Ip:" && $4 ~ /^[0-9]/ { print $4 }' /proc/net/snmp
+}
+
+promiscuity() {
+	ip -d link show eth2 | sed -n 's/.* promiscuity \([0-9]*\).*/\1/p'
+}
+
 capmod_is_unloaded() {
 	[ ! -d /sys/module/capmod ]
 }

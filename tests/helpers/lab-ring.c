@@ -6,6 +6,7 @@
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/capability.h>
 #include <linux/filter.h>
 #include <linux/if_packet.h>
 #include <net/if.h>
@@ -18,6 +19,7 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define CHECK(condition) check(condition, #condition)
@@ -111,6 +113,7 @@ static void check_refusals(void)
 	FAILS(try_map(MIB, MAP_SHARED), EBADFD);
 	FAILS(SETUP(.version = 2), EPROTO);
 	FAILS(SETUP(V1, .flags = 0x100), EINVAL);
+	FAILS(SETUP(V1, .flags = QC_RING_TAKE_DRIVER), EOPNOTSUPP);
 	FAILS(SETUP(V1, .reserved[7] = 1), EINVAL);
 	FAILS(SETUP(V1, .nr_ports = 17), EINVAL);
 	FAILS(SETUP(V1, .nr_ports = 1, .port[0].ifindex = 9999), ENODEV);
@@ -203,6 +206,24 @@ static void check_negative_index(void)
 	CHECK(counts().filtered == 1 && !ring->head);
 }
 
+/* The right to read frames is no right to keep them from the host. */
+static void check_taking_needs_admin(void)
+{
+	struct __user_cap_header_struct self = { _LINUX_CAPABILITY_VERSION_3,
+						 0 };
+	struct __user_cap_data_struct raw[2] = {
+		{ .effective = 1 << CAP_NET_RAW, .permitted = 1 << CAP_NET_RAW }
+	};
+
+	reopen();
+	CHECK(!SETUP(V1, .flags = QC_RING_TAKE_EXCLUSIVE));
+	CHECK(setup.features == QC_RING_EXCLUSIVE);
+	reopen();
+	CHECK(!syscall(SYS_capset, &self, raw));
+	FAILS(SETUP(V1, .flags = QC_RING_TAKE_EXCLUSIVE), EPERM);
+	CHECK(!SETUP(V1, .flags = QC_RING_PROMISC));
+}
+
 int main(void)
 {
 	cpu_set_t first = {};
@@ -214,5 +235,6 @@ int main(void)
 	check_no_stale_bytes();
 	check_wake_ups();
 	check_negative_index();
+	check_taking_needs_admin();
 	return 0;
 }

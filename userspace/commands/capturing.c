@@ -7,6 +7,7 @@
 #include "base/wait.h"
 #include "commands/capturing.h"
 #include "commands/command.h"
+#include "control/module.h"
 #include "sources/rings.h"
 #include "views/tally.h"
 
@@ -109,13 +110,33 @@ static void announce(const struct capturing *c)
 	    setup->snaplen, setup->ring_mb);
 }
 
+/* Here and at the start, capmod tells the kernel's log why it refuses a port. */
+static int open_rings(struct capturing *c, struct qc_error *err)
+{
+	struct qc_reader_options options = c->request->reader;
+	int log = qc_log_open(), ret;
+
+	options.flags |= qc_loan_reader_flags(&c->loan, &c->request->terms);
+	ret = qc_rings_open(&c->rings, &options, &c->tally, err);
+	qc_log_close(log, "capmod", ret, err);
+	return ret;
+}
+
+static int start_rings(struct capturing *c, struct qc_error *err)
+{
+	int log = qc_log_open(), ret = qc_rings_start(&c->rings, err);
+
+	qc_log_close(log, "capmod", ret, err);
+	return ret;
+}
+
 /* The files replace those of the same names last, when nothing else can fail. */
 static int set_up(struct capturing *c, struct qc_error *err)
 {
 	struct qc_writer_options options = c->request->writer;
 
 	if (qc_loan_begin(&c->loan, &c->request->terms, err) ||
-	    qc_rings_open(&c->rings, &c->request->reader, &c->tally, err))
+	    open_rings(c, err))
 		return -1;
 	options.snaplen = qc_reader_setup(c->rings.reader)->snaplen;
 	options.policy = (struct qc_output_policy){ qc_stop_requested,
@@ -123,7 +144,7 @@ static int set_up(struct capturing *c, struct qc_error *err)
 	options.refresh = qc_rings_refresh;
 	options.source = &c->rings;
 	c->writer = qc_writer_open(&options, &c->tally, err);
-	if (!c->writer || qc_rings_start(&c->rings, err))
+	if (!c->writer || start_rings(c, err))
 		return -1;
 	if (qc_stop_requested())
 		return qc_cannot(err, "interrupted before the start");

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <fcntl.h>
+#include <qcycles/ring.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -47,13 +48,7 @@ static int check_loaded(const struct qc_loan_terms *terms, struct qc_error *err)
 static int load(const struct qc_loan_terms *terms, struct qc_error *err)
 {
 	char file[PATH_MAX], dev[PATH_MAX] = "dev=";
-	const char *const parameters[] = {
-		dev,
-		QC_PATH("path=%s", terms->path ?: "capmod"),
-		QC_PATH("exclusive=%d", terms->exclusive),
-		QC_PATH("force=%d", terms->force),
-		NULL,
-	};
+	const char *const parameters[] = { dev, NULL };
 	const char *const *name;
 
 	if (!*terms->interfaces)
@@ -135,6 +130,18 @@ int qc_loan_begin(struct qc_loan *loan, const struct qc_loan_terms *terms,
 	ret = start_guard(loan, err) ?: load(terms, err);
 	close(lock);
 	return ret;
+}
+
+u32 qc_loan_reader_flags(const struct qc_loan *loan,
+			 const struct qc_loan_terms *terms)
+{
+	bool driver = terms->path && !strcmp(terms->path, "driver");
+
+	if (!loan->loaded || !(driver || terms->exclusive))
+		return 0;
+	return (driver ? QC_RING_TAKE_DRIVER : 0) |
+	       (terms->exclusive ? QC_RING_TAKE_EXCLUSIVE : 0) |
+	       (terms->force ? QC_RING_FORCE : 0);
 }
 
 int qc_loan_end(struct qc_loan *loan, struct qc_error *err)

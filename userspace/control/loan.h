@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * Having capmod for the length of a capture, and leaving nothing behind. A
- * guard process outlives a capture that is killed: it unloads a capmod that
- * would keep the port's traffic, and mends the file that was being written.
+ * guard process outlives a capture that is killed: it unloads capmod, and
+ * mends the file that was being written.
  */
 #ifndef QC_CONTROL_LOAN_H
 #define QC_CONTROL_LOAN_H
@@ -36,6 +36,13 @@ struct qc_loan {
 /* Loads capmod unless it is there. Follow with qc_loan_end(), even on failure. */
 int qc_loan_begin(struct qc_loan *loan, const struct qc_loan_terms *terms,
 		  struct qc_error *err);
+
+/*
+ * A capmod that was loaded for the capture takes no traffic by itself. The reader
+ * asks with these flags, so the kernel gives the port back when it is closed.
+ */
+u32 qc_loan_reader_flags(const struct qc_loan *loan,
+			 const struct qc_loan_terms *terms);
 
 /* Close the reader first. */
 int qc_loan_end(struct qc_loan *loan, struct qc_error *err);

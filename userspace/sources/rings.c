@@ -65,8 +65,10 @@ int qc_rings_start(struct qc_rings *rings, struct qc_error *err)
 				  rings->upstream[i].ifindex,
 				  &rings->tally->port[i]);
 	if (qc_reader_start(rings->reader))
-		return qc_cannot(err,
-				 "cannot start the capture: %m; try it with -p");
+		return qc_cannot(err, "cannot start the capture: %m; %s",
+				 errno == EADDRINUSE ?
+					 "dmesg says what uses the port" :
+					 "try it with -p");
 	rings->start = qc_now();
 	rings->running = true;
 	return 0;
