@@ -20,6 +20,12 @@ build/lab/%/plant.ko: $(wildcard tests/helpers/plant/*)
 	@tree=$$(scripts/kernel-tree $*) && \
 	scripts/build-modules "$$tree/headers" $(@D) tests/helpers/plant
 
+test-programs: build/tests/cli/fail-alloc.so
+
+build/tests/cli/fail-alloc.so: tests/cli/fail-alloc.c
+	@mkdir -p $(@D)
+	$(CC) $(CPPFLAGS) $(CFLAGS) -shared -fPIC -o $@ $<
+
 BENCH_BINS += build/tests/bench/day
 
 build/tests/bench/day.o: override CPPFLAGS += $(QC_LIB_CPPFLAGS)

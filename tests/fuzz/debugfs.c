@@ -17,5 +17,6 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 		qc_snapshot_free(&text.part);
 		fclose(file);
 	}
+	qc_phrase_release(0);
 	return 0;
 }

@@ -9,6 +9,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/text.h"
+
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
 
 /* The tool's main(), renamed. */
@@ -38,6 +40,7 @@ static inline void run_tool(char **argv)
 		argc++;
 	optind = 0;
 	status = qcycles_main(argc, argv);
+	qc_phrase_release(0);
 	if (status < 0 || status > 3)
 		abort();
 }

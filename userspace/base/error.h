@@ -31,7 +31,16 @@ qc_printf(3, 4) void qc_error_set(struct qc_error *err, enum qc_status status,
 #define qc_cannot(err, ...) \
 	(qc_error_set(err, QC_CANNOT_MEASURE, __VA_ARGS__), -1)
 
-#define qc_no_memory(err) qc_cannot(err, "out of memory; free some and retry")
+#define QC_NO_MEMORY "out of memory; free some and retry"
+#define qc_no_memory(err) qc_cannot(err, QC_NO_MEMORY)
+
+/*
+ * For code that has no struct qc_error to fill. What it made lacks a part, so
+ * the next qc_check_memory() of this thread fails. Until then, and while errno
+ * is ENOMEM, qc_bad_input() blames the memory and not the input.
+ */
+void qc_memory_failed(void);
+int qc_check_memory(struct qc_error *err);
 
 /* For a file that could not be opened, with errno as the cause. */
 int qc_cannot_write(const char *path, struct qc_error *err);

@@ -98,7 +98,9 @@ int qc_make_directory(const char *path)
 int qc_flush(FILE *out, struct qc_error *err)
 {
 	if (!fflush(out) && !ferror(out))
-		return 0;
+		return qc_check_memory(err);
+	if (errno == ENOMEM)
+		return qc_no_memory(err);
 	if (errno == EPIPE)
 		return qc_cannot(
 			err,

@@ -73,7 +73,7 @@ int qc_draft_commit(struct qc_draft *draft);
 /* Closes it, and deletes it unless it was committed. */
 int qc_draft_close(struct qc_draft *draft);
 
-/* Flushes @out, and reports this or any earlier failure to write to it. */
+/* Flushes @out, and reports whatever has kept a part of the output from it. */
 int qc_flush(FILE *out, struct qc_error *err);
 
 #endif /* QC_BASE_FILE_H */

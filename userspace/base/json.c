@@ -1,12 +1,81 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
+#include <setjmp.h>
 
 #include "base/file.h"
 #include "base/json.h"
 
 /* A document that lacks a part would give wrong figures, so none is written. */
 static bool part_lost;
+
+static __thread jmp_buf *parsing;
+
+/*
+ * jansson's lexer ignores a failure to grow its buffer, and then misreads a
+ * number or runs past the end. So a parser never gets to see one, at the price
+ * of what it had allocated.
+ */
+static void *allocate(size_t size)
+{
+	void *memory = malloc(size);
+
+	if (memory)
+		return memory;
+	qc_memory_failed();
+	if (parsing)
+		longjmp(*parsing, 1);
+	return NULL;
+}
+
+static __attribute__((constructor)) void watch_allocations(void)
+{
+	json_set_alloc_funcs(allocate, free);
+}
+
+json_t *qc_json_parse_from(json_load_callback_t feed, void *data, size_t flags,
+			   json_error_t *fault)
+{
+	jmp_buf no_memory;
+	json_t *json;
+
+	if (setjmp(no_memory)) {
+		parsing = NULL;
+		return NULL;
+	}
+	parsing = &no_memory;
+	json = json_load_callback(feed, data, flags, fault);
+	parsing = NULL;
+	return json;
+}
+
+struct unread {
+	const char *text;
+	size_t length;
+};
+
+static size_t feed_text(void *buffer, size_t size, void *data)
+{
+	struct unread *rest = data;
+
+	if (size > rest->length)
+		size = rest->length;
+	memcpy(buffer, rest->text, size);
+	rest->text += size;
+	rest->length -= size;
+	return size;
+}
+
+json_t *qc_json_parse(const char *text, size_t length, json_error_t *fault)
+{
+	struct unread rest = { text, length };
+
+	if (fault)
+		*fault = (json_error_t){};
+	return qc_json_parse_from(feed_text, &rest, JSON_REJECT_DUPLICATES,
+				  fault);
+}
 
 void qc_json_put(json_t *object, const char *key, json_t *value)
 {
@@ -81,7 +150,7 @@ const char *qc_json_text(const json_t *object, const char *key)
 int qc_json_write(FILE *out, json_t *json, size_t flags, struct qc_error *err)
 {
 	char *text = json_dumps(json, flags | JSON_REAL_PRECISION(15));
-	bool whole = text && !part_lost;
+	bool whole = !qc_check_memory(err) && text && !part_lost;
 
 	part_lost = false;
 	if (whole)
@@ -93,6 +162,8 @@ int qc_json_write(FILE *out, json_t *json, size_t flags, struct qc_error *err)
 
 static int cannot_save(const char *path, struct qc_error *err)
 {
+	if (errno == ENOMEM)
+		return qc_no_memory(err);
 	return qc_cannot(
 		err,
 		"cannot write %s: %m; check the directory's permissions and free space",
@@ -118,6 +189,8 @@ int qc_json_save(const char *path, json_t *json, struct qc_error *err)
 
 void qc_json_refuse(const char **bad, const char *key)
 {
+	if (errno == ENOMEM)
+		qc_memory_failed();
 	if (!*bad)
 		*bad = qc_phrase("%s", key);
 }

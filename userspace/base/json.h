@@ -7,6 +7,15 @@
 
 #include "base/text.h"
 
+/*
+ * In place of json_loadb() and json_load_callback(), which are not safe when
+ * memory runs out. The first rejects duplicate keys. NULL for lack of memory
+ * comes with qc_memory_failed().
+ */
+json_t *qc_json_parse(const char *text, size_t length, json_error_t *fault);
+json_t *qc_json_parse_from(json_load_callback_t feed, void *data, size_t flags,
+			   json_error_t *fault);
+
 /* Both take over @value. A failure for memory shows in qc_json_write(). */
 void qc_json_put(json_t *object, const char *key, json_t *value);
 void qc_json_append(json_t *array, json_t *value);

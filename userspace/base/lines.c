@@ -71,6 +71,7 @@ int qc_lines_open(struct qc_lines *lines, const char *path,
 		  struct qc_error *err)
 {
 	*lines = (struct qc_lines){ .name = path };
+	errno = 0;
 	lines->file = strcmp(path, "-") ? fopen(path, "re") : stdin;
 	if (!lines->file)
 		return cannot_read(lines, err);
@@ -199,6 +200,9 @@ static bool is_stray(const struct qc_lines *lines)
 
 int qc_lines_next(struct qc_lines *lines, struct qc_error *err)
 {
+	/* What was made of the line before may lack a part. */
+	if (qc_check_memory(err))
+		return -1;
 	do {
 		if (lines->ended)
 			return 0;

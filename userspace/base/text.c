@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <pthread.h>
+#include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,30 +60,54 @@ void qc_text_copy(char *to, size_t size, const char *from)
 	qc_text_clean(to);
 }
 
-static char arena[1 << 16];
-static size_t used;
+/* Each kept text is in a tree, to be found, and on a stack, to be released. */
+struct kept {
+	struct kept *older;
+	char text[];
+};
+
+static struct kept *newest;
+static size_t nr_kept;
+static void *tree;
+
+static int compare_texts(const void *a, const void *b)
+{
+	return strcmp(a, b);
+}
 
 size_t qc_phrase_mark(void)
 {
-	return used;
+	return nr_kept;
 }
 
 void qc_phrase_release(size_t mark)
 {
-	used = mark;
+	for (; nr_kept > mark; nr_kept--) {
+		struct kept *kept = newest;
+
+		newest = kept->older;
+		tdelete(kept->text, &tree, compare_texts);
+		free(kept);
+	}
 }
 
 static const char *intern(const char *text)
 {
-	size_t at, size = strlen(text) + 1;
+	const char *const *found = tfind(text, &tree, compare_texts);
+	struct kept *kept;
 
-	for (at = 0; at < used; at += strlen(arena + at) + 1)
-		if (!strcmp(arena + at, text))
-			return arena + at;
-	if (size > sizeof(arena) - used)
-		return "(the input has too many different messages to keep)";
-	used += size;
-	return memcpy(arena + at, text, size);
+	if (found)
+		return *found;
+	kept = malloc(sizeof(*kept) + strlen(text) + 1);
+	if (!kept || !tsearch(strcpy(kept->text, text), &tree, compare_texts)) {
+		free(kept);
+		qc_memory_failed();
+		return "(out of memory)";
+	}
+	kept->older = newest;
+	newest = kept;
+	nr_kept++;
+	return kept->text;
 }
 
 const char *qc_phrase(const char *format, ...)

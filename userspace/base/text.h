@@ -21,7 +21,7 @@ void qc_text_copy(char *to, size_t size, const char *from);
 
 /*
  * Formats and cleans a phrase that lasts as long as the process, for reasons
- * and notes. Equal phrases share their storage.
+ * and notes. Equal phrases share their storage, and so their address.
  */
 qc_printf(1, 2) const char *qc_phrase(const char *format, ...);
 

@@ -152,7 +152,7 @@ void qc_finding_fix(struct qc_finding *finding, const char *format, ...)
 
 void qc_remark(struct qc_remarks *remarks, const char *format, ...)
 {
-	char text[sizeof(remarks->text[0])];
+	char text[320];
 	unsigned int i;
 	va_list args;
 	int length;
@@ -169,7 +169,11 @@ void qc_remark(struct qc_remarks *remarks, const char *format, ...)
 		if (!strcmp(remarks->text[i], text))
 			return;
 	if (remarks->count < QC_MAX_REMARKS)
-		memcpy(remarks->text[remarks->count++], text, sizeof(text));
+		remarks->text[remarks->count++] = qc_phrase("%s", text);
+	else if (remarks->count == QC_MAX_REMARKS)
+		remarks->text[remarks->count++] =
+			qc_phrase("Only the first %d notes are shown.",
+				  QC_MAX_REMARKS);
 }
 
 static json_t *text_or_null(const char *text)

@@ -51,7 +51,7 @@ enum qc_certainty {
 
 #define QC_FINDING_TEXT 768
 #define QC_MAX_FINDINGS 64
-#define QC_MAX_REMARKS 24
+#define QC_MAX_REMARKS 512
 
 /**
  * struct qc_finding - its texts are clean, but hold users' names: escape them
@@ -71,9 +71,9 @@ struct qc_finding {
 	char fix[QC_FINDING_TEXT];
 };
 
-/* Lines of text, none of them twice. */
+/* Lines from qc_phrase(), none of them twice. If some did not fit, the last says so. */
 struct qc_remarks {
-	char text[QC_MAX_REMARKS][320];
+	const char *text[QC_MAX_REMARKS + 1];
 	unsigned int count;
 };
 

@@ -51,7 +51,7 @@ static int write_entry(struct qc_history_entry *entry,
 	if (!memory)
 		return qc_no_memory(err);
 	ret = qc_recording_write(memory, snapshot, err);
-	return fclose(memory) ? qc_no_memory(err) : ret;
+	return fclose(memory) || !entry->text ? qc_no_memory(err) : ret;
 }
 
 int qc_history_add(struct qc_history *history,
@@ -84,7 +84,7 @@ int qc_history_take(struct qc_history *history, struct qc_snapshot *snapshot,
 
 	if (!oldest)
 		return 0;
-	json = json_loadb(oldest->text, oldest->size, 0, NULL);
+	json = qc_json_parse(oldest->text, oldest->size, NULL);
 	if (!json)
 		return qc_no_memory(err);
 	ret = qc_recording_read(snapshot, &header, json, "the history", err);

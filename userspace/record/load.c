@@ -58,7 +58,7 @@ json_t *qc_document_read(struct qc_lines *lines, struct qc_error *err)
 	struct feed feed = { .lines = lines, .err = err };
 	const char *where = QC_PATH("'%s'", lines->name);
 	json_error_t fault;
-	json_t *json = json_load_callback(feed_parser, &feed,
+	json_t *json = qc_json_parse_from(feed_parser, &feed,
 					  JSON_REJECT_DUPLICATES, &fault);
 
 	if (!feed.failed && !json)

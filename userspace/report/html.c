@@ -135,7 +135,8 @@ static void put_items(FILE *page, char *text)
 
 int qc_notes_end(struct qc_notes *notes, FILE *page)
 {
-	int ret = fclose(notes->out) ? -1 : 0;
+	bool cut = ferror(notes->out);
+	int ret = fclose(notes->out) || cut || !notes->text ? -1 : 0;
 
 	if (!ret && notes->size)
 		put_items(page, notes->text);

@@ -216,12 +216,15 @@ int qc_debugfs_parse(struct qc_module_text *text, FILE *file, const char *name,
 	bool good = true;
 	size_t size = 0;
 
+	errno = 0;
 	while (good && text->format <= DEBUGFS_FORMAT &&
 	       getline(&line, &size, file) > 0) {
 		good = parse_line(text, line);
 		number++;
 	}
 	free(line);
+	if (errno == ENOMEM && !feof(file))
+		return qc_no_memory(err);
 	if (ferror(file))
 		return cannot_read(name, err);
 	if (!good || text->format != DEBUGFS_FORMAT)

@@ -74,10 +74,10 @@ static int explain_silence(struct qc_dpdk *dpdk, struct qc_error *err)
 static json_t *read_answer(struct qc_dpdk *dpdk, struct qc_error *err)
 {
 	struct answer answer = { dpdk->channel, qc_now() + ANSWER_LIMIT };
-	json_t *json = json_load_callback(receive, &answer,
+	json_t *json = qc_json_parse_from(receive, &answer,
 					  JSON_DISABLE_EOF_CHECK, NULL);
 
-	if (!json)
+	if (!json && !qc_check_memory(err))
 		explain_silence(dpdk, err);
 	return json;
 }

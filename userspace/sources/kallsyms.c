@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -59,6 +60,7 @@ int qc_kallsyms_load(struct qc_kallsyms *symbols, const char *path,
 			path);
 	while (!ret && getline(&line, &size, file) > 0)
 		ret = add(symbols, line);
+	ret = ret || (!feof(file) && errno == ENOMEM);
 	free(line);
 	fclose(file);
 	if (ret)

@@ -158,5 +158,6 @@ int qc_perf_parse(struct qc_profile *profile, FILE *script, bool receiving,
 		}
 	}
 	free(line);
-	return ret ?: end_sample(profile, &sample, receiving);
+	return ret || !feof(script) ? -1 :
+				      end_sample(profile, &sample, receiving);
 }

@@ -58,5 +58,5 @@ int qc_annotation_parse(FILE *text, void *script)
 			ret = parse_instruction(script, line);
 	}
 	free(line);
-	return ret;
+	return ret || !feof(text) ? -1 : 0;
 }

@@ -239,7 +239,7 @@ int qc_script_parse(FILE *text, void *script)
 		ret = end_sample(&parser);
 		parse_heading(&parser, line);
 	}
-	ret = ret ?: end_sample(&parser);
+	ret = ret || !feof(text) ? -1 : end_sample(&parser);
 	free(parser.roles);
 	free(line);
 	return ret;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
 #include <stdlib.h>
 
 #include "base/text.h"
@@ -111,6 +112,8 @@ int qc_symbol_find(FILE *kallsyms, const char *symbol, u64 *address,
 	while (getline(&line, &size, kallsyms) > 0)
 		look_at(&search, line);
 	free(line);
+	if (!feof(kallsyms) && errno == ENOMEM)
+		return qc_no_memory(err);
 	*address = search.address;
 	return judge(&search, symbol, err);
 }
