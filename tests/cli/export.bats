@@ -68,6 +68,77 @@ has_gauges() {
 	[ "$(ls textfile)" = q.prom ]
 }
 
+# up_is VALUE: in q.prom. At 0 there is no other sample.
+up_is() {
+	grep -sqxF "qcycles_up{interface=\"lo\"} $1" q.prom &&
+		[[ $1 == 1 || $(grep -vc '^#' q.prom) == 1 ]]
+}
+
+# Sets exporter, which leads a process group.
+start_textfile() {
+	write_stats 1
+	setsid qcycles export -o q.prom --interval 0.02 lo 2>log 3>&- &
+	exporter=$!
+	started+=("$exporter")
+	wait_until up_is 1
+}
+
+@test "a failed write takes the page down, and export goes on" {
+	start_textfile
+	prlimit --pid "$exporter" --fsize=1000:
+	wait_until up_is 0
+	prlimit --pid "$exporter" --fsize=unlimited:
+	wait_until up_is 1
+	wait_until has_lines log 2
+	diff log - <<-EOF
+		qcycles: cannot write 'q.prom': File too large; trying again at each interval
+		qcycles: 'q.prom' is being written again
+	EOF
+}
+
+@test "where not a byte can be written the page is emptied, and the status is 3" {
+	start_textfile
+	prlimit --pid "$exporter" --fsize=0:
+	wait_until test ! -s q.prom
+	kill "$exporter"
+	wait "$exporter" || status=$?
+	[ "$status" = 3 ]
+}
+
+@test "a page goes down when export is stopped, killed or frozen" {
+	start_textfile
+	kill "$exporter"
+	wait "$exporter"
+	up_is 0
+	"$(command -v promtool || "$root/scripts/lib/fetch-promtool")" check metrics <q.prom
+
+	start_textfile
+	kill -KILL -- "-$exporter"
+	wait_until up_is 0
+
+	start_textfile
+	kill -STOP "$exporter"
+	wait_until up_is 0
+	kill -CONT "$exporter"
+	wait_until up_is 1
+}
+
+@test "--count leaves its last page, until a later run cannot start" {
+	write_stats 1
+	qcycles export -n 1 --interval 0.01 -o q.prom lo
+	up_is 1
+	rm -r debugfs
+	run -3 qcycles export -n 1 --source hooks -o q.prom lo
+	up_is 0
+}
+
+@test "CSV that cannot be written ends with a whole interval" {
+	write_stats 1
+	run -3 prlimit --fsize=20000 qcycles export --csv --interval 0.01 -o out lo
+	(($(wc -l <out) > 65 && $(wc -l <out) % 65 == 1))
+	[ -z "$(tail -c 1 out)" ]
+}
+
 @test "CSV has a line for each queue, and an empty cell for what is not measured" {
 	one_step export --csv lo
 	[ "$(wc -l <out)" = 66 ]

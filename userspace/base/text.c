@@ -114,7 +114,7 @@ const char *qc_phrase(const char *format, ...)
 {
 	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 	const char *kept;
-	char text[512];
+	char text[QC_PHRASE_SIZE];
 	va_list args;
 
 	va_start(args, format);

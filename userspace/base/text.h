@@ -19,6 +19,8 @@ void qc_text_clean(char *text);
 void qc_text_copy(char *to, size_t size, const char *from);
 #define QC_TEXT_SET(array, from) qc_text_copy(array, sizeof(array), from)
 
+#define QC_PHRASE_SIZE 512
+
 /*
  * Formats and cleans a phrase that lasts as long as the process, for reasons
  * and notes. Equal phrases share their storage, and so their address.

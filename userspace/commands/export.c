@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <stdio_ext.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/wait.h"
 #include "commands/follow.h"
 #include "commands/http.h"
 #include "commands/output.h"
+#include "commands/textfile.h"
 #include "record/replay.h"
 #include "views/csv.h"
 #include "views/live.h"
@@ -24,6 +27,8 @@ struct exporter {
 	struct qc_draft draft;
 	struct qc_csv csv; /* its file is also that of JSON */
 	bool begun;
+	off_t whole; /* the bytes of the steps that were written in full */
+	struct textfile textfile;
 	struct follower follower;
 	struct http http;
 };
@@ -36,14 +41,27 @@ static int begin_output(struct exporter *e, struct qc_error *err)
 	return 0;
 }
 
+/* A line that is cut short would end in a wrong figure. */
+static void take_back_step(struct exporter *e)
+{
+	if (!e->whole)
+		return;
+	__fpurge(e->draft.file);
+	if (ftruncate(fileno(e->draft.file), e->whole))
+		say("the last line of '%s' may be cut short", e->path);
+}
+
 /* Only now does a file take the place of an earlier one. */
 static int publish(struct exporter *e, struct qc_error *err)
 {
 	if (qc_flush(e->csv.out, err))
 		return -1;
-	return e->path && qc_draft_commit(&e->draft) ?
-		       qc_cannot_write(e->path, err) :
-		       0;
+	if (!e->draft.final[0])
+		return 0;
+	if (qc_draft_commit(&e->draft))
+		return qc_cannot_write(e->path, err);
+	e->whole = lseek(fileno(e->draft.file), 0, SEEK_CUR);
+	return 0;
 }
 
 static void end_output(struct exporter *e)
@@ -149,6 +167,7 @@ static int render_page(struct exporter *e, struct qc_error *err)
 {
 	const struct follower *f = &e->follower;
 	FILE *page;
+	int ret;
 
 	free(e->http.page);
 	e->http.page = NULL;
@@ -156,20 +175,19 @@ static int render_page(struct exporter *e, struct qc_error *err)
 	if (!page)
 		return qc_no_memory(err);
 	qc_view_prometheus(page, f->last, f->live, f->count);
-	return fclose(page) ? qc_no_memory(err) : 0;
+	ret = qc_flush(page, err);
+	return fclose(page) || !e->http.page ? qc_no_memory(err) : ret;
 }
 
-/* A reader of the file sees the old page or the new one, and never a part. */
-static int write_page(struct exporter *e, struct qc_error *err)
+static int deliver_page(struct exporter *e, struct qc_error *err)
 {
-	int ret = begin_output(e, err);
-
-	if (ret)
-		return ret;
-	fwrite(e->http.page, 1, e->http.size, e->csv.out);
-	ret = publish(e, err);
-	end_output(e);
-	return ret;
+	if (e->path)
+		return textfile_write(&e->textfile, e->http.page, e->http.size,
+				      err);
+	if (e->args->option[OPT_LISTEN])
+		return 0;
+	fwrite(e->http.page, 1, e->http.size, stdout);
+	return qc_flush(stdout, err);
 }
 
 static int export_metrics(struct exporter *e, struct qc_error *err)
@@ -187,25 +205,44 @@ static int export_metrics(struct exporter *e, struct qc_error *err)
 	while (f->left && (where ? http_serve_until(&e->http, f->due) :
 				   qc_sleep_until(f->due)))
 		if (follow_step(f, err) || render_page(e, err) ||
-		    ((e->path || !where) && write_page(e, err)))
+		    deliver_page(e, err))
 			return -1;
 	return where || f->live->steps ? 0 : qc_interrupted(err);
 }
 
-static int export_ports(struct exporter *e, struct qc_error *err)
+/* The file is tried first, so that a wrong name fails at once. */
+static int export_pages(struct exporter *e, struct qc_error *err)
 {
 	struct follower *f = &e->follower;
-	bool metrics = !e->args->json && !e->args->option[OPT_CSV];
+	int ret;
+
+	if (e->path &&
+	    textfile_open(&e->textfile, e->path, follow_period(e->args), err))
+		return -1;
+	ret = follow_open(f, e->args, err) ?: export_metrics(e, err);
+	if (e->path)
+		ret = textfile_close(&e->textfile, !ret && !f->left, ret, err);
+	return ret;
+}
+
+static int export_steps(struct exporter *e, struct qc_error *err)
+{
+	if (begin_output(e, err) || follow_open(&e->follower, e->args, err))
+		return -1;
+	if (!stream_steps(e, err))
+		return 0;
+	take_back_step(e);
+	return -1;
+}
+
+static int export_ports(struct exporter *e, struct qc_error *err)
+{
+	bool stream = e->args->json || e->args->option[OPT_CSV];
 
 	qc_catch_signals();
-	/* The file is tried first, so that a wrong name fails at once. */
-	if (begin_output(e, err) || follow_open(f, e->args, err))
+	if (stream ? export_steps(e, err) : export_pages(e, err))
 		return -1;
-	if (metrics)
-		end_output(e);
-	if (metrics ? export_metrics(e, err) : stream_steps(e, err))
-		return -1;
-	return follow_verdict(f, err);
+	return follow_verdict(&e->follower, err);
 }
 
 static const char *misuse(const struct arguments *args)

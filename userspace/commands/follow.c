@@ -47,6 +47,11 @@ static int open_port(struct follower *follower, const char *interface,
 	return read_platform(port, last, &follower->live[at], err);
 }
 
+u64 follow_period(const struct arguments *args)
+{
+	return (u64)(number_or(args, OPT_STEP, 1) * QC_SEC);
+}
+
 int follow_open(struct follower *follower, const struct arguments *args,
 		struct qc_error *err)
 {
@@ -62,7 +67,7 @@ int follow_open(struct follower *follower, const struct arguments *args,
 	follower->left = args->option[OPT_COUNT] ?
 				 (u64)args->number[OPT_COUNT] :
 				 QC_FOREVER;
-	follower->period = (u64)(number_or(args, OPT_STEP, 1) * QC_SEC);
+	follower->period = follow_period(args);
 	follower->due = follower->last[follower->count - 1].clock_ns +
 			follower->period;
 	follower->mark = qc_phrase_mark();

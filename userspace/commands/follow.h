@@ -51,6 +51,9 @@ struct follower {
 	size_t mark;
 };
 
+/* In nanoseconds. */
+u64 follow_period(const struct arguments *args);
+
 int follow_open(struct follower *follower, const struct arguments *args,
 		struct qc_error *err);
 

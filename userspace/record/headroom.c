@@ -52,11 +52,11 @@ static const char *why_unknown(const struct qc_live *live,
 	const struct qc_queue *backlog = qc_queues_find(&sum->aside,
 							QC_BACKLOG);
 
-	if (!all[QC_LIVE_LOAD].measured)
-		return qc_why(all[QC_LIVE_LOAD].why);
 	if (qc_queues_total(&sum->rx, QC_RPS_POLLS).n ||
 	    (backlog && backlog->count[QC_PACKETS].n))
 		return "work is left to the backlog, maybe on other CPUs";
+	if (!all[QC_LIVE_LOAD].measured)
+		return qc_why(all[QC_LIVE_LOAD].why);
 	if (all[QC_LIVE_PACKETS].x < LEAST_PACKETS)
 		return "too few packets arrived";
 	return NULL;
@@ -68,6 +68,8 @@ static struct qc_figure scale(const struct qc_live_line *line, double used)
 
 	if (!pps.measured)
 		return pps;
+	if (!line->figure[QC_LIVE_LOAD].measured)
+		return line->figure[QC_LIVE_LOAD];
 	if (line->figure[QC_LIVE_PACKETS].x < LEAST_PACKETS || used <= 0)
 		return qc_no_figure("too few packets arrived");
 	return qc_figure(pps.x / used);

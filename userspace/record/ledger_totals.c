@@ -23,18 +23,22 @@ struct qc_value qc_ledger_queue(const struct qc_ledger *ledger,
 				unsigned int index)
 {
 	const struct qc_loss *loss;
-	bool counted = false;
+	bool counted = false, reset = false;
 	u64 sum = 0;
 
 	qc_for_each_loss(loss, ledger) {
 		counted |= loss->by_queue && loss->place == QC_AT_RING;
-		if (loss->place < QC_AT_XDP && loss->queue.measured &&
-		    loss->queue.n == index)
-			sum += loss->n.n;
+		if (loss->place >= QC_AT_XDP || !loss->queue.measured ||
+		    loss->queue.n != index)
+			continue;
+		sum += loss->n.n;
+		reset |= loss->at_least;
 	}
-	if (counted)
-		return qc_value(sum);
-	return qc_no_value("the driver does not count ring drops by queue");
+	if (!counted)
+		return qc_no_value(
+			"the driver does not count ring drops by queue");
+	return reset ? qc_no_value("its drop counter was reset") :
+		       qc_value(sum);
 }
 
 static bool counts(const struct qc_loss *loss, bool here)

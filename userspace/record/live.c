@@ -188,6 +188,12 @@ void qc_live_free(struct qc_live *live)
 	memset(live, 0, sizeof(*live));
 }
 
+struct qc_figure qc_live_seconds(const struct qc_live *live)
+{
+	return live->seconds > 0 ? qc_figure(live->seconds) :
+				   qc_no_figure(qc_why(live->row.absent));
+}
+
 bool qc_live_idle(const struct qc_live_line *line)
 {
 	const struct qc_figure *figure = line->figure;

@@ -89,6 +89,9 @@ void qc_live_miss(struct qc_live *live, const struct qc_snapshot *last,
 		  const char *why);
 void qc_live_free(struct qc_live *live);
 
+/* The latest step's length; a step in which the port was not read has none. */
+struct qc_figure qc_live_seconds(const struct qc_live *live);
+
 /* It had no packets and no drops. */
 bool qc_live_idle(const struct qc_live_line *line);
 

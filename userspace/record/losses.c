@@ -6,6 +6,9 @@ static struct qc_value count_of(const struct qc_snapshot *snapshot)
 {
 	struct qc_value total = qc_queues_total(&snapshot->rx, QC_PACKETS);
 
+	/* The queues miss what came through the backlog, as in a row's packets. */
+	if (snapshot->source != QC_SOURCE_HOOKS && snapshot->received.measured)
+		return snapshot->received;
 	return total.measured && snapshot->rx.count && !snapshot->estimated ?
 		       total :
 		       snapshot->received;

@@ -12,6 +12,9 @@
 #define SATURATED_BUSY_PERCENT 90
 #define SATURATED_DROP_SHARE 0.01
 
+/* Of the packets. Up to this, the timed polls stand for all of them. */
+#define UNTIMED_PERCENT 5
+
 /* Sizes are counted only at level full, which may have been on for a part. */
 static void fill_sizes(struct qc_figure *figure, const struct qc_snapshot *sum,
 		       const struct qc_value *count)
@@ -43,6 +46,22 @@ static void fill_ring(struct qc_figure *figure, const struct qc_queue *queue)
 static double elapsed_ticks(const struct qc_snapshot *sum)
 {
 	return qc_seconds(sum->clock_ns) * 1e3 * (double)sum->tsc_khz.n;
+}
+
+/* BPF does not see every poll, and the time of the others is not 0. */
+static struct qc_figure if_timed(double percent, u64 packets,
+				 struct qc_value timed)
+{
+	u64 slack = timed.n ? qc_share(packets, UNTIMED_PERCENT, 100) +
+				      QC_PACKETS_IN_FLIGHT :
+			      0;
+
+	if (percent < SATURATED_BUSY_PERCENT && packets > timed.n + slack)
+		return qc_no_figure(
+			timed.n ?
+				"too many packets came in polls that were not timed" :
+				"the packets came in no poll that was timed");
+	return qc_figure(percent);
 }
 
 static struct qc_figure busy_percent(const struct qc_snapshot *sum,
@@ -79,8 +98,16 @@ static int fill_queues(struct qc_row *row, const struct qc_snapshot *sum)
 	if (!row->queue)
 		return -1;
 	row->nr_queues = sum->rx.count;
-	for (i = 0; i < sum->rx.count; i++)
-		fill_queue(&row->queue[i], sum, &sum->rx.queue[i]);
+	for (i = 0; i < sum->rx.count; i++) {
+		struct qc_queue *queue = &sum->rx.queue[i];
+		struct qc_figure *busy =
+			&row->queue[i].figure[QC_FIG_BUSY_PERCENT];
+
+		fill_queue(&row->queue[i], sum, queue);
+		if (busy->measured && queue->timed.measured)
+			*busy = if_timed(busy->x, queue->count[QC_PACKETS].n,
+					 queue->timed);
+	}
 	for (i = 0; i < sum->aside.count; i++)
 		if (sum->aside.queue[i].count[QC_BUSY_CYCLES].n)
 			fill_queue(&row->aside[row->nr_asides++], sum,
@@ -209,6 +236,21 @@ static struct qc_figure busiest_cpu(const struct qc_snapshot *sum)
 	return qc_figure(fmin(100 * most / ticks, 100));
 }
 
+static struct qc_figure port_load(const struct qc_row *row,
+				  const struct qc_snapshot *sum)
+{
+	const struct qc_queue *stray = qc_queues_find(&sum->aside,
+						      QC_UNATTRIBUTED);
+	struct qc_figure load = busiest_cpu(sum);
+
+	if (!load.measured || sum->source != QC_SOURCE_BPF)
+		return load;
+	if (load.x == 0 && stray && stray->count[QC_BUSY_CYCLES].n)
+		return qc_no_figure("no poll could be charged to a queue");
+	return if_timed(load.x, (u64)row->figure[QC_FIG_PACKETS].x,
+			qc_timed_packets(&sum->rx));
+}
+
 static void fill_load(struct qc_row *row, const struct qc_snapshot *sum)
 {
 	struct qc_figure *figure = row->figure;
@@ -218,7 +260,7 @@ static void fill_load(struct qc_row *row, const struct qc_snapshot *sum)
 	figure[QC_FIG_SECONDS] =
 		sum->clock_ns ? qc_figure(qc_seconds(sum->clock_ns)) :
 				qc_no_figure("the readings are not dated");
-	figure[QC_FIG_BUSY_PERCENT] = busiest_cpu(sum);
+	figure[QC_FIG_BUSY_PERCENT] = port_load(row, sum);
 	row->saturated = figure[QC_FIG_BUSY_PERCENT].x >=
 				 SATURATED_BUSY_PERCENT ||
 			 (drops > 0 && drops >= SATURATED_DROP_SHARE * offered);

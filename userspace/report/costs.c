@@ -176,7 +176,9 @@ void qc_draw_columns(FILE *out, const struct qc_bar *bars, unsigned int count,
 		draw_column(&plot, &bars[i], i + 0.5);
 		if (i % every == 0)
 			qc_plot_tick(&plot, i + 0.5, bars[i].label.text);
-		if (count <= MOST_LABELS)
+		/* Without its dash, a column that is missing would read as 0. */
+		if (count <= MOST_LABELS ||
+		    !bars[i].figure[QC_FIG_CYCLES].measured)
 			qc_plot_label(&plot, i + 0.5,
 				      bars[i].figure[QC_FIG_CYCLES].x,
 				      total_of(&bars[i], 0).text);

@@ -113,7 +113,7 @@ static void put_track(FILE *out, const struct qc_series *series,
 }
 
 static void put_verdict(FILE *out, const struct qc_series *series,
-			const struct qc_bin *total)
+			const struct qc_bin *total, bool at_least)
 {
 	const struct qc_bin *worst = &series->worst;
 
@@ -121,11 +121,13 @@ static void put_verdict(FILE *out, const struct qc_series *series,
 		qc_html(out, "<p>Losses not measured: %s.</p>\n",
 			qc_why(series->unseen));
 	else if (!total->lost)
-		qc_html(out, "<p>No loss was counted in %s.</p>\n",
-			qc_duration(total->lost_ns).text);
+		qc_html(out, "<p>No loss was counted in %s.%s</p>\n",
+			qc_duration(total->lost_ns).text,
+			at_least ? " Not all losses could be seen." : "");
 	else
 		qc_html(out,
-			"<p>%s packets lost in %s. The worst was %s in %s, at %s.</p>\n",
+			"<p>%s%s packets lost in %s. The worst was %s in %s, at %s.</p>\n",
+			at_least ? "At least " : "",
 			qc_grouped((double)total->lost, 0).text,
 			qc_duration(total->lost_ns).text,
 			qc_grouped((double)worst->lost, 0).text,
@@ -192,7 +194,10 @@ static int put_drops(FILE *out, const struct qc_input *input)
 	if (!total.ns)
 		return 0;
 	qc_figure_begin(out, input->name, input->rows.row);
-	put_verdict(out, series, &total);
+	put_verdict(out, series, &total,
+		    input->ledger.measured ?
+			    qc_ledger_totals(&input->ledger).at_least :
+			    !input->rows.row->figure[QC_FIG_DROPS].measured);
 	if (total.lost)
 		put_track(out, series, LOST);
 	put_track(out, series, RECEIVED);

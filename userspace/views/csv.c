@@ -6,6 +6,8 @@
 #include "base/file.h"
 #include "views/csv.h"
 
+#define NOTES_SIZE ((QC_MAX_NOTES + 1) * (QC_PHRASE_SIZE + sizeof(" | ")))
+
 static bool starts_formula(const char *text)
 {
 	text += strspn(text, " \"");
@@ -83,7 +85,7 @@ static void begin_line(FILE *out, const struct qc_live *live)
 		strftime(date, sizeof(date), "%FT%T", &utc);
 	fprintf(out, "%s.%03uZ", date,
 		(unsigned int)(row->time_ns % QC_SEC / QC_MSEC));
-	put_figure(out, qc_figure(live->seconds));
+	put_figure(out, qc_live_seconds(live));
 	put_text(out, row->port.name);
 	put_text(out, qc_environment_names[row->machine.environment]);
 	put_text(out, qc_source_names[row->source]);
@@ -158,9 +160,23 @@ static void put_ledger(FILE *out, const struct qc_live *live)
 	put_loss(out, live, "stack", "unexplained", &rest);
 }
 
+static const char *join_notes(char text[NOTES_SIZE], const struct qc_row *row)
+{
+	char *end = stpcpy(text, row->scope == QC_SCOPE_HANDLER ?
+					 "cycles are the handler's alone" :
+					 "");
+	unsigned int i;
+
+	for (i = 0; i < QC_MAX_NOTES && row->note[i]; i++)
+		end += sprintf(end, "%s%.*s", end == text ? "" : " | ",
+			       QC_PHRASE_SIZE, row->note[i]);
+	return text;
+}
+
 void qc_csv_step(const struct qc_csv *csv, const struct qc_live *live)
 {
 	static const struct qc_live_line nothing = { .name = "all" };
+	char notes[NOTES_SIZE];
 	unsigned int i;
 
 	if (csv->ledger) {
@@ -171,5 +187,5 @@ void qc_csv_step(const struct qc_csv *csv, const struct qc_live *live)
 		put_queue(csv, live, &nothing, live->row.absent);
 	for (i = 0; i < live->nr_lines; i++)
 		put_queue(csv, live, &live->line[i],
-			  i ? NULL : live->row.note[0]);
+			  i ? NULL : join_notes(notes, &live->row));
 }

@@ -66,7 +66,7 @@ static struct qc_ledger_entry *add(struct builder *b, const char *place,
 
 	entry->place = place;
 	entry->step = b->step->measured ? step : qc_no_value(NULL);
-	entry->total = total;
+	entry->total = b->total->measured ? total : qc_no_value(NULL);
 	return entry;
 }
 
@@ -115,7 +115,11 @@ int qc_ledger_entries(struct qc_ledger_entries *entries,
 	entry = add(&b, "all", qc_value(now.lost), qc_value(sum.lost));
 	entry->at_least = sum.at_least;
 	entry->loss = true;
-	append(entry, sum.lost ? "no packet is counted twice" : "none seen");
+	if (total->measured)
+		append(entry,
+		       sum.lost ? "no packet is counted twice" : "none seen");
+	else
+		append(entry, "not measured");
 	for (place = 0; place < QC_NR_PLACES; place++) {
 		add_lines(&b, place, QC_LOST);
 		add_lines(&b, place, QC_PART);

@@ -154,7 +154,7 @@ int qc_view_live_json(FILE *out, const struct qc_live *live,
 	unsigned int i;
 
 	qc_json_put(json, "time_ns", qc_json_u64(row->time_ns));
-	qc_json_put(json, "seconds", qc_json_number(live->seconds));
+	qc_put_figure(json, "seconds", qc_live_seconds(live));
 	put_lines(json, live);
 	qc_cpus_put(json, &row->cpus);
 	qc_events_put_figures(json, &row->events);

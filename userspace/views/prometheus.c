@@ -4,6 +4,9 @@
 #include "views/metrics.h"
 #include "views/prometheus.h"
 
+/* Beside the values of enum qc_counter. */
+#define TIMED_PACKETS QC_NR_COUNTERS
+
 /* One port, and what a family's line in the table chooses from it. */
 struct subject {
 	const struct qc_snapshot *last;
@@ -57,9 +60,23 @@ static void port_packets(struct qc_metric *metric, const struct subject *s)
 {
 	if (s->last->received.measured)
 		qc_metric_count(metric, QC_NO_LABELS, s->last->received);
-	else if (s->last->level != QC_LEVEL_OFF)
+	else if (s->last->level != QC_LEVEL_OFF && s->last->rx.count)
 		qc_metric_count(metric, QC_NO_LABELS,
 				qc_queues_total(&s->last->rx, QC_PACKETS));
+}
+
+/* BPF's counters of polls stay at 0 where it cannot time one. */
+static struct qc_value counter(const struct qc_queue *queue, int id)
+{
+	if (id == TIMED_PACKETS)
+		return queue->timed.measured ||
+				       !queue->count[QC_BUSY_CYCLES].measured ?
+			       queue->timed :
+			       queue->count[QC_PACKETS];
+	if (id != QC_PACKETS && id != QC_BYTES && queue->timed.measured &&
+	    !queue->timed.n && !queue->count[id].n)
+		return qc_no_value(NULL);
+	return queue->count[id];
 }
 
 /* At level off they stand still, which would read as no traffic. */
@@ -72,7 +89,7 @@ static void queue_counter(struct qc_metric *metric, const struct subject *s)
 		qc_metric_count(metric,
 				QC_LABELS("queue",
 					  QC_DIGITS(rx->queue[i].index)),
-				rx->queue[i].count[s->id]);
+				counter(&rx->queue[i], s->id));
 }
 
 static void aside_counter(struct qc_metric *metric, const struct subject *s)
@@ -84,7 +101,7 @@ static void aside_counter(struct qc_metric *metric, const struct subject *s)
 		qc_metric_count(metric,
 				QC_LABELS("work",
 					  qc_aside_names[aside->queue[i].index]),
-				aside->queue[i].count[s->id]);
+				counter(&aside->queue[i], s->id));
 }
 
 static struct qc_figure gauge(const struct qc_live_line *line, int id)
@@ -188,6 +205,14 @@ static void ledger_total(struct qc_metric *metric, const struct subject *s)
 				 qc_figure((double)n.n / s->live->seconds));
 }
 
+static void ledger_bound(struct qc_metric *metric, const struct subject *s)
+{
+	if (s->live->ledger.measured)
+		qc_metric_count(metric, QC_NO_LABELS,
+				qc_value(qc_ledger_totals(&s->live->ledger)
+						 .at_least));
+}
+
 static void ledger_unseen(struct qc_metric *metric, const struct subject *s)
 {
 	const struct qc_ledger *ledger = &s->last->ledger;
@@ -223,6 +248,8 @@ static const struct family {
 	  "The rate at which the port's first CPU would be full." },
 	{ "queue_packets_total", queue_counter, QC_PACKETS,
 	  "Packets received." },
+	{ "queue_timed_packets_total", queue_counter, TIMED_PACKETS,
+	  "Packets of the polls whose cycles are counted." },
 	{ "queue_bytes_total", queue_counter, QC_BYTES, "Bytes received." },
 	{ "queue_polls_total", queue_counter, QC_POLLS,
 	  "Polls that had packets." },
@@ -254,7 +281,9 @@ static const struct family {
 	{ "failures_total", ledger_lines, QC_FAILURES,
 	  "Failures that need not have cost a packet." },
 	{ "lost_packets_per_second", ledger_total, 0,
-	  "All losses in the last interval, with no packet counted twice." },
+	  "Losses seen in the last interval, with no packet counted twice." },
+	{ "lost_packets_at_least", ledger_bound, 0,
+	  "Whether that is a lower bound." },
 	{ "unexplained_packets_per_second", ledger_total, 1,
 	  "Drops in rx_dropped that no place explains." },
 	{ "losses_unseen", ledger_unseen, 0,
@@ -281,4 +310,25 @@ void qc_view_prometheus(FILE *out, const struct qc_snapshot *last,
 				family->write(&metric, &s);
 		}
 	}
+}
+
+static bool starts_with(const char *text, const char *start)
+{
+	return !strncmp(text, start, strlen(start));
+}
+
+size_t qc_prometheus_take_down(char *page)
+{
+	char *line = page, *end;
+
+	if (!starts_with(page, "# HELP qcycles_up "))
+		return 0;
+	for (; (end = strchr(line, '\n')); line = end + 1) {
+		if (starts_with(line, "qcycles_up{"))
+			end[-1] = '0';
+		else if (line != page &&
+			 !starts_with(line, "# TYPE qcycles_up "))
+			break;
+	}
+	return line - page;
 }

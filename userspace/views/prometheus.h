@@ -11,4 +11,10 @@
 void qc_view_prometheus(FILE *out, const struct qc_snapshot *last,
 			const struct qc_live *live, unsigned int count);
 
+/*
+ * Makes the start of a @page, a string, into a whole page on which every port is
+ * down. Returns its length, or 0 if @page is not from qc_view_prometheus().
+ */
+size_t qc_prometheus_take_down(char *page);
+
 #endif /* QC_VIEWS_PROMETHEUS_H */

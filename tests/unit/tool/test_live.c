@@ -2,9 +2,11 @@
 /* Rates and headroom, and the text that top and export make of them. */
 #include <stdlib.h>
 
+#include "base/file.h"
 #include "fixture.h"
 #include "views/csv.h"
 #include "views/live.h"
+#include "views/prometheus.h"
 
 static struct qc_snapshot a, b;
 static struct qc_live live;
@@ -62,6 +64,98 @@ static void rps_hides_the_limit(void **state UNUSED)
 	assert_unmeasured(step()[QC_LIVE_LIMIT], "other CPUs");
 }
 
+static void time_with_bpf(u64 of_first, u64 of_second)
+{
+	a.source = QC_SOURCE_BPF;
+	b.source = QC_SOURCE_BPF;
+	a.rx.queue[0].timed = qc_value(0);
+	a.rx.queue[1].timed = qc_value(0);
+	b.rx.queue[0].timed = qc_value(of_first);
+	b.rx.queue[1].timed = qc_value(of_second);
+}
+
+/* It lasts until the next call. */
+static const char *metrics(void)
+{
+	static char page[1 << 14];
+	FILE *out = fmemopen(page, sizeof(page), "w");
+
+	qc_view_prometheus(out, &b, &live, 1);
+	assert_false(fclose(out));
+	return page;
+}
+
+static bool has_sample(const char *name, unsigned int queue)
+{
+	return strstr(metrics(),
+		      QC_PATH("qcycles_%s{interface=\"%s\",queue=\"%u\"}", name,
+			      b.port.name, queue));
+}
+
+static void untimed_polls_are_not_0(void **state UNUSED)
+{
+	static const char *const names[] = {
+		"queue_polls_total",
+		"queue_busy_cycles_total",
+		"queue_empty_cycles_total",
+		"queue_load_ratio",
+	};
+	size_t i;
+
+	time_with_bpf(200000, 0);
+	b.rx.queue[1].count[QC_POLLS] = qc_value(0);
+	b.rx.queue[1].count[QC_BUSY_CYCLES] = qc_value(0);
+	assert_unmeasured(step()[QC_LIVE_LOAD], "not timed");
+	for (i = 0; i < QC_ARRAY_SIZE(names); i++) {
+		assert_true(has_sample(names[i], 0));
+		assert_false(has_sample(names[i], 1));
+	}
+	assert_true(has_sample("queue_packets_total", 1));
+}
+
+static void a_part_of_the_polls_gives_no_headroom(void **state UNUSED)
+{
+	time_with_bpf(200000, 50000);
+	assert_unmeasured(step()[QC_LIVE_LIMIT], "not timed");
+	assert_figure(live.line[2].figure[QC_LIVE_CYCLES], 16000);
+	assert_mentions(metrics(), "queue=\"1\"} 50000\n");
+	time_with_bpf(200000, 99000);
+	assert_figure(step()[QC_LIVE_LOAD], 40);
+}
+
+static void the_backlogs_packets_are_no_load_of_0(void **state UNUSED)
+{
+	qc_snapshot_free(&b);
+	make_snapshot(&b, 2);
+	time_with_bpf(0, 0);
+	a.received = qc_value(0);
+	b.received = qc_value(0);
+	assert_figure(step()[QC_LIVE_LOAD], 0);
+	b.received = qc_value(5000);
+	assert_unmeasured(step()[QC_LIVE_LOAD], "no poll that was timed");
+}
+
+static void a_reset_counter_is_no_drop_rate_of_0(void **state UNUSED)
+{
+	struct qc_loss ring = { .place = QC_AT_RING, .by_queue = true };
+	struct qc_loss part = { .place = QC_AT_RING,
+				.kind = QC_PART,
+				.queue = qc_value(0),
+				.n = qc_value(90) };
+
+	a.ledger.measured = true;
+	b.ledger.measured = true;
+	qc_ledger_insert(&a.ledger, &part);
+	part.n.n = 40;
+	qc_ledger_insert(&b.ledger, &part);
+	qc_ledger_insert(&b.ledger, &ring);
+	step();
+	assert_unmeasured(live.line[1].figure[QC_LIVE_DROPS], "reset");
+	assert_figure(live.line[2].figure[QC_LIVE_DROPS], 0);
+	assert_mentions(metrics(),
+			"qcycles_lost_packets_at_least{interface=\"eth2\"} 1");
+}
+
 static void numbers_fit_their_columns(void **state UNUSED)
 {
 	static const struct {
@@ -111,6 +205,10 @@ int main(void)
 		CASE(the_busiest_cpu_sets_the_limit),
 		CASE(queues_share_their_cpu),
 		CASE(rps_hides_the_limit),
+		CASE(untimed_polls_are_not_0),
+		CASE(a_part_of_the_polls_gives_no_headroom),
+		CASE(the_backlogs_packets_are_no_load_of_0),
+		CASE(a_reset_counter_is_no_drop_rate_of_0),
 		CASE(numbers_fit_their_columns),
 		CASE(a_cell_is_never_a_formula),
 	};
