@@ -108,8 +108,7 @@ int qc_collection_read(struct qc_collected *port, const struct qc_lines *lines,
 	const char *where = QC_PATH("'%s' line %lu", lines->name,
 				    lines->number);
 	json_error_t fault;
-	json_t *json = json_loadb(lines->text, lines->length,
-				  JSON_REJECT_DUPLICATES, &fault);
+	json_t *json = qc_json_parse(lines->text, lines->length, &fault);
 	const char *bad = NULL;
 	int ret;
 

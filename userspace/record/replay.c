@@ -6,8 +6,7 @@
 
 static json_t *parse_line(const struct qc_lines *lines, json_error_t *fault)
 {
-	return json_loadb(lines->text, lines->length, JSON_REJECT_DUPLICATES,
-			  fault);
+	return qc_json_parse(lines->text, lines->length, fault);
 }
 
 /* A file that lost its header counts too, so that the error can say so. */
