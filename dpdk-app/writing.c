@@ -109,6 +109,7 @@ int writing_open(struct writing *w, struct capture *capture,
 			strerror(errno));
 
 	to.policy.stopping = signals_pending;
+	to.policy.note = w->guard.note;
 	to.refresh = refresh;
 	to.source = w;
 	w->writer = open_writer(w, &to, err);

@@ -13,6 +13,7 @@
 
 #include <pthread.h>
 
+#include "capture/guard.h"
 #include "capture/writer.h"
 #include "rings.h"
 
@@ -22,6 +23,7 @@ struct options;
 /**
  * struct writing - starts zeroed, but for @out
  * @out: the real standard output, for "-w -"
+ * @guard: its owner starts it before EAL, and ends it
  * @tally: the result, once closed; its owner frees it
  * @started: there is a result
  * @failed: and the writer ended it early, for @error
@@ -41,6 +43,7 @@ struct options;
  */
 struct writing {
 	FILE *out;
+	struct qc_capture_guard guard;
 	struct qc_tally tally;
 	bool started;
 	bool failed;

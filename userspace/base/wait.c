@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <poll.h>
 #include <signal.h>
+#include <unistd.h>
 
+#include "base/stoppable.h"
 #include "base/text.h"
 #include "base/wait.h"
 
@@ -16,22 +18,33 @@ static void on_signal(int number)
 		stop_requested = 1;
 }
 
+/* nohup(1). If it were blocked, it would be kept pending all the same. */
+static bool stays_ignored(int number)
+{
+	struct sigaction old;
+
+	return number == SIGHUP && !sigaction(number, NULL, &old) &&
+	       old.sa_handler == SIG_IGN;
+}
+
 void qc_catch_signals(void)
 {
-	struct sigaction action = { .sa_handler = on_signal }, old;
+	struct sigaction action = { .sa_handler = on_signal };
 	sigset_t blocked;
 	size_t i;
 
 	sigemptyset(&blocked);
 	for (i = 0; i < QC_ARRAY_SIZE(caught); i++)
-		sigaddset(&blocked, caught[i]);
+		if (!stays_ignored(caught[i]))
+			sigaddset(&blocked, caught[i]);
 	sigprocmask(SIG_BLOCK, &blocked, NULL);
-	for (i = 0; i < QC_ARRAY_SIZE(caught); i++) {
-		sigaction(caught[i], &action, &old);
-		/* nohup(1) */
-		if (caught[i] == SIGHUP && old.sa_handler == SIG_IGN)
-			sigaction(SIGHUP, &old, NULL);
-	}
+	for (i = 0; i < QC_ARRAY_SIZE(caught); i++)
+		if (sigismember(&blocked, caught[i]))
+			sigaction(caught[i], &action, NULL);
+	/* ncurses needs a terminal's descriptor. */
+	if (!isatty(STDOUT_FILENO))
+		stdout = qc_stoppable_stream(stdout, qc_stop_requested);
+	stderr = qc_stoppable_stream(stderr, qc_stop_requested);
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
 }
@@ -67,7 +80,7 @@ bool qc_stop_requested(void)
 
 	sigpending(&pending);
 	return stop_requested || sigismember(&pending, SIGINT) ||
-	       sigismember(&pending, SIGTERM);
+	       sigismember(&pending, SIGTERM) || sigismember(&pending, SIGHUP);
 }
 
 bool qc_sleep_until(u64 deadline)

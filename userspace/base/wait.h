@@ -8,7 +8,8 @@
 
 /*
  * From now on, SIGINT, SIGTERM and SIGHUP only set a flag, and only while this
- * file waits. A write that cannot be done fails, and does not kill.
+ * file waits. A write that cannot be done fails, and does not kill. stdout,
+ * unless it is a terminal, and stderr are replaced as in base/stoppable.h.
  */
 void qc_catch_signals(void);
 

@@ -6,30 +6,26 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/stoppable.h"
 #include "capture/output.h"
 
 #define PIPE_SIZE (1 << 20)
 #define LOOK_MS 100
-#define PATIENCE (2 * QC_SEC)
-#define STDOUT_PATH "/proc/self/fd/1"
 
 static bool is_stopping(const struct qc_output *output)
 {
 	return output->policy->stopping && output->policy->stopping();
 }
 
-/*
- * Without blocking, so that a request to stop is seen. Standard output is
- * opened anew, as others share its flags.
- */
-static int open_pipe(struct qc_output *output, const char *path, bool await)
+/* Without blocking, so that a request to stop is seen. */
+static int open_pipe(const struct qc_output *output, const char *path)
 {
-	while ((output->fd = open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC)) < 0)
-		if (errno != ENXIO || !await || is_stopping(output) ||
-		    poll(NULL, 0, LOOK_MS) > 0)
-			return -1;
-	fcntl(output->fd, F_SETPIPE_SZ, PIPE_SIZE);
-	return 0;
+	int fd;
+
+	while ((fd = open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC)) < 0 &&
+	       errno == ENXIO && !is_stopping(output))
+		poll(NULL, 0, LOOK_MS);
+	return fd;
 }
 
 static bool is_pipe(const char *path)
@@ -41,34 +37,41 @@ static bool is_pipe(const char *path)
 
 static int open_any(struct qc_output *output, const char *name)
 {
-	if (!strcmp(name, "-")) {
-		if (!is_pipe(STDOUT_PATH) ||
-		    open_pipe(output, STDOUT_PATH, false))
-			output->fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
-		return output->fd < 0 ? -1 : 0;
-	}
+	if (!strcmp(name, "-"))
+		return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
 	if (is_pipe(name))
-		return open_pipe(output, name, true);
-	if (qc_draft_open(&output->draft, name))
+		return open_pipe(output, name);
+	if (qc_draft_open_quick(&output->draft, name))
 		return -1;
-	output->fd = fileno(output->draft.file);
-	return 0;
+	return fileno(output->draft.file);
+}
+
+static void identify(struct qc_output *output)
+{
+	struct stat file = {};
+
+	fstat(output->fd, &file);
+	output->regular = S_ISREG(file.st_mode);
+	output->inode = output->regular ? file.st_ino : 0;
+	if (S_ISFIFO(file.st_mode))
+		fcntl(output->fd, F_SETPIPE_SZ, PIPE_SIZE);
 }
 
 int qc_output_open(struct qc_output *output, const char *name,
 		   struct qc_error *err)
 {
-	struct stat file;
-
 	output->draft = (struct qc_draft){};
-	if (open_any(output, name))
+	output->fd = open_any(output, name);
+	if (output->fd < 0 && is_pipe(name) && is_stopping(output))
+		return qc_cannot(err, "interrupted before '%s' had a reader",
+				 name);
+	if (output->fd < 0)
 		return qc_cannot_write(name, err);
 	qc_path(output->name, "%s",
 		strcmp(name, "-") ? name : "standard output");
 	output->is_open = true;
 	output->bytes = 0;
-	output->regular = !fstat(output->fd, &file) && S_ISREG(file.st_mode);
-	output->inode = output->regular ? file.st_ino : 0;
+	identify(output);
 	return 0;
 }
 
@@ -78,38 +81,9 @@ int qc_output_commit(struct qc_output *output, struct qc_error *err)
 		return qc_cannot(err,
 				 "cannot replace '%s': %m; name another file",
 				 output->name);
+	/* The draft may have been copied into the old file. */
+	identify(output);
 	return 0;
-}
-
-static bool await_room(const struct qc_output *output)
-{
-	struct pollfd room = { .fd = output->fd, .events = POLLOUT };
-	u64 since = qc_now();
-
-	while (poll(&room, 1, LOOK_MS) <= 0) {
-		if (is_stopping(output) && qc_now() - since > PATIENCE) {
-			errno = EAGAIN;
-			return false;
-		}
-	}
-	return true;
-}
-
-static size_t write_all(const struct qc_output *output, const u8 *bytes,
-			size_t length)
-{
-	size_t taken = 0;
-
-	while (taken < length) {
-		ssize_t more = write(output->fd, bytes + taken, length - taken);
-
-		if (more > 0)
-			taken += more;
-		else if (!more || (errno != EINTR &&
-				   (errno != EAGAIN || !await_room(output))))
-			break;
-	}
-	return taken;
 }
 
 static int explain(const struct qc_output *output, struct qc_error *err)
@@ -144,7 +118,9 @@ int qc_output_write(struct qc_output *output, const u8 *bytes, size_t length,
 		    size_t *taken, struct qc_error *err)
 {
 	set_writing(output, true);
-	*taken = write_all(output, bytes, length);
+	*taken = qc_stoppable_write(output->fd, bytes, length,
+				    output->regular ? NULL :
+						      output->policy->stopping);
 	output->bytes += *taken;
 	if (*taken < length)
 		return explain(output, err);
@@ -161,6 +137,17 @@ void qc_output_take_back(struct qc_output *output, size_t length)
 	if (end >= 0 && !ftruncate(output->fd, end))
 		output->bytes -= length;
 	set_writing(output, false);
+}
+
+void qc_output_set_time(const struct qc_output *output, u64 time_ns)
+{
+	const struct timespec times[] = {
+		{ .tv_nsec = UTIME_OMIT },
+		{ (time_t)(time_ns / QC_SEC), (long)(time_ns % QC_SEC) },
+	};
+
+	if (output->is_open && output->regular)
+		futimens(output->fd, times);
 }
 
 int qc_output_close(struct qc_output *output, struct qc_error *err)

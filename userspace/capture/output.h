@@ -51,6 +51,9 @@ int qc_output_write(struct qc_output *output, const u8 *bytes, size_t length,
 /* Removes the last @length bytes, unless a pipe has them. */
 void qc_output_take_back(struct qc_output *output, size_t length);
 
+/* Its modification time, where the file system allows. */
+void qc_output_set_time(const struct qc_output *output, u64 time_ns);
+
 /* Does nothing unless it is open. */
 int qc_output_close(struct qc_output *output, struct qc_error *err);
 

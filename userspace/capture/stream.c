@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
+#include <sys/param.h>
 
-#include "capture/names.h"
 #include "capture/stream.h"
 
 #define BLOCKS_MAX ((QC_RING_MAX_PORTS + 1) * QC_BLOCK_MAX)
@@ -31,7 +31,7 @@ struct qc_stream *qc_stream_new(const struct qc_writer_options *options,
 	stream->one_queue = port >= 0;
 	stream->first_port = stream->one_queue ? port : 0;
 	stream->nr_ports = stream->one_queue ? 1 : tally->nr_ports;
-	stream->queue = queue;
+	stream->id.queue = queue;
 	return stream;
 }
 
@@ -42,6 +42,7 @@ void qc_stream_free(struct qc_stream *stream)
 	if (!stream)
 		return;
 	qc_output_close(&stream->output, &ignored);
+	qc_file_history_free(&stream->history);
 	free(stream->packets);
 	free(stream->buffer);
 	free(stream);
@@ -91,9 +92,8 @@ int qc_stream_open(struct qc_stream *stream, const char *period, u64 time_ns,
 	struct qc_error ignored;
 	char name[PATH_MAX];
 
-	qc_name_file(name, stream->options, period,
-		     stream->one_queue ? port_of(stream, 0)->name : NULL,
-		     stream->queue, stream->number);
+	stream->id.port = stream->one_queue ? port_of(stream, 0)->name : NULL;
+	qc_name_file(name, stream->options, period, &stream->id, time_ns);
 	if (qc_output_open(&stream->output, name, err))
 		return -1;
 	if (write_header(stream, err)) {
@@ -104,6 +104,19 @@ int qc_stream_open(struct qc_stream *stream, const char *period, u64 time_ns,
 	stream->header_bytes = stream->output.bytes;
 	stream->tally->files++;
 	return 0;
+}
+
+int qc_stream_commit(struct qc_stream *stream, struct qc_error *err)
+{
+	const struct qc_writer_options *options = stream->options;
+
+	if (qc_output_commit(&stream->output, err))
+		return -1;
+	if (!options->rotate_bytes || !options->rotate_seconds ||
+	    !options->files)
+		return 0;
+	return qc_file_history_add(&stream->history, &stream->output,
+				   options->files, err);
 }
 
 /* Keeps the packets that end by @limit, and returns where the last one does. */
@@ -157,7 +170,7 @@ static struct qc_file_stats totals(const struct qc_stream *stream,
 	const struct qc_tally_port *port = port_of(stream, interface);
 
 	return (struct qc_file_stats){
-		.fates = stream->one_queue ? port->queue[stream->queue] :
+		.fates = stream->one_queue ? port->queue[stream->id.queue] :
 					     qc_tally_port_fates(port),
 		.drops = qc_tally_port_drops(port),
 		.drops_known = !port->drops_unseen,
@@ -220,5 +233,10 @@ int qc_stream_close(struct qc_stream *stream, u64 time_ns, struct qc_error *err)
 
 	for (i = 0; i < stream->nr_ports; i++)
 		stream->before[i] = totals(stream, i);
+	/* qc_name_file() goes by this, so it must not be from a changed clock. */
+	if (stream->options->rotate_seconds)
+		qc_output_set_time(&stream->output,
+				   MAX(MIN(time_ns, stream->period_end_ns),
+				       stream->start_ns));
 	return qc_output_close(&stream->output, err) ?: ret;
 }

@@ -3,7 +3,8 @@
 #ifndef QC_CAPTURE_STREAM_H
 #define QC_CAPTURE_STREAM_H
 
-#include "capture/writer.h"
+#include "capture/history.h"
+#include "capture/names.h"
 
 /* A packet in the buffer, which counts as written unless the write fails. */
 struct qc_buffered {
@@ -22,10 +23,12 @@ struct qc_stream {
 	const struct qc_writer_options *options;
 	struct qc_tally *tally;
 	bool one_queue;
-	unsigned int first_port, nr_ports, queue;
+	unsigned int first_port, nr_ports;
 
-	u64 number; /* of this file, in its period */
+	struct qc_file_id id;
+	struct qc_file_history history; /* with -C, -G and -W together */
 	u64 start_ns;
+	u64 period_end_ns; /* of the last period that went to this file */
 	u64 header_bytes;
 	u64 losses_noted;
 	struct qc_file_stats before[QC_RING_MAX_PORTS]; /* at @start_ns */
@@ -40,9 +43,12 @@ struct qc_stream *qc_stream_new(const struct qc_writer_options *options,
 /* Deletes a file that was never committed. Accepts NULL. */
 void qc_stream_free(struct qc_stream *stream);
 
-/* Opens file @stream->number of @period, not yet committed, with its header. */
+/* Opens file @stream->id of @period, not yet committed, with its header. */
 int qc_stream_open(struct qc_stream *stream, const char *period, u64 time_ns,
 		   struct qc_error *err);
+
+/* Gives the file its name, and deletes those that are then too many. */
+int qc_stream_commit(struct qc_stream *stream, struct qc_error *err);
 
 /* What fails to be written is moved to QC_FATE_UNWRITTEN. */
 int qc_stream_flush(struct qc_stream *stream, struct qc_error *err);

@@ -3,7 +3,6 @@
 #include <sys/param.h>
 
 #include "base/clock.h"
-#include "capture/names.h"
 #include "capture/stream.h"
 
 /* The streams share this much, so that memory does not grow with the queues. */
@@ -25,6 +24,8 @@ struct qc_writer {
 
 	u64 left; /* packets to write; 0 once done */
 	u64 period_end_ns;
+	u64 period_due; /* the same on the clock of qc_now(), which is never set */
+	bool set_back; /* the rings may hold records from before the clock was */
 	u64 periods;
 	u64 next_news;
 	bool started;
@@ -58,7 +59,8 @@ static int open_file(struct qc_writer *writer, struct qc_stream *stream,
 {
 	if (qc_stream_open(stream, writer->period, time_ns, err))
 		return -1;
-	return writer->started ? qc_output_commit(&stream->output, err) : 0;
+	stream->period_end_ns = writer->period_end_ns;
+	return writer->started ? qc_stream_commit(stream, err) : 0;
 }
 
 static int add_stream(struct qc_writer *writer, int port, unsigned int queue,
@@ -130,6 +132,36 @@ struct qc_writer *qc_writer_open(const struct qc_writer_options *options,
 	return NULL;
 }
 
+static void set_period_end(struct qc_writer *writer, u64 end_ns)
+{
+	u64 left = MIN(qc_sub(end_ns, real_time()),
+		       writer->options.rotate_seconds * QC_SEC);
+
+	writer->period_end_ns = end_ns;
+	writer->period_due = qc_now() + left;
+}
+
+static void extend_files(struct qc_writer *writer)
+{
+	unsigned int i;
+
+	for (i = 0; i < writer->nr_streams; i++)
+		writer->stream[i]->period_end_ns = writer->period_end_ns;
+}
+
+/* A period is no longer for a clock that was set back. */
+static void follow_clock(struct qc_writer *writer)
+{
+	/* In this order, a delay between the two cannot look like a step back. */
+	u64 steady = qc_now();
+	u64 end_ns = real_time() + writer->period_due - steady;
+
+	writer->set_back = writer->period_due &&
+			   end_ns + PERIOD_GRACE < writer->period_end_ns;
+	if (writer->set_back)
+		writer->period_end_ns = end_ns;
+}
+
 /* The first period counts from here, as a link may take seconds to come up. */
 int qc_writer_start(struct qc_writer *writer, struct qc_error *err)
 {
@@ -137,10 +169,11 @@ int qc_writer_start(struct qc_writer *writer, struct qc_error *err)
 	unsigned int i;
 
 	for (i = 0; i < writer->nr_streams; i++)
-		if (qc_output_commit(&writer->stream[i]->output, err))
+		if (qc_stream_commit(writer->stream[i], err))
 			return -1;
 	if (length)
-		writer->period_end_ns = real_time() + length;
+		set_period_end(writer, real_time() + length);
+	extend_files(writer);
 	writer->started = true;
 	return 0;
 }
@@ -150,7 +183,9 @@ static void next_file(struct qc_writer *writer, struct qc_stream *stream,
 {
 	struct qc_error err;
 
-	stream->number = number;
+	stream->id.number = number;
+	if (!number)
+		stream->id.repeats = 0;
 	if (qc_stream_close(stream, time_ns, &err) ||
 	    open_file(writer, stream, time_ns, &err))
 		fail(writer, &err);
@@ -165,14 +200,16 @@ static void next_period(struct qc_writer *writer, u64 time_ns)
 	char name[PATH_MAX];
 	unsigned int i;
 
-	writer->period_end_ns = start + length;
+	set_period_end(writer, start + length);
 	if (++writer->periods == options->files && !options->rotate_bytes) {
 		writer->left = 0;
 		return;
 	}
 	qc_name_period(name, options, start);
-	if (!strcmp(name, writer->period))
+	if (!strcmp(name, writer->period)) {
+		extend_files(writer);
 		return;
+	}
 	strcpy(writer->period, name);
 	refresh(writer);
 	for (i = 0; i < writer->nr_streams && writer->left; i++)
@@ -198,7 +235,8 @@ static struct qc_stream *find_stream(struct qc_writer *writer,
 			      &writer->of_queue[record->port][record->queue];
 	struct qc_error err;
 
-	if (writer->left && record->time_ns >= writer->period_end_ns)
+	if (writer->left && record->time_ns >= writer->period_end_ns &&
+	    !writer->set_back)
 		next_period(writer, record->time_ns);
 	if (writer->left && !*stream &&
 	    add_stream(writer, record->port, record->queue, &err))
@@ -206,7 +244,7 @@ static struct qc_stream *find_stream(struct qc_writer *writer,
 	if (writer->left && *stream && writer->options.rotate_bytes &&
 	    would_overflow(*stream, record)) {
 		refresh(writer);
-		next_file(writer, *stream, (*stream)->number + 1,
+		next_file(writer, *stream, (*stream)->id.number + 1,
 			  record->time_ns);
 	}
 	return writer->left ? *stream : NULL;
@@ -259,9 +297,11 @@ static void note_news(struct qc_writer *writer, u64 time_ns)
 
 void qc_writer_tick(struct qc_writer *writer)
 {
-	u64 now = real_time();
 	unsigned int i;
+	u64 now;
 
+	follow_clock(writer);
+	now = real_time();
 	for (i = 0; i < writer->nr_streams; i++)
 		flush(writer, writer->stream[i]);
 	if (writer->left && now - PERIOD_GRACE >= writer->period_end_ns)

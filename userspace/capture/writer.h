@@ -27,7 +27,7 @@
  * @count: -c
  * @rotate_bytes: -C, but in bytes
  * @rotate_seconds: -G
- * @files: -W
+ * @files: -W; with both of the above, the most files to keep
  * @filter: its text, for the record; or NULL
  * @policy: see capture/output.h
  * @refresh: brings the source's part of the tally up to date

@@ -148,7 +148,7 @@ COMMAND(capture) = {
 				       "start a new file every S seconds; FILE is for strftime",
 				       1, A_YEAR, true },
 		[OPT_FILES] = { "files", 'W', "N",
-				"with -C, reuse N files; with -G, stop after N",
+				"with -C, keep N files; with only -G, stop after N",
 				1, 1e9, true },
 		[OPT_NO_PROMISC] = { "no-promisc", 'p', NULL,
 				     "do not make the interfaces promiscuous" },

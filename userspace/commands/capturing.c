@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/shell.h"
+#include "base/stoppable.h"
 #include "base/wait.h"
 #include "commands/capturing.h"
 #include "commands/command.h"
@@ -140,7 +141,7 @@ static int set_up(struct capturing *c, struct qc_error *err)
 		return -1;
 	options.snaplen = qc_reader_setup(c->rings.reader)->snaplen;
 	options.policy = (struct qc_output_policy){ qc_stop_requested,
-						    c->loan.note };
+						    c->loan.guard.note };
 	options.refresh = qc_rings_refresh;
 	options.source = &c->rings;
 	c->writer = qc_writer_open(&options, &c->tally, err);
@@ -189,14 +190,18 @@ static int finish(struct capturing *c, FILE *out, struct qc_error *err)
 
 int capture(const struct capture_request *request, struct qc_error *err)
 {
-	FILE *out = is_standard_output(request->writer.path) ? stderr : stdout;
+	bool to_stdout = is_standard_output(request->writer.path);
 	struct capturing c = {
 		.request = request,
 		/* What reads a pipe may be printing there. */
-		.on_terminal = isatty(STDERR_FILENO) && out == stdout,
+		.on_terminal = isatty(STDERR_FILENO) && !to_stdout,
 	};
+	FILE *out;
 
 	qc_catch_signals();
+	/* A terminal too, which Ctrl-S can stall. */
+	stdout = qc_stoppable_stream(stdout, qc_stop_requested);
+	out = to_stdout ? stderr : stdout;
 	if (set_up(&c, err)) {
 		finish(&c, out, &(struct qc_error){});
 		return -1;

@@ -1,10 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <fcntl.h>
 #include <qcycles/ring.h>
-#include <signal.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "control/capmod.h"
@@ -67,45 +62,19 @@ static int load(const struct qc_loan_terms *terms, struct qc_error *err)
 					   qc_capmod_load(file, parameters, err);
 }
 
-/* In its own session, so that what ends the capture's group does not end it. */
-static _Noreturn void stand_guard(const struct qc_loan *loan, int lifeline)
+static void unload_after_kill(void *data)
 {
+	const struct qc_loan *loan = data;
 	struct qc_error err;
-	char byte;
 
-	setsid();
-	prctl(PR_SET_NAME, "capture-guard");
-	close(STDOUT_FILENO);
-	while (read(lifeline, &byte, 1) > 0)
-		;
-	qc_output_mend(loan->note);
 	if (loan->loaded && qc_capmod_unload(&err))
 		fprintf(stderr, "qcycles: %s\n", err.text);
-	_exit(0);
 }
 
 static int start_guard(struct qc_loan *loan, struct qc_error *err)
 {
-	void *note = mmap(NULL, sizeof(*loan->note), PROT_READ | PROT_WRITE,
-			  MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	int ends[2];
-
-	if (note == MAP_FAILED)
-		return qc_no_memory(err);
-	loan->note = note;
-	if (pipe2(ends, O_CLOEXEC))
-		return qc_cannot(err,
-				 "cannot make a pipe: %m; close some files");
-	loan->guard = fork();
-	if (!loan->guard) {
-		close(ends[1]);
-		stand_guard(loan, ends[0]);
-	}
-	close(ends[0]);
-	loan->lifeline = ends[1];
-	if (loan->guard < 0)
-		return qc_cannot(err, "cannot start a process: %m; end some");
-	return 0;
+	return qc_capture_guard_start(&loan->guard, unload_after_kill, loan,
+				      err);
 }
 
 /*
@@ -148,13 +117,6 @@ int qc_loan_end(struct qc_loan *loan, struct qc_error *err)
 {
 	int ret = loan->loaded ? qc_capmod_unload(err) : 0;
 
-	if (loan->guard > 0) {
-		kill(loan->guard, SIGKILL);
-		waitpid(loan->guard, NULL, 0);
-	}
-	if (loan->guard)
-		close(loan->lifeline);
-	if (loan->note)
-		munmap(loan->note, sizeof(*loan->note));
+	qc_capture_guard_end(&loan->guard);
 	return ret;
 }

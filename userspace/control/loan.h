@@ -7,9 +7,7 @@
 #ifndef QC_CONTROL_LOAN_H
 #define QC_CONTROL_LOAN_H
 
-#include <sys/types.h>
-
-#include "capture/output.h"
+#include "capture/guard.h"
 
 /**
  * struct qc_loan_terms - the capmod that is wanted
@@ -25,12 +23,10 @@ struct qc_loan_terms {
 	bool force;
 };
 
-/* Starts zeroed. @note is for the writer's policy. */
+/* Starts zeroed. */
 struct qc_loan {
-	struct qc_write_note *note;
+	struct qc_capture_guard guard;
 	bool loaded;
-	pid_t guard;
-	int lifeline;
 };
 
 /* Loads capmod unless it is there. Follow with qc_loan_end(), even on failure. */

@@ -6,10 +6,17 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "capture/writer.h"
 #include "fixture.h"
+
+#define HOUR 3600L
+#define DAY (24 * HOUR)
+#define CENTRAL_EUROPE "CET-1CEST,M3.5.0,M10.5.0/3"
+#define SUMMER_BEGINS 1774746000L /* 2026-03-29 01:00 UTC */
+#define SUMMER_ENDS 1792890000L /* 2026-10-25 01:00 UTC */
 
 static struct qc_writer *writer;
 static struct qc_tally tally;
@@ -17,8 +24,30 @@ static struct qc_error err;
 static char directory[32];
 static u64 now;
 
+/* Once @elapsed is not 0, the clocks are the test's, and @now is the real one. */
+static u64 elapsed;
+
+int clock_gettime(clockid_t clock, struct timespec *time)
+{
+	u64 ns = clock == CLOCK_REALTIME ? now : elapsed;
+
+	if (!elapsed)
+		return (int)syscall(SYS_clock_gettime, clock, time);
+	*time = (struct timespec){ (time_t)(ns / QC_SEC), (long)(ns % QC_SEC) };
+	return 0;
+}
+
+static void set_clock(time_t seconds)
+{
+	now = seconds * QC_SEC;
+	elapsed++;
+}
+
 static int set_up(void **state UNUSED)
 {
+	elapsed = 0;
+	setenv("TZ", CENTRAL_EUROPE, 1);
+	tzset();
 	strcpy(directory, "/tmp/qc-writer-XXXXXX");
 	qc_tally_add_port(&tally, "eth2", 4)->active_queues = 2;
 	return !mkdtemp(directory) || chdir(directory);
@@ -211,6 +240,212 @@ static void a_period_of_the_same_name_replaces_nothing(void **state UNUSED)
 	assert_int_equal(packets("a%"), 2);
 }
 
+/* In each of @count steps of so many @seconds, one packet comes. */
+static void pass(unsigned int count, u64 seconds)
+{
+	while (count--) {
+		now += seconds * QC_SEC / 2;
+		elapsed += seconds * QC_SEC / 2;
+		qc_writer_tick(writer);
+		put(1, 60, 0);
+		now += seconds * QC_SEC / 2;
+		elapsed += seconds * QC_SEC / 2;
+	}
+}
+
+static size_t count_files(void)
+{
+	const char *at;
+	size_t count = 0;
+
+	for (at = listing(false); *at; at++)
+		count += *at == ' ';
+	return count;
+}
+
+static void assert_kept(size_t files, unsigned int all_packets)
+{
+	char *rest = QC_PATH("%s", listing(false));
+	unsigned int sum = 0;
+
+	while (*rest)
+		sum += packets(strsep(&rest, " "));
+	assert_int_equal(sum, all_packets);
+	assert_int_equal(count_files(), files);
+}
+
+static void the_repeated_hour_replaces_nothing(void **state UNUSED)
+{
+	static const char *const formats[] = { "%H%M%S.pcap", "%I%M.pcap",
+					       "%F-%H%M.pcap", "%a%H%M" };
+	size_t i;
+
+	for (i = 0; i < QC_ARRAY_SIZE(formats); i++) {
+		set_clock(SUMMER_ENDS - HOUR);
+		START(.path = formats[i], .rotate_seconds = 600);
+		pass(13, 600);
+		CLOSE();
+		assert_kept(13, 13);
+		if (!i)
+			assert_int_equal(packets("025000_2.pcap"), 1);
+		listing(true);
+	}
+}
+
+static void a_restart_replaces_nothing(void **state UNUSED)
+{
+	static const time_t starts[] = { -HOUR, -HOUR / 2, 0, HOUR / 2 };
+	size_t i;
+
+	for (i = 0; i < QC_ARRAY_SIZE(starts); i++) {
+		set_clock(SUMMER_ENDS + starts[i]);
+		START(.path = "%H.pcap", .rotate_seconds = HOUR);
+		pass(1, 60);
+		CLOSE();
+	}
+	assert_string_equal(listing(false),
+			    "02.pcap 02_2.pcap 02_3.pcap 02_4.pcap ");
+	assert_kept(4, 4);
+}
+
+static void a_ring_goes_round_in_any_season(void **state UNUSED)
+{
+	static const struct {
+		const char *format;
+		u64 period;
+		unsigned int files;
+	} rings[] = {
+		{ "%S", 10, 6 },	 { "%M", 600, 6 },
+		{ "%H.pcap", HOUR, 24 }, { "%H.pcap", 600, 24 },
+		{ "%a", HOUR, 7 },	 { "%d", DAY / 2, 31 },
+	};
+	size_t i, season;
+
+	for (i = 0; i < QC_ARRAY_SIZE(rings); i++) {
+		for (season = 0; season < 2; season++) {
+			set_clock((season ? SUMMER_ENDS : SUMMER_BEGINS) -
+				  200 * (time_t)rings[i].period);
+			START(.path = rings[i].format,
+			      .rotate_seconds = rings[i].period);
+			pass(400, rings[i].period);
+			CLOSE();
+			assert_int_equal(count_files(), rings[i].files);
+			listing(true);
+		}
+	}
+}
+
+static void a_clock_that_is_set_back_loses_nothing(void **state UNUSED)
+{
+	set_clock(SUMMER_ENDS + DAY);
+	START(.path = "%H%M%S.pcap", .rotate_seconds = 1);
+	pass(5, 1);
+	set_clock(SUMMER_ENDS + DAY - 2);
+	pass(10, 1);
+	CLOSE();
+	assert_kept(15, 15);
+}
+
+static void a_ring_stays_one_after_the_clock_is_set_back(void **state UNUSED)
+{
+	set_clock(SUMMER_ENDS);
+	START(.path = "%S", .rotate_seconds = 10);
+	pass(6, 10);
+	set_clock(SUMMER_ENDS - 365 * DAY);
+	pass(60, 10);
+	CLOSE();
+	assert_kept(12, 12);
+}
+
+/* Nor does a record that was still in the rings end it. */
+static void setting_the_clock_back_leaves_a_period_its_length(
+	void **state UNUSED)
+{
+	set_clock(SUMMER_ENDS);
+	START(.path = "a", .rotate_seconds = 60, .files = 1);
+	pass(30, 1);
+	set_clock(SUMMER_ENDS - DAY);
+	qc_writer_tick(writer);
+	now += DAY * QC_SEC;
+	put(1, 60, 0);
+	now -= DAY * QC_SEC;
+	pass(30, 1);
+	assert_false(qc_writer_done(writer));
+	pass(1, 1);
+	assert_true(qc_writer_done(writer));
+	CLOSE();
+	assert_kept(1, 61);
+}
+
+static void a_ring_follows_a_clock_that_is_set_forward(void **state UNUSED)
+{
+	unsigned int day;
+
+	set_clock(SUMMER_ENDS + DAY);
+	START(.path = "%H", .rotate_seconds = 1);
+	for (day = 1; day <= 3; day++) {
+		set_clock(SUMMER_ENDS + day * DAY);
+		pass(day, 1);
+		set_clock(SUMMER_ENDS + day * DAY + HOUR);
+		pass(day, 1);
+	}
+	CLOSE();
+	assert_string_equal(listing(false), "02 03 ");
+	assert_kept(2, 6);
+}
+
+static void size_and_time_together_keep_the_newest_files(void **state UNUSED)
+{
+	set_clock(SUMMER_ENDS + DAY);
+	fclose(fopen("older", "we"));
+	START(.path = "%H%M-", .rotate_seconds = 60, .rotate_bytes = 1000,
+	      .files = 3);
+	put(7, 1000, 0);
+	assert_string_equal(listing(false), "0200-4 0200-5 0200-6 older ");
+	assert_int_equal(rename("0200-4", "saved"), 0);
+	fclose(fopen("0200-4", "we"));
+	pass(3, 60);
+	assert_false(qc_writer_done(writer));
+	CLOSE();
+	assert_string_equal(listing(false),
+			    "0200-4 0200-7 0201-0 0202-0 older saved ");
+}
+
+static void a_name_that_recurs_counts_once(void **state UNUSED)
+{
+	set_clock(SUMMER_ENDS);
+	START(.path = "%S-", .rotate_seconds = 20, .rotate_bytes = 10000,
+	      .files = 4);
+	pass(20, 20);
+	CLOSE();
+	assert_kept(3, 3);
+}
+
+static void a_queues_number_is_not_a_files(void **state UNUSED)
+{
+	qc_tally_free(&tally);
+	tally = (struct qc_tally){};
+	qc_tally_add_port(&tally, "eth2", 12)->active_queues = 12;
+	START(.path = "a", .per_queue = true, .rotate_bytes = 1000);
+	put(1, 1000, 11);
+	put(2, 1000, 1);
+	CLOSE();
+	assert_kept(13, 3);
+	assert_int_equal(packets("a-eth2-q1.1"), 1);
+}
+
+static void a_file_that_is_reused_keeps_its_mode(void **state UNUSED)
+{
+	struct stat file;
+
+	START(.path = "a", .rotate_bytes = 1000, .files = 2);
+	assert_int_equal(chmod("a0", 0640), 0);
+	put(3, 1000, 0);
+	CLOSE();
+	assert_int_equal(stat("a0", &file), 0);
+	assert_int_equal(file.st_mode & 0777, 0640);
+}
+
 static void a_new_queue_gets_its_file(void **state UNUSED)
 {
 	START(.path = "a.b.pcap", .per_queue = true);
@@ -303,6 +538,17 @@ int main(void)
 		TEST(periods_name_the_files_and_end_the_capture),
 		TEST(a_slow_start_shortens_no_period),
 		TEST(a_period_of_the_same_name_replaces_nothing),
+		TEST(the_repeated_hour_replaces_nothing),
+		TEST(a_restart_replaces_nothing),
+		TEST(a_ring_goes_round_in_any_season),
+		TEST(a_clock_that_is_set_back_loses_nothing),
+		TEST(a_ring_stays_one_after_the_clock_is_set_back),
+		TEST(setting_the_clock_back_leaves_a_period_its_length),
+		TEST(a_ring_follows_a_clock_that_is_set_forward),
+		TEST(size_and_time_together_keep_the_newest_files),
+		TEST(a_name_that_recurs_counts_once),
+		TEST(a_queues_number_is_not_a_files),
+		TEST(a_file_that_is_reused_keeps_its_mode),
 		TEST(a_new_queue_gets_its_file),
 		TEST(one_queue_too_many_leaves_no_file),
 		TEST(a_file_survives_a_failed_start),
