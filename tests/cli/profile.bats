@@ -18,7 +18,7 @@ saved=$data/profile-1.json
 
 @test "a saved profile is written again as it was" {
 	for name in profile waits; do
-		qcycles profile --input "$data/$name-1.json" -o again.json
+		qcycles profile --input "$data/$name-1.json" --no-redact -o again.json
 		cmp again.json "$data/$name-1.json"
 	done
 }

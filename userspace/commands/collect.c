@@ -44,16 +44,19 @@ static int add_all(struct visit *visit, const struct if_nameindex *all,
 
 static int write_ports(struct visit *visit, FILE *out, struct qc_error *err)
 {
+	struct qc_redactor redactor = {};
 	unsigned int i;
+	int ret = 0;
 
-	for (i = 0; i < visit->count; i++) {
+	for (i = 0; !ret && i < visit->count; i++) {
 		json_t *line = visit->port[i].saved;
 
 		visit->port[i].saved = NULL;
-		if (qc_collection_write(out, line, &visit->profile, err))
-			return -1;
+		ret = qc_collection_write(out, line, &visit->profile, &redactor,
+					  err);
 	}
-	return 0;
+	qc_redactor_free(&redactor);
+	return ret;
 }
 
 static int tell_saved(const struct visit *visit, const char *path,

@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <sys/stat.h>
-
 #include "base/file.h"
 #include "commands/command.h"
 #include "commands/profile_take.h"
@@ -26,6 +24,7 @@ enum {
 	OPT_FOLDED,
 	OPT_INPUT,
 	OPT_DIFF,
+	OPT_NO_REDACT,
 };
 
 #define NR_FILES 3 /* from OPT_OUTPUT on */
@@ -52,7 +51,7 @@ static int refuse_options(const struct arguments *args, unsigned int mask,
 }
 
 static int make_plan(struct profile_plan *plan, const struct arguments *args,
-		     struct qc_error *err)
+		     struct qc_redactor *redactor, struct qc_error *err)
 {
 	const char *const *command = args->operand + args->before_dashes;
 	const char *interface = args->before_dashes ? args->operand[0] : NULL;
@@ -68,6 +67,7 @@ static int make_plan(struct profile_plan *plan, const struct arguments *args,
 				  number_or(args, OPT_SECONDS,
 					    *command ? 0 : DEFAULT_SECONDS)),
 		.json = args->json,
+		.redactor = redactor,
 	};
 	if (plan->waits && (interface || !*command))
 		return qc_bad_input(
@@ -90,7 +90,7 @@ static int make_plan(struct profile_plan *plan, const struct arguments *args,
 }
 
 static int load(struct qc_profile_file *file, const struct arguments *args,
-		struct qc_error *err)
+		struct qc_redactor *redactor, struct qc_error *err)
 {
 	if (args->operands)
 		return qc_bad_input(err,
@@ -98,7 +98,7 @@ static int load(struct qc_profile_file *file, const struct arguments *args,
 				    args->operand[0]);
 	if (refuse_options(args, OF_SAMPLING | BIT(OPT_SECONDS), "--input",
 			   err) ||
-	    qc_profile_file_load(file, args->option[OPT_INPUT], err))
+	    qc_profile_file_load(file, args->option[OPT_INPUT], redactor, err))
 		return -1;
 	return refuse_options(args, file->of_waits ? OF_WORK : BIT(OPT_WAIT),
 			      file->of_waits ? "a profile of waits" :
@@ -126,14 +126,6 @@ static int write_file(FILE *out, unsigned int id,
 				  qc_flame_alone(out, file);
 }
 
-static bool same_file(const char *a, const char *b)
-{
-	struct stat one, other;
-
-	return !stat(a, &one) && !stat(b, &other) &&
-	       one.st_dev == other.st_dev && one.st_ino == other.st_ino;
-}
-
 /* Before measuring, so that a wrong path costs no measurement. */
 static int open_files(struct qc_draft *drafts, const struct arguments *args,
 		      struct qc_error *err)
@@ -156,7 +148,7 @@ static int open_files(struct qc_draft *drafts, const struct arguments *args,
 			if (*drafts[j].final &&
 			    !strcmp(drafts[j].final, drafts[i].final))
 				input = path[i];
-		if (input && (input == path[i] || same_file(input, path[i])))
+		if (input && (input == path[i] || qc_same_file(input, path[i])))
 			return qc_bad_input(
 				err,
 				"'%s' is named twice; give each its own file",
@@ -230,7 +222,8 @@ static int show(const struct qc_profile_file *file,
 	return qc_view_hotspots(stdout, &file->hot, &view, err);
 }
 
-static int run_diff(const struct arguments *args, struct qc_error *err)
+static int run_diff(const struct arguments *args, struct qc_redactor *redactor,
+		    struct qc_error *err)
 {
 	struct qc_profile_file files[2] = {};
 	const struct qc_hotspots *pair[] = { &files[0].hot, &files[1].hot };
@@ -243,7 +236,8 @@ static int run_diff(const struct arguments *args, struct qc_error *err)
 	ret = refuse_options(args, ~(BIT(OPT_DIFF) | BIT(OPT_TOP)), "--diff",
 			     err);
 	for (i = 0; !ret && i < 2; i++) {
-		ret = qc_profile_file_load(&files[i], args->operand[i], err);
+		ret = qc_profile_file_load(&files[i], args->operand[i],
+					   redactor, err);
 		if (!ret && files[i].of_waits)
 			ret = qc_bad_input(
 				err,
@@ -259,19 +253,19 @@ static int run_diff(const struct arguments *args, struct qc_error *err)
 	return ret;
 }
 
-static int run_profile(const struct arguments *args, struct qc_error *err)
+static int run_one(const struct arguments *args, struct qc_redactor *redactor,
+		   struct qc_error *err)
 {
 	struct qc_draft drafts[NR_FILES] = {};
 	struct qc_profile_file file = {};
 	struct profile_plan plan;
 	int ret, i;
 
-	if (args->option[OPT_DIFF])
-		return run_diff(args, err);
 	if (args->option[OPT_INPUT])
-		ret = load(&file, args, err) ?: open_files(drafts, args, err);
+		ret = load(&file, args, redactor, err) ?:
+			      open_files(drafts, args, err);
 	else
-		ret = make_plan(&plan, args, err) ||
+		ret = make_plan(&plan, args, redactor, err) ||
 		      open_files(drafts, args, err) ||
 		      profile_take(&file, &plan, err);
 	/* The table comes even if a file could not be written. */
@@ -284,6 +278,18 @@ static int run_profile(const struct arguments *args, struct qc_error *err)
 			qc_draft_close(&drafts[i]);
 	qc_profile_file_free(&file);
 	return ret ? -1 : QC_DONE;
+}
+
+static int run_profile(const struct arguments *args, struct qc_error *err)
+{
+	struct qc_redactor state = {};
+	struct qc_redactor *redactor = args->option[OPT_NO_REDACT] ? NULL :
+								     &state;
+	int ret = args->option[OPT_DIFF] ? run_diff(args, redactor, err) :
+					   run_one(args, redactor, err);
+
+	qc_redactor_free(&state);
+	return ret;
 }
 
 COMMAND(profile) = {
@@ -315,6 +321,7 @@ COMMAND(profile) = {
 		[OPT_INPUT] = { "input", 'i', "FILE", "show a saved profile" },
 		[OPT_DIFF] = { "diff", 0, NULL,
 			       "set two saved profiles, given as arguments, against each other" },
+		[OPT_NO_REDACT] = { "no-redact", 0, NULL, "keep the host name, addresses and COMMAND's arguments" },
 	},
 	.max_operands = MAX_OPERANDS,
 	.run = run_profile,

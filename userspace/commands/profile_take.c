@@ -51,7 +51,10 @@ static int start_command(struct taking *taking, struct qc_error *err)
 	char *text = taking->run->command;
 	unsigned int i;
 
-	QC_TEXT_SET(taking->run->command, plan->command[0]);
+	/* In the joined words, a space in a directory would pass for its end. */
+	QC_TEXT_SET(taking->run->command, plan->redactor ?
+						  basename(plan->command[0]) :
+						  plan->command[0]);
 	for (i = 1; plan->command[i]; i++) {
 		argv[i] = plan->command[i];
 		qc_text_copy(text, QC_SYMBOL_SIZE,
@@ -147,12 +150,15 @@ int profile_take(struct qc_profile_file *file, const struct profile_plan *plan,
 		 struct qc_error *err)
 {
 	struct taking taking = { .plan = plan };
+	int ret;
 
 	if (find_command(&taking, err))
 		return -1;
 	qc_catch_signals();
 	file->of_waits = plan->waits;
 	if (plan->waits)
-		return take_waits(&taking, &file->waits, err);
-	return take_hotspots(&taking, &file->hot, err);
+		ret = take_waits(&taking, &file->waits, err);
+	else
+		ret = take_hotspots(&taking, &file->hot, err);
+	return ret ?: qc_profile_file_redact(file, plan->redactor, err);
 }

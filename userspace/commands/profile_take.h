@@ -13,6 +13,7 @@
  * @command: its words, up to a NULL; the first is NULL if there is none
  * @limit_ns: when to stop, or 0 for the end of the command
  * @json: standard output is not for the command
+ * @redactor: or NULL, to keep what is private
  */
 struct profile_plan {
 	bool waits;
@@ -20,6 +21,7 @@ struct profile_plan {
 	const char *const *command;
 	u64 limit_ns;
 	bool json;
+	struct qc_redactor *redactor;
 };
 
 /* Fills the zeroed @file. Ctrl-C ends it early, and is no failure. */

@@ -10,17 +10,8 @@
 
 enum {
 	OPT_OUTPUT,
+	OPT_NO_REDACT,
 };
-
-static bool is_file(const char *path, const struct stat *file)
-{
-	struct stat other;
-
-	if (strcmp(path, "-") ? stat(path, &other) :
-				fstat(STDIN_FILENO, &other))
-		return false;
-	return other.st_dev == file->st_dev && other.st_ino == file->st_ino;
-}
 
 /* "report -o *.jsonl" is an easy slip, and a recording cannot be made again. */
 static bool holds_json(const char *path)
@@ -45,7 +36,7 @@ static int check_output(const struct arguments *args, const char *path,
 		return 0;
 	precious = holds_json(path);
 	for (i = 0; i < args->operands; i++)
-		precious |= is_file(args->operand[i], &file);
+		precious |= qc_same_file(args->operand[i], path);
 	if (precious)
 		return qc_bad_input(
 			err,
@@ -55,7 +46,7 @@ static int check_output(const struct arguments *args, const char *path,
 }
 
 static int load_inputs(struct qc_report *report, const struct arguments *args,
-		       struct qc_error *err)
+		       struct qc_redactor *redactor, struct qc_error *err)
 {
 	report->input = calloc(args->operands, sizeof(*report->input));
 	if (!report->input)
@@ -63,8 +54,41 @@ static int load_inputs(struct qc_report *report, const struct arguments *args,
 	while (report->count < args->operands) {
 		unsigned int i = report->count++;
 
+		report->input[i].redactor = redactor;
 		if (qc_input_load(&report->input[i], args->operand[i], err))
 			return -1;
+	}
+	return 0;
+}
+
+static bool has_namesake(const struct qc_report *report, unsigned int i)
+{
+	unsigned int j;
+
+	for (j = 0; j < i; j++)
+		if (!strcmp(report->input[j].name, report->input[i].name))
+			return true;
+	return false;
+}
+
+/* After all are loaded, since one may be named for the host of another. */
+static int redact_names(struct qc_report *report, const struct arguments *args,
+			struct qc_redactor *redactor, struct qc_error *err)
+{
+	char name[QC_NAME_SIZE - sizeof(" (256)")];
+	unsigned int i, copy;
+
+	for (i = 0; redactor && i < report->count; i++) {
+		struct qc_input *input = &report->input[i];
+		const char *path = args->operand[i];
+
+		if (qc_redact_file_name(redactor, name, sizeof(name),
+					strcmp(path, "-") ? path : input->name))
+			return qc_no_memory(err);
+		QC_TEXT_SET(input->name, name);
+		for (copy = 2; has_namesake(report, i); copy++)
+			QC_TEXT_SET(input->name,
+				    QC_PATH("%s (%u)", name, copy));
 	}
 	return 0;
 }
@@ -82,15 +106,15 @@ static int write_file(const struct qc_report *report, const char *path,
 }
 
 static int summarise(const struct qc_report *report, const char *path,
-		     bool json, struct qc_error *err)
+		     json_t *json, struct qc_error *err)
 {
 	const struct qc_input *input;
 	unsigned int findings = 0;
 	char name[PATH_MAX];
 
 	if (json)
-		return qc_json_write(stdout, qc_report_json(report),
-				     JSON_INDENT(2), err);
+		return qc_json_write(stdout, json_incref(json), JSON_INDENT(2),
+				     err);
 	qc_for_each_input(input, report)
 		findings += input->findings.count;
 	QC_TEXT_SET(name, path);
@@ -100,8 +124,8 @@ static int summarise(const struct qc_report *report, const char *path,
 	return qc_flush(stdout, err);
 }
 
-static int deliver(const struct qc_report *report, const char *path, bool json,
-		   struct qc_error *err)
+static int deliver(const struct qc_report *report, const char *path,
+		   json_t *json, struct qc_error *err)
 {
 	if (!path && !json)
 		return qc_report_write(stdout, report, err);
@@ -110,17 +134,40 @@ static int deliver(const struct qc_report *report, const char *path, bool json,
 	return summarise(report, path, json, err);
 }
 
+/* The JSON is for the caller, who knows each file by the name that it gave. */
+static int make_report(struct qc_report *report, const struct arguments *args,
+		       const char *path, struct qc_redactor *redactor,
+		       struct qc_error *err)
+{
+	json_t *json;
+	int ret;
+
+	if (load_inputs(report, args, redactor, err))
+		return -1;
+	json = args->json ? qc_report_json(report) : NULL;
+	if (args->json && !json)
+		return qc_no_memory(err);
+	ret = redact_names(report, args, redactor, err) ?:
+		      deliver(report, path, json, err);
+	json_decref(json);
+	return ret;
+}
+
 static int run_report(const struct arguments *args, struct qc_error *err)
 {
 	const char *path = args->option[OPT_OUTPUT];
+	struct qc_redactor redactor = {};
 	struct qc_report report = {};
 	int ret;
 
 	if (path && !strcmp(path, "-"))
 		path = NULL;
-	ret = check_output(args, path, err)	      ?:
-		      load_inputs(&report, args, err) ?:
-		      deliver(&report, path, args->json, err);
+	ret = check_output(args, path, err) ?:
+					      make_report(&report, args, path,
+				  args->option[OPT_NO_REDACT] ? NULL :
+											&redactor,
+							  err);
+	qc_redactor_free(&redactor);
 	while (report.count)
 		qc_input_free(&report.input[--report.count]);
 	free(report.input);
@@ -136,6 +183,7 @@ COMMAND(report) = {
 		"overhead or profile; - is standard input.",
 	.options = {
 		[OPT_OUTPUT] = { "output", 'o', "FILE", "write the page to FILE" },
+		[OPT_NO_REDACT] = { "no-redact", 0, NULL, "keep host names, addresses, arguments and paths" },
 	},
 	.min_operands = 1,
 	.max_operands = MAX_OPERANDS,

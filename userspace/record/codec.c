@@ -131,7 +131,9 @@ void qc_get_stats(struct qc_stats *stats, const json_t *object, const char *key,
 
 json_t *qc_machine_json(const struct qc_machine *machine)
 {
-	return json_pack("{ss,ss,ss,ss,sb,sb}", "host", machine->host, "cpu",
+	return json_pack("{ss,ss*,ss,ss,ss,sb,sb}", "host", machine->host,
+			 "host_key",
+			 *machine->host_key ? machine->host_key : NULL, "cpu",
 			 machine->cpu, "kernel", machine->kernel, "environment",
 			 qc_environment_names[machine->environment], "exact",
 			 machine->exact, "tsc_invariant",
@@ -144,6 +146,7 @@ void qc_get_machine(struct qc_machine *machine, const json_t *object,
 	json_t *json = qc_json_get(object, "machine", JSON_OBJECT, bad);
 
 	QC_TEXT_SET(machine->host, qc_json_get_text(json, "host", bad));
+	QC_TEXT_SET(machine->host_key, qc_json_text(json, "host_key"));
 	QC_TEXT_SET(machine->cpu, qc_json_get_text(json, "cpu", bad));
 	QC_TEXT_SET(machine->kernel, qc_json_get_text(json, "kernel", bad));
 	machine->environment = QC_JSON_GET_NAME(json, "environment",

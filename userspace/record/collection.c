@@ -1,12 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <stdlib.h>
-
 #include "base/file.h"
 #include "record/codec.h"
 #include "record/collection.h"
 #include "record/recording.h"
-
-#define MAC_DIGITS 12
 
 json_t *qc_collection_begin(const struct qc_snapshot *first)
 {
@@ -21,56 +17,21 @@ json_t *qc_collection_begin(const struct qc_snapshot *first)
 	return line;
 }
 
-/* A UDP socket's name is its address and port. The port is kept. */
-static void hide_addresses(json_t *snapshot)
-{
-	json_t *ledger = json_object_get(snapshot, "ledger"), *line;
-	size_t i;
-
-	json_array_foreach(json_object_get(ledger, "lines"), i, line) {
-		const char *port = strrchr(qc_json_text(line, "name"), ':');
-
-		if (port && !strcmp(qc_json_text(line, "place"),
-				    qc_place_names[QC_AT_UDP_SOCKET]))
-			qc_json_put(line, "name",
-				    json_sprintf("port %s", port + 1));
-	}
-}
-
 void qc_collection_add(json_t *line, const struct qc_snapshot *snapshot)
 {
-	json_t *json = qc_snapshot_json(snapshot);
-
-	hide_addresses(json);
-	qc_json_append(json_object_get(line, "snapshots"), json);
-}
-
-/* udev names some ports after their MAC address, as in "enx020000000001". */
-static void hide_mac_names(char *text)
-{
-	char *at;
-
-	for (at = text; (at = strchr(at, 'x')); at++)
-		if (at - text >= 2 &&
-		    (!strncmp(at - 2, "en", 2) || !strncmp(at - 2, "wl", 2)) &&
-		    strspn(at + 1, "0123456789abcdef") >= MAC_DIGITS)
-			memset(at + 1, 'X', MAC_DIGITS);
+	qc_json_append(json_object_get(line, "snapshots"),
+		       qc_snapshot_json(snapshot));
 }
 
 int qc_collection_write(FILE *out, json_t *line,
-			const struct qc_profile *profile, struct qc_error *err)
+			const struct qc_profile *profile,
+			struct qc_redactor *redactor, struct qc_error *err)
 {
-	char *text;
-
 	qc_put_profile(line, profile);
-	text = json_dumps(line, JSON_COMPACT);
+	if (!qc_redact(redactor, line, err))
+		return qc_json_write(out, line, JSON_COMPACT, err);
 	json_decref(line);
-	if (!text)
-		return qc_no_memory(err);
-	hide_mac_names(text);
-	fprintf(out, "%s\n", text);
-	free(text);
-	return qc_flush(out, err);
+	return -1;
 }
 
 /* Without parsing, so that a line that was cut short gets the right advice. */

@@ -6,6 +6,7 @@
 #include "base/lines.h"
 #include "record/interval.h"
 #include "record/profile.h"
+#include "record/redact.h"
 
 /* One port of a collection. Starts zeroed. */
 struct qc_collected {
@@ -19,7 +20,8 @@ void qc_collection_add(json_t *line, const struct qc_snapshot *snapshot);
 
 /* Takes out what names the machine or its peers, writes @line and frees it. */
 int qc_collection_write(FILE *out, json_t *line,
-			const struct qc_profile *profile, struct qc_error *err);
+			const struct qc_profile *profile,
+			struct qc_redactor *redactor, struct qc_error *err);
 
 /* Whether the line that has just been read is of a collection. */
 bool qc_starts_collection(const struct qc_lines *lines);

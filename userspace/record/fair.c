@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "record/fair.h"
+#include "record/host.h"
 
 #define LOAD_TOLERANCE 0.10
 #define FRAME_TOLERANCE 0.05
@@ -16,7 +17,7 @@ static bool near(struct qc_figure a, struct qc_figure b, double tolerance)
 
 bool qc_same_machine(const struct qc_machine *a, const struct qc_machine *b)
 {
-	return !strcmp(a->host, b->host) && !strcmp(a->cpu, b->cpu) &&
+	return qc_same_host(a, b) && !strcmp(a->cpu, b->cpu) &&
 	       a->environment == b->environment && a->exact == b->exact;
 }
 

@@ -4,6 +4,7 @@
 #define QC_RECORD_PROFILE_FILE_H
 
 #include "record/hotspots.h"
+#include "record/redact.h"
 #include "record/waits.h"
 
 /* Starts zeroed. It holds one of the two. */
@@ -19,7 +20,11 @@ bool qc_is_profile(const json_t *json);
 void qc_get_profile_file(struct qc_profile_file *file, const json_t *json,
 			 const char **bad);
 int qc_profile_file_load(struct qc_profile_file *file, const char *path,
-			 struct qc_error *err);
+			 struct qc_redactor *redactor, struct qc_error *err);
+
+/* Redacts a profile that has just been taken on this machine. */
+int qc_profile_file_redact(struct qc_profile_file *file,
+			   struct qc_redactor *redactor, struct qc_error *err);
 
 static inline const struct qc_profiling *qc_profile_run(
 	const struct qc_profile_file *file)

@@ -89,7 +89,8 @@ static int replay_lines(struct qc_replay *replay, struct qc_lines *lines,
 
 		if (!json)
 			return replay_broken_line(replay, lines, &fault, err);
-		ret = replay_line(replay, lines, json, err);
+		ret = qc_redact(replay->redactor, json, err) ?:
+			      replay_line(replay, lines, json, err);
 		json_decref(json);
 		if (ret)
 			break;
@@ -101,8 +102,10 @@ int qc_replay_read(struct qc_replay *replay, struct qc_lines *lines,
 		   struct qc_error *err)
 {
 	json_t *header = parse_line(lines, NULL);
-	int ret = qc_recording_read_header(&replay->header, header,
-					   QC_PATH("'%s'", lines->name), err);
+	int ret = qc_redact(replay->redactor, header, err) ?:
+			  qc_recording_read_header(&replay->header, header,
+						   QC_PATH("'%s'", lines->name),
+						   err);
 
 	json_decref(header);
 	if (ret || replay_lines(replay, lines, err))

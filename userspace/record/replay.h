@@ -6,11 +6,13 @@
 #include "base/lines.h"
 #include "record/interval.h"
 #include "record/recording.h"
+#include "record/redact.h"
 
 /**
- * struct qc_replay - starts zeroed, but for the first two
+ * struct qc_replay - starts zeroed, but for the first three
  * @step: if not NULL, it is given each two snapshots that follow one another
  * @data: for @step
+ * @redactor: if not NULL, each line passes through it
  * @interval: all steps, added up
  * @last: the newest snapshot
  * @snapshots: how many there were
@@ -22,6 +24,7 @@ struct qc_replay {
 	int (*step)(void *data, const struct qc_snapshot *first,
 		    const struct qc_snapshot *last, struct qc_error *err);
 	void *data;
+	struct qc_redactor *redactor;
 	struct qc_interval interval;
 	struct qc_snapshot last;
 	unsigned long snapshots;

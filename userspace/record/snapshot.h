@@ -103,13 +103,16 @@ extern const char *const qc_environment_names[QC_NR_ENVIRONMENTS];
 extern const char *const qc_gauge_names[QC_NR_GAUGES];
 extern const char *const qc_setting_names[QC_NR_SETTINGS];
 
+#define QC_HOST_KEY_SIZE 33
+
 struct qc_machine {
-	char host[QC_NAME_SIZE];
+	char host[QC_NAME_SIZE]; /* its name, or a pseudonym: see record/host.h */
 	char cpu[QC_NAME_SIZE];
 	char kernel[QC_NAME_SIZE];
 	enum qc_environment environment;
 	bool exact; /* emulated, and one cycle is one instruction */
 	bool tsc_invariant;
+	char host_key[QC_HOST_KEY_SIZE]; /* makes the pseudonym of a name, or "" */
 };
 
 struct qc_port {

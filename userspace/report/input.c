@@ -50,7 +50,9 @@ static void take_sum(struct qc_input *input, struct qc_snapshot *sum)
 static int load_recording(struct qc_input *input, struct qc_lines *lines,
 			  struct qc_error *err)
 {
-	struct qc_replay replay = { .step = take_step, .data = input };
+	struct qc_replay replay = { .step = take_step,
+				    .data = input,
+				    .redactor = input->redactor };
 	struct qc_row row;
 	int ret =
 		qc_replay_read(&replay, lines, err)			     ?:
@@ -158,7 +160,9 @@ static int load_lines(struct qc_input *input, struct qc_lines *lines,
 	json = qc_document_read(lines, err);
 	if (!json)
 		return -1;
-	ret = take_document(input, json, QC_PATH("'%s'", lines->name), err);
+	ret = qc_redact(input->redactor, json, err) ?:
+		      take_document(input, json, QC_PATH("'%s'", lines->name),
+				    err);
 	json_decref(json);
 	return ret;
 }

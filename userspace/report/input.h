@@ -23,7 +23,8 @@ enum qc_input_kind {
 extern const char *const qc_input_kind_names[QC_NR_INPUT_KINDS];
 
 /**
- * struct qc_input - starts zeroed
+ * struct qc_input - starts zeroed, but for the first
+ * @redactor: if not NULL, all that is read passes through it
  * @name: the file's, made clean, and cut at the front if it is long
  * @kind: what it holds
  * @rows: of a table, or the one of a recording
@@ -40,6 +41,7 @@ extern const char *const qc_input_kind_names[QC_NR_INPUT_KINDS];
  * @platform: likewise
  */
 struct qc_input {
+	struct qc_redactor *redactor;
 	char name[QC_NAME_SIZE];
 	enum qc_input_kind kind;
 	struct qc_rows rows;

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "record/host.h"
 #include "sources/machine.h"
 
 #define CPUID_FEATURES 1
@@ -56,6 +57,7 @@ static void identify(struct qc_machine *machine)
 
 	uname(&system);
 	QC_TEXT_SET(machine->host, system.nodename);
+	qc_own_host_key(machine->host_key);
 	QC_TEXT_SET(machine->kernel, system.release);
 	read_cpu_name(machine);
 	machine->tsc_invariant = cpuid(CPUID_POWER).edx & EDX_INVARIANT_TSC;

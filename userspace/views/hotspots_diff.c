@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "record/codec.h"
 #include "record/fair.h"
+#include "record/host.h"
 #include "record/recording.h"
 #include "views/hotspots.h"
 #include "views/notes.h"
@@ -37,7 +38,12 @@ static const char *unit_of(const struct diff *diff)
 static const char *unlike(const struct diff *diff)
 {
 	const struct qc_hotspots *a = diff->pair[0], *b = diff->pair[1];
+	const char *doubt = qc_host_doubt(&a->run.machine, &b->run.machine);
 
+	if (doubt && !strcmp(a->run.machine.cpu, b->run.machine.cpu))
+		return qc_phrase(
+			"they may have been taken on different machines: %s",
+			doubt);
 	if (!qc_same_machine(&a->run.machine, &b->run.machine))
 		return "they were taken on different machines";
 	if (diff->shifts.per_packet && a->sent != b->sent)
