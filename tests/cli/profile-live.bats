@@ -46,6 +46,33 @@ need_bpf() {
 	refuses 2 "no event 'bogus'" profile --event bogus -- true
 }
 
+@test "sampling ends before it fills the memory, and the command goes on" {
+	need_perf
+	unshare --mount true || skip "needs a mount namespace"
+	echo 'MemAvailable: 4 kB' >meminfo
+	# shellcheck disable=SC2016 # for the inner shell
+	run -0 --separate-stderr unshare --mount sh -c 'mount --bind meminfo /proc/meminfo && exec "$@"' - \
+		qcycles profile --json -- sh -c 'timeout 2 cksum /dev/zero; touch finished'
+	gives '[.notes[] | select(test("ended early|was stopped"))[:20]]' '["Sampling ended early"]'
+	[ -e finished ]
+}
+
+@test "with many samples lost there are shares, and no cost per packet" {
+	need_perf
+	unshare --net true || skip "needs a network namespace"
+	cat >perf <<-END
+		#!/bin/sh
+		[ "\$1" != script ] || echo 'perf [000] 1.0: PERF_RECORD_LOST lost 1000000'
+		exec $(command -v perf) "\$@"
+	END
+	chmod +x perf
+	# shellcheck disable=SC2016 # for the inner shell
+	PATH=$PWD:$PATH run -0 unshare --net sh -c 'ip link set lo up && exec "$@"' - \
+		qcycles profile lo --sent --source counters --hz 5000 --json -- "$sender" 3000 1
+	gives '[.cycles_per_packet, .functions[0].percent > 0, .not_measured.cycles_per_packet[:9]]' \
+		'[null,true,"perf lost"]'
+}
+
 @test "without perf, it says so" {
 	[[ ! -e /usr/sbin/perf ]] || skip "perf is in /usr/sbin, where it is always found"
 	PATH=$root run -3 --keep-empty-lines qcycles profile lo

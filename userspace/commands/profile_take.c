@@ -64,7 +64,7 @@ static int start_command(struct taking *taking, struct qc_error *err)
 }
 
 static int keep_stepping(struct taking *taking, u64 period,
-			 void (*step)(void *source), void *source,
+			 bool (*step)(void *source), void *source,
 			 struct qc_error *err)
 {
 	const struct profile_plan *plan = taking->plan;
@@ -81,7 +81,9 @@ static int keep_stepping(struct taking *taking, u64 period,
 			more = !qc_child_wait(&taking->child, due);
 		else
 			more = qc_sleep_until(due);
-		step(source);
+		/* A command is left to finish, though the profile is full. */
+		if (!step(source) && !plan->command[0])
+			break;
 	} while (more && !qc_stop_requested() && qc_now() < end);
 	return 0;
 }
@@ -99,9 +101,9 @@ static void end_command(struct taking *taking)
 	qc_child_end(&taking->child, 0);
 }
 
-static void step_sampling(void *sampling)
+static bool step_sampling(void *sampling)
 {
-	qc_sampling_step(sampling);
+	return qc_sampling_step(sampling);
 }
 
 static int take_hotspots(struct taking *taking, struct qc_hotspots *hot,
@@ -124,9 +126,10 @@ static int take_hotspots(struct taking *taking, struct qc_hotspots *hot,
 	return ret;
 }
 
-static void step_waiting(void *waiting)
+static bool step_waiting(void *waiting)
 {
 	qc_waiting_step(waiting);
+	return true;
 }
 
 static int take_waits(struct taking *taking, struct qc_waits *waits,

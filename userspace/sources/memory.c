@@ -4,10 +4,8 @@
 #include "base/file.h"
 #include "sources/memory.h"
 
-struct qc_figure qc_kernel_memory(void)
+static struct qc_figure sum_meminfo(const char *const *kinds, size_t count)
 {
-	static const char *const kinds[] = { "SUnreclaim", "VmallocUsed",
-					     "Percpu" };
 	FILE *file = fopen("/proc/meminfo", "re");
 	unsigned int found = 0;
 	double kib = 0;
@@ -16,8 +14,7 @@ struct qc_figure qc_kernel_memory(void)
 	while (file && fgets(line, sizeof(line), file)) {
 		char *value = line;
 
-		if (qc_name_index(kinds, QC_ARRAY_SIZE(kinds),
-				  strsep(&value, ":")) < 0 ||
+		if (qc_name_index(kinds, count, strsep(&value, ":")) < 0 ||
 		    !value)
 			continue;
 		kib += strtod(value, NULL);
@@ -25,9 +22,21 @@ struct qc_figure qc_kernel_memory(void)
 	}
 	if (file)
 		fclose(file);
-	return found == QC_ARRAY_SIZE(kinds) ?
-		       qc_figure(kib * 1024) :
-		       qc_no_figure("/proc/meminfo does not show it");
+	return found == count ? qc_figure(kib * 1024) :
+				qc_no_figure("/proc/meminfo does not show it");
+}
+
+struct qc_figure qc_kernel_memory(void)
+{
+	static const char *const kinds[] = { "SUnreclaim", "VmallocUsed",
+					     "Percpu" };
+
+	return sum_meminfo(kinds, QC_ARRAY_SIZE(kinds));
+}
+
+struct qc_figure qc_available_memory(void)
+{
+	return sum_meminfo((const char *const[]){ "MemAvailable" }, 1);
 }
 
 struct qc_figure qc_module_memory(const char *name)

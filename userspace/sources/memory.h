@@ -8,6 +8,9 @@
 /* Unreclaimable slab, vmalloc and per-CPU memory. Whole pages are not in it. */
 struct qc_figure qc_kernel_memory(void);
 
+/* What programs can still take without swapping. */
+struct qc_figure qc_available_memory(void);
+
 /* A loaded module's code and static data. */
 struct qc_figure qc_module_memory(const char *name);
 

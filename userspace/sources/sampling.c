@@ -1,14 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
+#include <math.h>
 #include <qcycles/tsc.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "record/ranking.h"
 #include "sources/machine.h"
+#include "sources/memory.h"
 #include "sources/sampling.h"
 
 #define TIMER "cpu-clock"
+#define MAX_ROOM (1 << 30)
+#define MAX_LOST_PERCENT 2
 
 static int explain_failure(const char *failure, struct qc_error *err)
 {
@@ -64,11 +69,21 @@ static int start_perf(struct qc_sampling *sampling, struct qc_error *err)
 				     explain_failure(perf->failure, err);
 }
 
+/* The memory is no process's, so the OOM killer would pick another for it. */
+static u64 find_room(void)
+{
+	struct qc_figure available = qc_available_memory();
+
+	return available.measured ? (u64)fmin(available.x / 4, MAX_ROOM) :
+				    MAX_ROOM;
+}
+
 int qc_sampling_start(struct qc_sampling *sampling,
 		      const struct qc_sampling_options *options,
 		      struct qc_error *err)
 {
-	*sampling = (struct qc_sampling){ .options = *options };
+	*sampling = (struct qc_sampling){ .options = *options,
+					  .room = find_room() };
 	sampling->first_ns = qc_now();
 	sampling->first_tsc = qc_tsc();
 	if ((options->interface &&
@@ -82,9 +97,18 @@ int qc_sampling_start(struct qc_sampling *sampling,
 	return 0;
 }
 
-void qc_sampling_step(struct qc_sampling *sampling)
+bool qc_sampling_step(struct qc_sampling *sampling)
 {
+	struct stat samples;
+
+	if (sampling->full)
+		return false;
 	sampling->window.to_ns = qc_packet_count_step(&sampling->count);
+	sampling->full = !fstat(sampling->perf.data, &samples) &&
+			 (u64)samples.st_size >= sampling->room;
+	if (sampling->full)
+		qc_perf_stop(&sampling->perf);
+	return !sampling->full;
 }
 
 static u64 tsc_khz(const struct qc_sampling *sampling)
@@ -134,6 +158,26 @@ static void note_load(struct qc_hotspots *hot, u64 work)
 			"The CPUs were mostly idle. If a program is slow all the same, see where it waits: qcycles profile --wait -- COMMAND");
 }
 
+/* The packets of the lost samples' time would make each packet seem cheap. */
+static void judge_lost(const struct qc_script *script, u64 work, u64 samples)
+{
+	struct qc_hotspots *hot = script->hot;
+	double kept = (double)samples * (double)(work + hot->idle) /
+		      (double)work;
+	double percent = 100 * (double)script->lost /
+			 ((double)script->lost + kept);
+	const char *why =
+		qc_phrase("perf lost %.1f%% of the samples; give a lower --hz",
+			  percent);
+
+	if (percent > MAX_LOST_PERCENT && hot->packets.measured) {
+		hot->packets = qc_no_value(why);
+		hot->no_queues = why;
+	} else if (script->lost) {
+		qc_profiling_note(&hot->run, qc_phrase("%s.", why));
+	}
+}
+
 static void note_losses(const struct qc_script *script, u64 samples)
 {
 	struct qc_profiling *run = &script->hot->run;
@@ -143,12 +187,6 @@ static void note_losses(const struct qc_script *script, u64 samples)
 		qc_profiling_note(
 			run,
 			"The time that a sample takes is charged to the code that it interrupts, so at this rate figures are high.");
-	if (script->lost)
-		qc_profiling_note(
-			run,
-			qc_phrase("perf lost %" PRIu64
-				  " samples, so figures are low; give a lower --hz.",
-				  script->lost));
 	if (script->nameless > samples / 4)
 		qc_profiling_note(
 			run,
@@ -185,7 +223,13 @@ static int judge(const struct qc_sampling *sampling,
 	if (hot->sampler == QC_ON_TIMER)
 		note_timer(sampling, hot);
 	note_load(hot, work);
+	judge_lost(script, work, samples);
 	note_losses(script, samples);
+	if (sampling->full)
+		qc_profiling_note(
+			&hot->run,
+			qc_phrase("Sampling ended early, as the samples had filled their %.0f MiB of memory; give a lower --hz for a longer profile.",
+				  (double)sampling->room / (1 << 20)));
 	return 0;
 }
 

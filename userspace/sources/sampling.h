@@ -44,6 +44,8 @@ struct qc_sampling {
 	struct qc_perf perf;
 	struct qc_window window;
 	const char *refused; /* why the timer stands in for the chosen event */
+	u64 room; /* for perf's samples, in bytes */
+	bool full;
 	u64 first_tsc;
 	u64 first_ns;
 };
@@ -52,7 +54,9 @@ struct qc_sampling {
 int qc_sampling_start(struct qc_sampling *sampling,
 		      const struct qc_sampling_options *options,
 		      struct qc_error *err);
-void qc_sampling_step(struct qc_sampling *sampling);
+
+/* False once the samples have filled their room. The profile then ends there. */
+bool qc_sampling_step(struct qc_sampling *sampling);
 
 /* Fills the zeroed @hot. A profile with no work in it is a failure. */
 int qc_sampling_finish(struct qc_sampling *sampling, struct qc_hotspots *hot,
