@@ -60,10 +60,11 @@ need_bpf() {
 @test "with many samples lost there are shares, and no cost per packet" {
 	need_perf
 	unshare --net true || skip "needs a network namespace"
+	real=$(command -v perf)
 	cat >perf <<-END
 		#!/bin/sh
 		[ "\$1" != script ] || echo 'perf [000] 1.0: PERF_RECORD_LOST lost 1000000'
-		exec $(command -v perf) "\$@"
+		exec $real "\$@"
 	END
 	chmod +x perf
 	# shellcheck disable=SC2016 # for the inner shell

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
 
@@ -78,10 +79,10 @@ static int redact_parameters(struct qc_redactor *redactor, json_t *parameters)
 
 static bool is_pci_address(const char *text)
 {
-	int length = 0;
+	size_t domain = strspn(text, "0123456789abcdef");
 
-	sscanf(text, "%*8[0-9a-f]:%*2[0-9a-f]:%*2[0-9a-f].%*1[0-7]%n", &length);
-	return length && !text[length];
+	return domain <= 8 && !fnmatch(":[0-9a-f][0-9a-f]:[01][0-9a-f].[0-7]",
+				       text + domain, 0);
 }
 
 /* It is the driver's to fill: Hyper-V's has the MAC address. "" is no device. */

@@ -29,9 +29,10 @@ struct pattern {
 	regex_t regex;
 };
 
-#define PATTERN(text, count, regex, name)                                   \
-	{                                                                   \
-		.mark = text, .marks = count, .source = regex, .word = name \
+#define PATTERN(text, count, regex, name)                            \
+	{                                                            \
+		.mark = (text), .marks = (count), .source = (regex), \
+		.word = (name)                                       \
 	}
 
 /*
