@@ -5,6 +5,9 @@
 #include <linux/if_arp.h>
 #include <linux/inetdevice.h>
 #include <net/addrconf.h>
+#ifdef CONFIG_NET_XGRESS
+#include <net/tcx.h>
+#endif
 
 #define CAP_USER_LEN 96
 
@@ -70,6 +73,33 @@ static bool cap_has_xdp(struct net_device *dev, char *user)
 	       snprintf(user, CAP_USER_LEN, "an XDP program");
 }
 
+/* An ingress qdisc without filters does nothing with a frame. */
+static bool cap_has_tc_ingress(struct net_device *dev)
+{
+#if defined(CONFIG_NET_XGRESS)
+	struct bpf_mprog_entry *entry = rcu_dereference(dev->tcx_ingress);
+
+	return entry && (rcu_access_pointer(tcx_entry(entry)->miniq) ||
+			 bpf_mprog_total(entry));
+#elif defined(CONFIG_NET_CLS_ACT)
+	return rcu_access_pointer(dev->miniq_ingress);
+#else
+	return false;
+#endif
+}
+
+/* These run after the driver path, and before an rx_handler. */
+static bool cap_has_ingress_hook(struct net_device *dev, char *user)
+{
+#ifdef CONFIG_NETFILTER_INGRESS
+	if (rcu_access_pointer(dev->nf_hooks_ingress))
+		return snprintf(user, CAP_USER_LEN,
+				"a netfilter ingress chain");
+#endif
+	return cap_has_tc_ingress(dev) &&
+	       snprintf(user, CAP_USER_LEN, "a tc ingress filter");
+}
+
 static bool cap_has_tap_in(struct list_head *hooks,
 			   const struct packet_type *own, char *user)
 {
@@ -108,6 +138,7 @@ static int cap_check_unused(const struct cap_port *port, struct net_device *dev,
 	rcu_read_lock();
 	used = cap_has_ipv4(dev, user) || cap_has_ipv6(dev, user) ||
 	       cap_has_upper(dev, user) || cap_has_xdp(dev, user) ||
+	       (driver_path && cap_has_ingress_hook(dev, user)) ||
 	       cap_blinds_tap(port, dev, driver_path, user);
 	rcu_read_unlock();
 	if (!used)

@@ -2,7 +2,6 @@
 # shellcheck shell=sh source-path=tests
 # A refused load logs one line with the cause and the fix, and changes nothing.
 # lab:
-# kernels: 6.12
 # drivers: ixgbe
 . guest/lib.sh
 
@@ -61,12 +60,22 @@ ip link delete bridge7
 
 ip netns add container
 undo "ip netns delete container"
-for kind in "vlan id 7"; do
+for kind in "vlan id 7" macvlan ipvlan; do
 	# shellcheck disable=SC2086 # the kind's own words
 	ip link add link eth2 name upper7 netns container type $kind
 	in_use "the upper device upper7 in another network namespace"
 	ip -netns container link delete upper7
 done
+
+tc qdisc add dev eth2 clsact
+undo "tc qdisc delete dev eth2 clsact 2>/dev/null"
+load_capmod path=driver # it has no filter yet
+rmmod capmod
+tc filter add dev eth2 ingress matchall action pass
+refused "a tc ingress filter" dev=eth2 path=driver
+load_capmod exclusive=1 # it comes after the filter
+rmmod capmod
+tc qdisc delete dev eth2 clsact
 
 start tcpdump -p -i eth2 -w /dev/null 2>"$tmp/tcpdump"
 wait_for grep -q listening "$tmp/tcpdump"
