@@ -129,3 +129,12 @@ unprivileged() {
 	cmp night "$data/recording-1.jsonl"
 	refuses 2 "named twice" profile --input "$data/profile-1.json" -o new --folded ./new
 }
+
+@test "a pipe that nobody opens, or nobody reads, does not keep a command from stopping" {
+	write_stats 1
+	mkfifo pipe
+	run -124 timeout -k 20 0.5 qcycles record -o pipe lo
+	exec 7<>pipe
+	run -124 timeout -k 20 0.5 qcycles record -o pipe --interval 0.01 lo
+	run -124 timeout -k 20 0.5 qcycles export -o pipe --interval 0.01 lo
+}

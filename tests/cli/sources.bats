@@ -86,6 +86,7 @@ drivers_counts() {
 	"${inside[@]}" sh -c 'echo 1 >/sys/class/net/eth2/threaded'
 	measure 200
 	if [[ $(<log) == *"without fentry"* ]]; then
+		gives '[.busy_percent, .queues[].busy_percent] | unique' '[null]'
 		gives '[.cycles_per_packet, (.not_measured.cycles_per_packet | test("NAPI threads"))]' '[null,true]'
 	else
 		gives '.cycles_per_packet > 0' true

@@ -3,6 +3,11 @@
 # shellcheck disable=SC2154 # common.bash sets data
 # What was not measured is not 0, and no note is lost.
 load common
+load live
+
+teardown() {
+	stop_started
+}
 
 # recording FILTER: three snapshots of a veth, a second apart. FILTER has their number as $n.
 recording() {
@@ -22,6 +27,24 @@ recording() {
 	# shellcheck disable=SC2016 # for jq
 	run -0 qcycles report <(recording '.ledger.lines[0].count = $n * 7')
 	[[ $output == *"At least 14 packets lost in 2 s."* ]]
+}
+
+@test "report does not say that it found nothing where nothing was measured" {
+	# shellcheck disable=SC2016 # for jq
+	run -0 qcycles report <(recording '.generation = $n')
+	[[ $output == *"Not diagnosed."* && $output != *"Nothing found"* ]]
+}
+
+@test "an interval in which the port was gone has no length" {
+	write_stats 1
+	qcycles export --json --interval 0.02 lo >out 3>&- &
+	started+=($!)
+	wait_until has_lines out 1
+	rm -r debugfs
+	wait_until grep -q '"all":null' out
+	stop_started
+	output=$(tail -n 1 out)
+	gives .seconds null
 }
 
 @test "report marks a queue that has no cost, among many too" {

@@ -11,8 +11,11 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/file.h"
+#include "base/stoppable.h"
+#include "base/wait.h"
+
+#define READER_PERIOD (20 * QC_MSEC)
 
 #define ACCESS_ACL "system.posix_acl_access"
 #define FD_PATH(fd) QC_PATH("/proc/self/fd/%d", fd)
@@ -171,6 +174,23 @@ static int inherited_descriptor(const char *path)
 	return qc_name_index(names, QC_ARRAY_SIZE(names), path);
 }
 
+/* A pipe's reader may never come, and the signals that stop us are blocked. */
+static int open_special(const char *path, const struct stat *file)
+{
+	int fd;
+
+	while ((fd = open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC)) < 0) {
+		if (errno != ENXIO || !S_ISFIFO(file->st_mode))
+			return -1;
+		if (!qc_sleep_until(qc_now() + READER_PERIOD)) {
+			errno = EINTR;
+			return -1;
+		}
+	}
+	fcntl(fd, F_SETFL, 0);
+	return fd;
+}
+
 static int open_descriptor(struct qc_draft *draft, const char *path)
 {
 	struct stat old;
@@ -181,7 +201,7 @@ static int open_descriptor(struct qc_draft *draft, const char *path)
 		return create(draft, 0666);
 	}
 	if (!S_ISREG(old.st_mode))
-		return open(path, O_WRONLY | O_CLOEXEC);
+		return open_special(path, &old);
 	if (inherited_descriptor(path) >= 0)
 		return fcntl(inherited_descriptor(path), F_DUPFD_CLOEXEC, 0);
 	if (access(path, W_OK) || resolve_old(draft, path, &old))
@@ -203,6 +223,10 @@ static int open_draft(struct qc_draft *draft, const char *path, bool quick)
 		return -1;
 	}
 	draft->pending = draft->final[0];
+	draft->opened = draft->file;
+	if (!quick)
+		draft->file = qc_stoppable_stream(draft->opened,
+						  qc_stop_requested);
 	return 0;
 }
 
@@ -295,6 +319,8 @@ int qc_draft_commit(struct qc_draft *draft)
 
 int qc_draft_close(struct qc_draft *draft)
 {
+	bool failed = draft->file != draft->opened && fclose(draft->file);
+
 	discard(draft, -1);
-	return fclose(draft->file) ? -1 : 0;
+	return fclose(draft->opened) || failed ? -1 : 0;
 }

@@ -41,6 +41,7 @@ int qc_make_directory(const char *path);
  * attributes before its first byte. Where it cannot have them, or cannot take
  * the name, its bytes are copied into the old file instead.
  * @file: to write to. Its descriptor keeps its number, but not always its inode
+ * @opened: the same, unless @file is a qc_stoppable_stream() around it
  * @final: its name to be, without symbolic links; "" for a device or a pipe
  * @temporary: its name until then, if it has one
  * @pending: it is not committed yet
@@ -50,6 +51,7 @@ int qc_make_directory(const char *path);
  */
 struct qc_draft {
 	FILE *file;
+	FILE *opened;
 	char final[PATH_MAX];
 	char temporary[PATH_MAX];
 	bool pending;
@@ -63,7 +65,7 @@ int qc_draft_open(struct qc_draft *draft, const char *path);
 
 /*
  * For one of a series, which is committed at once. That does not wait for the
- * disk, and inotify reports no close but the last.
+ * disk, inotify reports no close but the last, and @file always has a descriptor.
  */
 int qc_draft_open_quick(struct qc_draft *draft, const char *path);
 

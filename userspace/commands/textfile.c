@@ -101,13 +101,13 @@ static int start_watchdog(struct textfile *file, u64 period)
 int textfile_open(struct textfile *file, const char *path, u64 period,
 		  struct qc_error *err)
 {
-	struct qc_draft draft;
-
 	file->path = path;
-	if (open_output(&draft, path, err))
+	if (open_output(&file->stream, path, err))
 		return -1;
-	qc_draft_close(&draft);
-	if (draft.final[0] && start_watchdog(file, period))
+	if (!file->stream.pending)
+		return 0;
+	qc_draft_close(&file->stream);
+	if (start_watchdog(file, period))
 		return qc_cannot(
 			err,
 			"cannot start a process to watch '%s': %m; raise the limit on processes, or use --listen",
@@ -115,20 +115,16 @@ int textfile_open(struct textfile *file, const char *path, u64 period,
 	return 0;
 }
 
-static int cannot_write(const char *path, int failure, struct qc_error *err)
-{
-	return qc_cannot(err,
-			 "cannot write '%s': %s; make room, or write it elsewhere",
-			 path, strerror(failure));
-}
-
 int textfile_write(struct textfile *file, const char *page, size_t size,
 		   struct qc_error *err)
 {
-	int failure = replace(file->path, page, size);
+	int failure;
 
-	if (!file->watchdog)
-		return failure ? cannot_write(file->path, failure, err) : 0;
+	if (!file->watchdog) {
+		fwrite(page, 1, size, file->stream.file);
+		return qc_flush(file->stream.file, err);
+	}
+	failure = replace(file->path, page, size);
 	if (failure)
 		withdraw(file->path);
 	if (failure && failure != file->failure)
@@ -144,14 +140,16 @@ int textfile_write(struct textfile *file, const char *page, size_t size,
 int textfile_close(struct textfile *file, bool keep, int ret,
 		   struct qc_error *err)
 {
-	if (file->watchdog) {
-		kill(file->watchdog, SIGKILL);
-		waitpid(file->watchdog, NULL, 0);
-		close(file->heartbeat);
-		if (!keep)
-			withdraw(file->path);
-	}
+	if (!file->watchdog)
+		return close_output(&file->stream, ret, err);
+	kill(file->watchdog, SIGKILL);
+	waitpid(file->watchdog, NULL, 0);
+	close(file->heartbeat);
+	if (!keep)
+		withdraw(file->path);
 	if (ret || !file->failure)
 		return ret;
-	return cannot_write(file->path, file->failure, err);
+	return qc_cannot(err,
+			 "cannot write '%s': %s; make room, or write it elsewhere",
+			 file->path, strerror(file->failure));
 }

@@ -9,18 +9,19 @@
 #include <sys/types.h>
 
 #include "base/clock.h"
-#include "base/error.h"
+#include "base/file.h"
 
 /**
  * struct textfile - starts zeroed
  * @path: its name
- * @watchdog: a child that withdraws the page if this process dies or hangs; 0
- *	for a pipe or a device, which keeps no page
+ * @stream: a pipe or a device, which gets one page after another
+ * @watchdog: otherwise, a child that withdraws the page if we die or hang
  * @heartbeat: a pipe to it, which gets a byte for each page
  * @failure: the errno of the latest write, or 0
  */
 struct textfile {
 	const char *path;
+	struct qc_draft stream;
 	pid_t watchdog;
 	int heartbeat;
 	int failure;

@@ -38,6 +38,9 @@ void qc_interval_free(struct qc_interval *interval);
 int qc_row_of_interval(struct qc_row *row, const struct qc_interval *interval,
 		       struct qc_error *err);
 
+/* Whether the polls that brought @timed packets may stand for all @packets. */
+bool qc_mostly_timed(u64 packets, struct qc_value timed);
+
 /* The last part of the above. */
 void qc_row_add_remarks(struct qc_row *row, const struct qc_interval *interval);
 

@@ -48,15 +48,20 @@ static double elapsed_ticks(const struct qc_snapshot *sum)
 	return qc_seconds(sum->clock_ns) * 1e3 * (double)sum->tsc_khz.n;
 }
 
+bool qc_mostly_timed(u64 packets, struct qc_value timed)
+{
+	u64 slack = qc_share(packets, UNTIMED_PERCENT, 100) +
+		    QC_PACKETS_IN_FLIGHT;
+
+	return packets <= timed.n + (timed.n ? slack : 0);
+}
+
 /* BPF does not see every poll, and the time of the others is not 0. */
 static struct qc_figure if_timed(double percent, u64 packets,
 				 struct qc_value timed)
 {
-	u64 slack = timed.n ? qc_share(packets, UNTIMED_PERCENT, 100) +
-				      QC_PACKETS_IN_FLIGHT :
-			      0;
-
-	if (percent < SATURATED_BUSY_PERCENT && packets > timed.n + slack)
+	if (percent < SATURATED_BUSY_PERCENT &&
+	    !qc_mostly_timed(packets, timed))
 		return qc_no_figure(
 			timed.n ?
 				"too many packets came in polls that were not timed" :
@@ -251,6 +256,20 @@ static struct qc_figure port_load(const struct qc_row *row,
 			qc_timed_packets(&sum->rx));
 }
 
+/* If no poll was seen, not even a queue without packets is known to be idle. */
+static void fill_busy(struct qc_row *row, const struct qc_snapshot *sum)
+{
+	struct qc_figure load = port_load(row, sum);
+	unsigned int i;
+
+	row->figure[QC_FIG_BUSY_PERCENT] = load;
+	if (load.measured || sum->source != QC_SOURCE_BPF ||
+	    qc_timed_packets(&sum->rx).n)
+		return;
+	for (i = 0; i < row->nr_queues; i++)
+		row->queue[i].figure[QC_FIG_BUSY_PERCENT] = load;
+}
+
 static void fill_load(struct qc_row *row, const struct qc_snapshot *sum)
 {
 	struct qc_figure *figure = row->figure;
@@ -260,7 +279,7 @@ static void fill_load(struct qc_row *row, const struct qc_snapshot *sum)
 	figure[QC_FIG_SECONDS] =
 		sum->clock_ns ? qc_figure(qc_seconds(sum->clock_ns)) :
 				qc_no_figure("the readings are not dated");
-	figure[QC_FIG_BUSY_PERCENT] = port_load(row, sum);
+	fill_busy(row, sum);
 	row->saturated = figure[QC_FIG_BUSY_PERCENT].x >=
 				 SATURATED_BUSY_PERCENT ||
 			 (drops > 0 && drops >= SATURATED_DROP_SHARE * offered);

@@ -56,6 +56,8 @@ static void put_findings(FILE *out, const struct qc_input *input)
 		for (i = 0; i < findings->count; i++)
 			put_finding(out, &findings->finding[i]);
 		qc_html(out, "</ol>\n");
+	} else if (input->rows.row->absent) {
+		qc_html(out, "<p>Not diagnosed.</p>\n");
 	} else {
 		qc_html(out, "<p>Nothing found.</p>\n");
 	}

@@ -65,18 +65,36 @@ static void port_packets(struct qc_metric *metric, const struct subject *s)
 				qc_queues_total(&s->last->rx, QC_PACKETS));
 }
 
-/* BPF's counters of polls stay at 0 where it cannot time one. */
-static struct qc_value counter(const struct qc_queue *queue, int id)
+/* In the last step, it had packets and none of them was timed. */
+static bool went_untimed(const struct qc_live *live, unsigned int index)
 {
-	if (id == TIMED_PACKETS)
-		return queue->timed.measured ||
-				       !queue->count[QC_BUSY_CYCLES].measured ?
+	const struct qc_live_line *line = live->line;
+	unsigned int i;
+
+	for (i = 1; i <= live->nr_queues; i++)
+		if (line[i].index == index)
+			return line[i].figure[QC_LIVE_PACKETS].x > 0 &&
+			       !line[i].figure[QC_LIVE_CYCLES].measured;
+	return false;
+}
+
+/* BPF's counters of polls stand still while it cannot time one. */
+static struct qc_value counter(const struct qc_queue *queue,
+			       const struct subject *s)
+{
+	const struct qc_value *count = queue->count;
+	bool some_only = queue->timed.measured;
+
+	if (s->id == TIMED_PACKETS)
+		return some_only || !count[QC_BUSY_CYCLES].measured ?
 			       queue->timed :
-			       queue->count[QC_PACKETS];
-	if (id != QC_PACKETS && id != QC_BYTES && queue->timed.measured &&
-	    !queue->timed.n && !queue->count[id].n)
+			       count[QC_PACKETS];
+	if (!some_only || s->id == QC_PACKETS || s->id == QC_BYTES)
+		return count[s->id];
+	if ((!queue->timed.n && !count[s->id].n) ||
+	    went_untimed(s->live, queue->index))
 		return qc_no_value(NULL);
-	return queue->count[id];
+	return count[s->id];
 }
 
 /* At level off they stand still, which would read as no traffic. */
@@ -89,19 +107,22 @@ static void queue_counter(struct qc_metric *metric, const struct subject *s)
 		qc_metric_count(metric,
 				QC_LABELS("queue",
 					  QC_DIGITS(rx->queue[i].index)),
-				counter(&rx->queue[i], s->id));
+				counter(&rx->queue[i], s));
 }
 
+/* At 0, there may be such work in polls that BPF cannot time. */
 static void aside_counter(struct qc_metric *metric, const struct subject *s)
 {
 	const struct qc_queues *aside = &s->last->aside;
 	unsigned int i;
 
 	for (i = 0; i < aside->count; i++)
-		qc_metric_count(metric,
-				QC_LABELS("work",
-					  qc_aside_names[aside->queue[i].index]),
-				counter(&aside->queue[i], s->id));
+		if (aside->queue[i].count[s->id].n)
+			qc_metric_count(metric,
+					QC_LABELS("work",
+						  qc_aside_names[aside->queue[i]
+									 .index]),
+					aside->queue[i].count[s->id]);
 }
 
 static struct qc_figure gauge(const struct qc_live_line *line, int id)

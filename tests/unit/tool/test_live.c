@@ -111,6 +111,12 @@ static void untimed_polls_are_not_0(void **state UNUSED)
 		assert_false(has_sample(names[i], 1));
 	}
 	assert_true(has_sample("queue_packets_total", 1));
+
+	/* Nor does a counter stand still once its polls are no longer timed. */
+	a.rx.queue[1].timed = qc_value(7);
+	b.rx.queue[1].timed = qc_value(7);
+	step();
+	assert_false(has_sample("queue_busy_cycles_total", 1));
 }
 
 static void a_part_of_the_polls_gives_no_headroom(void **state UNUSED)
@@ -133,6 +139,7 @@ static void the_backlogs_packets_are_no_load_of_0(void **state UNUSED)
 	assert_figure(step()[QC_LIVE_LOAD], 0);
 	b.received = qc_value(5000);
 	assert_unmeasured(step()[QC_LIVE_LOAD], "no poll that was timed");
+	assert_false(has_sample("queue_load_ratio", 0));
 }
 
 static void a_reset_counter_is_no_drop_rate_of_0(void **state UNUSED)
