@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bats
-# shellcheck disable=SC2154 # common.bash sets data
+# shellcheck disable=SC2154,SC2030,SC2031 # common.bash sets data; each test has its own started
 load common
 load live
 

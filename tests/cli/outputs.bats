@@ -107,6 +107,16 @@ unprivileged() {
 	[[ ${lines[0]} == *"No space left"* && ${lines[*]:1} == "3 page old" ]]
 }
 
+@test "a full disk keeps a file that is written in place" {
+	needs_root
+	mkdir small
+	# shellcheck disable=SC2016 # for the inner shell
+	run -0 unshare -m sh -c 'mount -t tmpfs -o size=4k none small && echo old >small/page &&
+		chmod 555 small; setpriv --bounding-set -all qcycles report -o small/page "$1"
+		echo $?; cat small/page' sh "$data/recording-1.jsonl"
+	[[ ${lines[0]} == *"No space left"* && ${lines[*]:1} == "3 old" ]]
+}
+
 @test "a command that is killed leaves no draft" {
 	mkdir to
 	echo old >to/out
@@ -125,7 +135,7 @@ unprivileged() {
 	cp "$data/recording-1.jsonl" night
 	ln -s night link
 	refuses 2 "is the recording" export --csv --recording night -o link
-	refuses 2 "is the recording" export --json --recording - -o night <link
+	refuses 2 "is the recording" export --json --recording - -o night <./link
 	cmp night "$data/recording-1.jsonl"
 	refuses 2 "named twice" profile --input "$data/profile-1.json" -o new --folded ./new
 }
