@@ -150,7 +150,9 @@ static void find_busiest(struct qc_case *c)
 				busy.x += b->busy.x;
 		offer_busy(c, busy, a->cpu);
 	}
-	if (c->busy.measured && c->sum->scope == QC_SCOPE_PATH)
+	if (c->busy.measured && c->sum->scope == QC_SCOPE_PATH &&
+	    (c->sum->source != QC_SOURCE_BPF ||
+	     qc_mostly_timed(c->received.n, qc_timed_packets(&c->sum->rx))))
 		return;
 	for (i = 0; c->cpus && i < c->cpus->count; i++)
 		if (serves_port(c, c->cpus->cpu[i].index))

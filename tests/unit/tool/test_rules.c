@@ -144,6 +144,25 @@ static void a_larger_ring_is_advised_only_for_bursts(void **state UNUSED)
 	assert_says(SOFTIRQ_SATURATED, evidence, "CPU 0 spent 95%");
 }
 
+static void untimed_polls_do_not_make_a_cpu_idle(void **state UNUSED)
+{
+	struct qc_cpu_use *cpu;
+
+	begin(LIGHT, LIGHT);
+	sum->source = QC_SOURCE_BPF;
+	sum->rx.queue[0].gauge[QC_CPU] = qc_value(0);
+	cpu = qc_cpus_get(&sum->cpus, 0);
+	cpu->total_ms = 1000;
+	cpu->busy_ms = 1000;
+	cpu->softirq_ms = 990;
+	sum->rx.queue[0].timed = qc_value(PACKETS);
+	sum->rx.queue[1].timed = qc_value(PACKETS);
+	assert_finds("");
+	sum->rx.queue[0].timed = qc_value(PACKETS / 100);
+	diagnose();
+	assert_says(SOFTIRQ_SATURATED, evidence, "CPU 0 spent 99%");
+}
+
 static void the_nic_s_buffer_fills_from_a_ring_or_from_the_bus(
 	void **state UNUSED)
 {
@@ -336,6 +355,7 @@ int main(void)
 		cmocka_unit_test(
 			a_poor_set_up_is_no_finding_while_it_does_no_harm),
 		cmocka_unit_test(a_larger_ring_is_advised_only_for_bursts),
+		cmocka_unit_test(untimed_polls_do_not_make_a_cpu_idle),
 		cmocka_unit_test(
 			the_nic_s_buffer_fills_from_a_ring_or_from_the_bus),
 		cmocka_unit_test(losses_rank_by_size_after_their_causes),
