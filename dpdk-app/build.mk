@@ -29,6 +29,20 @@ dpdk-cap: build/dpdk-app/main.o $(DPDK_OBJS) $(QC_LIB)
 $(DPDK_TESTS): %: %.o $(DPDK_OBJS) $(QC_LIB)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(DPDK_LDLIBS) -lcmocka
 
+# For the lab's tests: with a handler of theirs as "user".
+SLOW_HANDLERS := build/tests/helpers/slow_handlers.o
+
+$(SLOW_HANDLERS): dpdk-app/handlers.c
+	@mkdir -p $(@D)
+	$(CC) $(CPPFLAGS) $(DPDK_CPPFLAGS) $(CFLAGS) -Itests/helpers \
+		-DQC_USER_HANDLER='<slow_handler.h>' -c -o $@ $<
+
+build/lab/bin/dpdk-cap-slow: build/dpdk-app/main.o $(SLOW_HANDLERS) \
+		$(filter-out %/handlers.o,$(DPDK_OBJS)) $(QC_LIB)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(DPDK_LDLIBS)
+
+LAB_BINS += build/lab/bin/dpdk-cap-slow
 PROGRAMS += dpdk-cap
 UNIT_TESTS += $(DPDK_TESTS)
 

@@ -5,6 +5,7 @@
 #include <rte_random.h>
 
 #include "capture.h"
+#include "sources/cpus.h"
 #include "telemetry.h"
 
 static int add_poller(struct capture *capture, u64 limit)
@@ -20,6 +21,7 @@ static int add_poller(struct capture *capture, u64 limit)
 		.pool = port->queue[index].pool,
 		.limit = limit ? limit : UINT64_MAX,
 		.cost = capture->cost,
+		.clocks = capture->clocks,
 		.events = capture->events,
 	};
 
@@ -66,9 +68,11 @@ int capture_open(struct capture *capture, const struct options *options,
 
 	if (port_open(&capture->port, options, prefer_vdev, err))
 		return -1;
+	capture->clocks = qc_own_time_open(&capture->no_clocks);
 	if ((capture->writing &&
 	     writing_open(writing, capture, options, err)) ||
 	    add_pollers(capture, options->count, err) ||
+	    (qc_cpus_read(&capture->cpus) && qc_no_memory(err)) ||
 	    port_start(&capture->port, err)) {
 		capture_close(capture);
 		return -1;
@@ -86,6 +90,8 @@ void capture_close(struct capture *capture)
 		handler_free(&poller->config.handler);
 		poller_destroy(poller);
 	}
+	qc_cpus_free(&capture->cpus);
+	qc_own_time_close(capture->clocks);
 	port_close(&capture->port);
 }
 

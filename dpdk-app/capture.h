@@ -7,12 +7,16 @@
 
 #include "poller.h"
 #include "port.h"
+#include "record/cpus.h"
 #include "writing.h"
 
 struct capture {
 	struct port port;
 	struct qc_handler_spec handler;
 	struct qc_probe_cost cost;
+	struct qc_own_time *clocks; /* NULL without BPF */
+	struct qc_error no_clocks; /* why, in that case */
+	struct qc_cpus cpus; /* their use until polling began */
 	const struct qc_event_list *events; /* or NULL */
 	struct writing *writing; /* or NULL */
 	u64 generation;

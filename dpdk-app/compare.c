@@ -16,13 +16,14 @@ static bool adopt(struct qc_handler_spec *handler, const char *name)
 
 static bool adopt_live(struct qc_handler_spec *handler)
 {
+	const struct qc_source_options hooks = { .source = "hooks" };
 	struct qc_rows unused = {};
 	struct qc_watch watch;
 	bool found = false;
 
-	qc_watch_begin(&watch);
+	qc_watch_begin(&watch, &hooks);
 	for (unsigned int i = 0; i < watch.count && !found; i++)
-		found = adopt(handler, watch.first[i].handler.name);
+		found = adopt(handler, watch.port[i].first.handler.name);
 	qc_watch_end(&watch, &unused);
 	qc_rows_free(&unused);
 	return found;

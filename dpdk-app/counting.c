@@ -1,64 +1,87 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "poller.h"
-
 /*
  * A software event takes a system call to read, where the lcore may lose its
- * CPU. That absence must be found now, or a later poll would have it taken off.
+ * CPU. That absence must be found now, or a poll would have it taken off.
  */
-static bool read_in_time(struct poller *p, struct qc_event_reading *readings,
-			 u64 *away)
+#include "poller.h"
+
+static bool in_time(const struct poller *p, u64 ticks)
+{
+	return ticks <= p->counting.ticks + DELAY_SLACK_TICKS &&
+	       !offcpu_interrupted(&p->offcpu);
+}
+
+static u64 own_ticks(struct poller *p, u64 start, u64 end)
+{
+	struct absence absence = offcpu_end(&p->offcpu, end);
+
+	return delays_take_off(&p->delays, absence.end - start, &absence);
+}
+
+u64 counting_begin(struct poller *p, u64 stamp)
 {
 	struct counting *counting = &p->counting;
-	u64 start = qc_tsc(), usual = counting->ticks, end, gone;
+	u64 start = qc_tsc(), end;
 
-	qc_thread_events_read(&counting->thread, readings);
-	end = qc_tsc();
-	counting->ticks = end - start;
-	if (!offcpu_suspect(end - start, usual))
-		return true;
-	gone = offcpu_ticks(&p->offcpu, end);
-	counting->ticks = qc_sub(end - start, gone);
-	*away += gone;
-	return false;
-}
-
-static u64 ticks_since(const struct poller *p, u64 start)
-{
-	return qc_tsc() - start + p->config.cost.stamp;
-}
-
-u64 counting_begin(struct poller *p)
-{
-	struct qc_event_reading *begin = p->counting.thread.meter.begin;
-	u64 start = qc_tsc(), away = 0, ticks;
-
+	counting->before = p->config.cost.stamp;
 	/* Again, as looking for an absence must not count as the poll's work. */
-	while (!read_in_time(p, begin, &away))
-		;
-	ticks = ticks_since(p, start);
-	p->counting.before = qc_sub(ticks, away);
-	return ticks;
+	for (;;) {
+		counting->away = p->delays.total[QC_DELAY_AWAY];
+		qc_thread_events_read(&counting->thread,
+				      counting->thread.meter.begin);
+		end = qc_tsc();
+		if (in_time(p, end - start))
+			break;
+		counting->ticks = own_ticks(p, stamp, end);
+		counting->before += counting->ticks;
+		stamp = offcpu_begin(&p->offcpu);
+		start = stamp;
+	}
+	counting->ticks = end - start;
+	counting->before += end - start;
+	return stamp + end - start + p->config.cost.stamp;
 }
 
-u64 counting_end(struct poller *p, unsigned int packets)
+/*
+ * An interrupt's events cannot be taken off, but its poll can be left out. That
+ * would be unfair to long polls, if the handler made some longer than others.
+ */
+static void omit_if_interrupted(struct poller *p)
+{
+	struct qc_thread_events *thread = &p->counting.thread;
+
+	if (!p->config.handler.fixed_work ||
+	    (p->counting.away == p->delays.total[QC_DELAY_AWAY] &&
+	     !offcpu_interrupted(&p->offcpu)))
+		return;
+	for (unsigned int i = 0; i < thread->count; i++)
+		thread->meter.end[i].missed = QC_UNREAD;
+}
+
+u64 counting_end(struct poller *p, unsigned int packets, u64 stamp)
 {
 	struct qc_thread_events *thread = &p->counting.thread;
 	u64 *count = p->totals.account.count;
-	u64 start, away = 0, ticks;
+	u64 start, end, ticks;
 
 	if (!packets) {
 		count[QC_EMPTY_CYCLES] += p->counting.before;
-		return 0;
+		return stamp;
 	}
 	start = qc_tsc();
-	read_in_time(p, thread->meter.end, &away);
-	if (qc_meter_wants_dry_run(&thread->meter)) {
+	qc_thread_events_read(thread, thread->meter.end);
+	omit_if_interrupted(p);
+	if (qc_meter_wants_dry_run(&thread->meter))
 		qc_thread_events_dry_run(thread);
-		away += offcpu_ticks(&p->offcpu, qc_tsc());
-	}
 	qc_meter_charge(&thread->meter, thread->count, &p->totals.events,
 			packets, 1);
-	ticks = ticks_since(p, start);
-	count[QC_PROBE_CYCLES] += p->counting.before + qc_sub(ticks, away);
-	return ticks;
+	end = qc_tsc();
+	count[QC_PROBE_CYCLES] += p->counting.before;
+	if (!in_time(p, end - start)) {
+		count[QC_PROBE_CYCLES] += own_ticks(p, stamp, end);
+		return offcpu_begin(&p->offcpu);
+	}
+	ticks = end - start + p->config.cost.stamp;
+	count[QC_PROBE_CYCLES] += ticks;
+	return stamp + ticks;
 }

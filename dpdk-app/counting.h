@@ -10,18 +10,25 @@
 
 struct poller;
 
-/* @ticks is what the last reading took, and @before what the poll's first did. */
+/**
+ * struct counting - one lcore's
+ * @thread: its counters
+ * @ticks: what the last reading took
+ * @before: what the poll's first did
+ * @away: QC_DELAY_AWAY at the start of the poll
+ */
 struct counting {
 	struct qc_thread_events thread;
 	u64 ticks;
 	u64 before;
+	u64 away;
 };
 
 /*
- * Both return the ticks that they took. The caller moves its stamp on by that
- * much, so that no packet is charged with them.
+ * Both take the next poll's first stamp, and return it moved on by the ticks
+ * that they took, so that no packet is charged with them.
  */
-u64 counting_begin(struct poller *poller);
-u64 counting_end(struct poller *poller, unsigned int packets);
+u64 counting_begin(struct poller *poller, u64 stamp);
+u64 counting_end(struct poller *poller, unsigned int packets, u64 stamp);
 
 #endif /* DPDK_CAP_COUNTING_H */

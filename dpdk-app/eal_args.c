@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <getopt.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/text.h"
@@ -17,6 +18,7 @@
 #define SHORT_OPTIONS "-:a:b:c:d:l:m:n:r:s:S:v"
 static const struct option long_options[] = {
 	{ "allow", required_argument, NULL, 'a' },
+	{ "block", required_argument, NULL, 'b' },
 	{ "log-level", required_argument, NULL, 'L' },
 	{ "no-huge", no_argument, NULL, 'H' },
 	{ "no-pci", no_argument, NULL, 'P' },
@@ -27,8 +29,11 @@ static const struct option long_options[] = {
 
 struct scan {
 	struct eal_args *args;
+	const struct options *options;
 	const cpu_set_t *usable;
 	const struct nics *nics;
+	bool *blocked; /* by the user, for each of @nics */
+	const struct nic *chosen; /* without -a, the only one to open */
 	bool allows_pci; /* -a names a PCI device */
 	bool allows_other; /* or one of another bus */
 	bool memory_given;
@@ -89,10 +94,23 @@ static int allow_device(struct scan *scan, struct qc_error *err)
 	return nic && nic_is_kernels(nic) ? nic_explain_kernels(nic, err) : 0;
 }
 
-static int add_device(struct eal_args *args, struct qc_error *err)
+static void note_blocked(struct scan *scan)
 {
+	struct rte_pci_addr address;
+	const struct nic *nic = NULL;
+
+	if (devargs_pci_address(optarg, &address))
+		nic = nics_find(scan->nics, &address);
+	if (nic)
+		scan->blocked[nic - scan->nics->nic] = true;
+}
+
+static int add_device(struct scan *scan, struct qc_error *err)
+{
+	struct eal_args *args = scan->args;
+
 	args->vdev = true;
-	return replay_prepare(&args->argv[optind - 1], err);
+	return replay_prepare(&args->argv[optind - 1], scan->options, err);
 }
 
 static int scan_option(struct scan *scan, int option, struct qc_error *err)
@@ -103,6 +121,9 @@ static int scan_option(struct scan *scan, int option, struct qc_error *err)
 		return trim_lcores(scan, option, err);
 	case 'a':
 		return allow_device(scan, err);
+	case 'b':
+		note_blocked(scan);
+		break;
 	case 'm':
 		scan->memory_given = true;
 		break;
@@ -116,7 +137,7 @@ static int scan_option(struct scan *scan, int option, struct qc_error *err)
 		scan->args->pci = false;
 		break;
 	case 'V':
-		return add_device(scan->args, err);
+		return add_device(scan, err);
 	default:
 		break;
 	}
@@ -142,16 +163,100 @@ static int scan_options(struct scan *scan, struct qc_error *err)
 	return 0;
 }
 
+static bool is_candidate(const struct scan *scan, const struct nic *nic)
+{
+	return nic_is_for_dpdk(nic) && !nic->other_class &&
+	       !scan->blocked[nic - scan->nics->nic];
+}
+
+/* The NIC that would be port *@number; or NULL, with all of them taken off that. */
+static const struct nic *candidate(const struct scan *scan, u64 *number)
+{
+	const struct nics *nics = scan->nics;
+
+	for (unsigned int i = 0; i < nics->count; i++) {
+		if (!is_candidate(scan, &nics->nic[i]))
+			continue;
+		if (!*number)
+			return &nics->nic[i];
+		--*number;
+	}
+	return NULL;
+}
+
+static int choose_by_address(struct scan *scan,
+			     const struct rte_pci_addr *address,
+			     struct qc_error *err)
+{
+	const struct nic *nic = nics_find(scan->nics, address);
+
+	if (nic && nic_is_kernels(nic))
+		return nic_explain_kernels(nic, err);
+	if (!nic || !is_candidate(scan, nic))
+		return qc_bad_input(
+			err,
+			"no DPDK port '%s'; dpdk-devbind.py -s lists the NICs that are bound for DPDK",
+			scan->args->port);
+	scan->chosen = nic;
+	scan->args->port = NULL;
+	return 0;
+}
+
+/* EAL numbers the virtual devices after the NICs. */
+static int choose_by_number(struct scan *scan, u64 number, struct qc_error *err)
+{
+	struct eal_args *args = scan->args;
+	u64 rest = number;
+
+	scan->chosen = candidate(scan, &rest);
+	if (!scan->chosen && !args->vdev && rest != number)
+		return qc_bad_input(err,
+				    "no DPDK port '%s'; give a number below %" PRIu64
+				    ", or a PCI address",
+				    args->port, number - rest);
+	args->port = qc_phrase("%" PRIu64, rest);
+	return 0;
+}
+
+/*
+ * EAL resets each device that it opens, and one that is bound to vfio-pci may be
+ * a stopped virtual machine's. So it gets only the NIC that is to be measured.
+ */
+static int choose_nic(struct scan *scan, struct qc_error *err)
+{
+	const char *port = scan->args->port;
+	struct rte_pci_addr address;
+	const struct nic *second;
+	u64 number = 0;
+
+	if (port && devargs_pci_address(port, &address))
+		return choose_by_address(scan, &address, err);
+	if (port && qc_parse_u64(port, 10, &number))
+		return choose_by_number(scan, number, err);
+	if (scan->args->vdev)
+		return 0;
+	scan->chosen = candidate(scan, &(u64){ 0 });
+	second = candidate(scan, &(u64){ 1 });
+	if (!second)
+		return 0;
+	return qc_bad_input(
+		err,
+		"%s and %s are both bound for DPDK, and opening one resets it; name the NIC to measure, as in -a %s",
+		scan->chosen->name, second->name, scan->chosen->name);
+}
+
 /*
  * An -a limits only the bus of its own device, yet EAL takes no -b beside it.
  * So after one for another bus, only --no-pci protects the kernel's ports.
  */
-static int choose_buses(const struct scan *scan, struct qc_error *err)
+static int choose_buses(struct scan *scan, struct qc_error *err)
 {
 	struct eal_args *args = scan->args;
 
-	if (!scan->allows_pci &&
-	    (scan->allows_other || !nics_any_for_dpdk(scan->nics)))
+	if (args->pci && !scan->allows_pci && !scan->allows_other &&
+	    choose_nic(scan, err))
+		return -1;
+	if (!scan->allows_pci && !scan->chosen)
 		args->pci = false;
 	if (args->pci || args->vdev || scan->allows_other)
 		return 0;
@@ -165,11 +270,14 @@ static void add(struct eal_args *args, const char *word)
 }
 
 /* Some drivers, such as mlx5, would take over a port that the kernel holds. */
-static void block_kernel_ports(struct eal_args *args, const struct nics *nics)
+static void block_others(const struct scan *scan)
 {
-	for (unsigned int i = 0; i < nics->count; i++)
-		if (nic_is_kernels(&nics->nic[i]))
-			add(args, qc_phrase("-b%s", nics->nic[i].name));
+	for (unsigned int i = 0; i < scan->nics->count; i++) {
+		const struct nic *nic = &scan->nics->nic[i];
+
+		if (*nic->driver && nic != scan->chosen && !scan->blocked[i])
+			add(scan->args, qc_phrase("-b%s", nic->name));
+	}
 }
 
 static void add_defaults(const struct scan *scan)
@@ -179,7 +287,7 @@ static void add_defaults(const struct scan *scan)
 	if (!args->pci)
 		add(args, "--no-pci");
 	else if (!scan->allows_pci)
-		block_kernel_ports(args, scan->nics);
+		block_others(scan);
 
 	/* Otherwise its lock is all that keeps two programs off one uio port. */
 	if (!args->pci && !args->hugepages)
@@ -190,25 +298,45 @@ static void add_defaults(const struct scan *scan)
 		add(args, "--log-level=error");
 }
 
-int eal_args_make(struct eal_args *args, int argc, char **argv,
+static int make_words(struct scan *scan, struct qc_error *err)
+{
+	struct eal_args *args = scan->args;
+
+	if (!args->argv || !scan->blocked)
+		return qc_no_memory(err);
+	while (args->argc < scan->options->eal_argc)
+		add(args, scan->options->eal_argv[args->argc]);
+	if (scan_options(scan, err) || choose_buses(scan, err))
+		return -1;
+	add_defaults(scan);
+	return 0;
+}
+
+int eal_args_make(struct eal_args *args, const struct options *options,
 		  const cpu_set_t *usable, const struct nics *nics,
 		  struct qc_error *err)
 {
-	struct scan scan = { .args = args, .usable = usable, .nics = nics };
+	struct scan scan = {
+		.args = args,
+		.options = options,
+		.usable = usable,
+		.nics = nics,
+		.blocked = calloc(nics->count + 1, sizeof(bool)),
+	};
+	int ret;
 
-	*args = (struct eal_args){ .hugepages = true, .pci = true };
-	args->argv = calloc(argc + nics->count + EXTRA_WORDS, sizeof(*argv));
-	if (!args->argv)
-		return qc_no_memory(err);
-	while (args->argc < argc)
-		add(args, argv[args->argc]);
-
-	if (scan_options(&scan, err) || choose_buses(&scan, err)) {
+	*args = (struct eal_args){
+		.argv = calloc(options->eal_argc + nics->count + EXTRA_WORDS,
+			       sizeof(char *)),
+		.port = options->port,
+		.hugepages = true,
+		.pci = true,
+	};
+	ret = make_words(&scan, err);
+	free(scan.blocked);
+	if (ret)
 		eal_args_free(args);
-		return -1;
-	}
-	add_defaults(&scan);
-	return 0;
+	return ret;
 }
 
 void eal_args_free(struct eal_args *args)

@@ -5,12 +5,14 @@
 
 #include <sched.h>
 
+#include "options.h"
 #include "pci.h"
 
 /**
  * struct eal_args - a command line for rte_eal_init()
  * @argc: words
  * @argv: each lasts as long as the process, since EAL keeps pointers to some
+ * @port: --port, as EAL will number the ports; or NULL
  * @trimmed: says how the lcores were cut down, or is NULL
  * @hugepages: EAL will need them
  * @pci: EAL will look at PCI devices
@@ -20,6 +22,7 @@
 struct eal_args {
 	int argc;
 	char **argv;
+	const char *port;
 	const char *trimmed;
 	bool hugepages;
 	bool pci;
@@ -27,8 +30,11 @@ struct eal_args {
 	bool verbose;
 };
 
-/* Fails if the options can give no port, no CPU, or a port of the kernel's. */
-int eal_args_make(struct eal_args *args, int argc, char **argv,
+/*
+ * Fails if the options can give no port, no CPU, or a port of the kernel's; or if
+ * they leave open which NIC is meant.
+ */
+int eal_args_make(struct eal_args *args, const struct options *options,
 		  const cpu_set_t *usable, const struct nics *nics,
 		  struct qc_error *err);
 void eal_args_free(struct eal_args *args);

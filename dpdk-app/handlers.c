@@ -98,6 +98,8 @@ int handler_init(struct handler *handler, const struct qc_handler_spec *spec,
 	*handler = templates[spec->id];
 	handler->reads_frames = spec->id != QC_HANDLER_COUNT &&
 				spec->id != QC_HANDLER_SPIN;
+	handler->fixed_work = spec->id != QC_HANDLER_USER &&
+			      spec->id != QC_HANDLER_FLOWS_SHARED;
 	handler->state = zalloc_near(sizeof(*handler->state), socket);
 	if (!handler->state)
 		return -1;

@@ -18,6 +18,7 @@ typedef u64 (*handler_loop)(struct rte_mbuf **mbufs, unsigned int n,
  * @any: the loop for all others
  * @state: this lcore's own
  * @reads_frames: it looks at the data, and not only at the length
+ * @fixed_work: no packet takes it much longer than another
  * @borrows_flows: another lcore owns its flow table
  */
 struct handler {
@@ -25,6 +26,7 @@ struct handler {
 	handler_loop any;
 	struct qc_handler_state *state;
 	bool reads_frames;
+	bool fixed_work;
 	bool borrows_flows;
 };
 

@@ -10,6 +10,7 @@
 #include "cpus.h"
 #include "eal.h"
 #include "record/codec.h"
+#include "record/fair.h"
 #include "record/state.h"
 #include "run.h"
 #include "signals.h"
@@ -92,10 +93,11 @@ static int poll_port(struct app *app)
 /* The kernel's window encloses DPDK's, so that reading it stalls no ring. */
 static int poll_beside_kernel(struct app *app)
 {
+	const struct qc_source_options options = { .whole_poll = true };
 	struct qc_watch watch;
 	int ret;
 
-	qc_watch_begin(&watch);
+	qc_watch_begin(&watch, &options);
 	ret = poll_port(app);
 	qc_watch_end(&watch, &app->rows);
 	return ret;
@@ -131,6 +133,7 @@ static int show_rows(struct app *app)
 	if (app->options.compare)
 		qc_state_complete(rows,
 				  qc_rows_find(rows, QC_PATH_DPDK)->handler);
+	qc_rows_match_scopes(rows);
 	return qc_view_rows(app->out, rows, app->options.json, &app->err);
 }
 
@@ -188,9 +191,9 @@ static int make_eal_args(struct app *app)
 	if (nics_scan(&nics, "/sys/bus/pci/devices", &app->err))
 		return -1;
 	cpus_usable(&app->cpus);
-	ret = eal_args_make(&app->eal, app->options.eal_argc,
-			    app->options.eal_argv, &app->cpus, &nics,
+	ret = eal_args_make(&app->eal, &app->options, &app->cpus, &nics,
 			    &app->err);
+	app->options.port = app->eal.port;
 	nics_free(&nics);
 	return ret;
 }

@@ -21,12 +21,14 @@ static int add(struct nics *nics, const char *directory, const char *name)
 {
 	struct nic nic = {}, *grown;
 
-	if (rte_pci_addr_parse(name, &nic.address) ||
-	    !is_ethernet(directory, name))
+	if (rte_pci_addr_parse(name, &nic.address))
 		return 0;
 	QC_TEXT_SET(nic.name, name);
 	qc_link_name(QC_PATH("%s/%s/driver", directory, name), nic.driver,
 		     sizeof(nic.driver));
+	nic.other_class = !is_ethernet(directory, name);
+	if (nic.other_class && !nic_is_for_dpdk(&nic))
+		return 0;
 
 	grown = reallocarray(nics->nic, nics->count + 1, sizeof(nic));
 	if (!grown)
@@ -34,6 +36,12 @@ static int add(struct nics *nics, const char *directory, const char *name)
 	nics->nic = grown;
 	nics->nic[nics->count++] = nic;
 	return 0;
+}
+
+static int by_address(const void *a, const void *b)
+{
+	return rte_pci_addr_cmp(&((const struct nic *)a)->address,
+				&((const struct nic *)b)->address);
 }
 
 int nics_scan(struct nics *nics, const char *directory, struct qc_error *err)
@@ -48,6 +56,8 @@ int nics_scan(struct nics *nics, const char *directory, struct qc_error *err)
 	while (!ret && (entry = readdir(devices)))
 		ret = add(nics, directory, entry->d_name);
 	closedir(devices);
+	if (nics->count)
+		qsort(nics->nic, nics->count, sizeof(*nics->nic), by_address);
 	if (!ret)
 		return 0;
 	nics_free(nics);
@@ -60,7 +70,7 @@ void nics_free(struct nics *nics)
 	*nics = (struct nics){};
 }
 
-static bool nic_is_for_dpdk(const struct nic *nic)
+bool nic_is_for_dpdk(const struct nic *nic)
 {
 	static const char *const drivers[] = { "vfio-pci", "uio_pci_generic",
 					       "igb_uio" };
@@ -85,11 +95,6 @@ static const struct nic *first(const struct nics *nics,
 		if (matches(&nics->nic[i]))
 			return &nics->nic[i];
 	return NULL;
-}
-
-bool nics_any_for_dpdk(const struct nics *nics)
-{
-	return first(nics, nic_is_for_dpdk);
 }
 
 /* EAL takes "ADDRESS", "pci:ADDRESS" and "bus=pci,addr=ADDRESS". */

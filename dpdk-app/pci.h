@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The machine's PCI Ethernet devices, and who drives each. */
+/* The PCI devices that EAL might open, and who drives each. */
 #ifndef DPDK_CAP_PCI_H
 #define DPDK_CAP_PCI_H
 
@@ -12,6 +12,7 @@ struct nic {
 	struct rte_pci_addr address;
 	char name[QC_NAME_SIZE]; /* the address, as sysfs writes it */
 	char driver[QC_NAME_SIZE]; /* empty if it has none */
+	bool other_class; /* it is not Ethernet, but is bound for DPDK */
 };
 
 struct nics {
@@ -19,12 +20,15 @@ struct nics {
 	unsigned int count;
 };
 
-/* @directory is /sys/bus/pci/devices. A machine without it has no devices. */
+/*
+ * @directory is /sys/bus/pci/devices. A machine without it has no devices.
+ * They are in EAL's order.
+ */
 int nics_scan(struct nics *nics, const char *directory, struct qc_error *err);
 void nics_free(struct nics *nics);
 
 bool nic_is_kernels(const struct nic *nic);
-bool nics_any_for_dpdk(const struct nics *nics);
+bool nic_is_for_dpdk(const struct nic *nic);
 const struct nic *nics_find(const struct nics *nics,
 			    const struct rte_pci_addr *address);
 

@@ -20,17 +20,37 @@
  */
 #define SAMPLE_COST_WEIGHT 8
 
+/**
+ * struct spans - what was timed inside a sampled poll
+ * @sample: the handler's span
+ * @single: that was around one packet, and not the whole burst
+ */
+struct spans {
+	struct qc_sample sample;
+	bool single;
+};
+
 static __rte_always_inline enum poller_request pending(struct poller *p)
 {
 	return __atomic_load_n(&p->request, __ATOMIC_ACQUIRE);
 }
 
-/* Moves the start of a slow poll past the time that it was off the CPU. */
-static __rte_noinline u64 skip_absence(struct poller *p, u64 start, u64 end)
+static __rte_always_inline bool is_prompt(const struct poller *p,
+					  unsigned int packets, u64 ticks)
 {
-	u64 away = offcpu_ticks(&p->offcpu, end);
+	return !delays_is_late(&p->delays, packets, ticks) &&
+	       !offcpu_interrupted(&p->offcpu);
+}
 
-	return start + RTE_MIN(away, end - start);
+static __rte_noinline u64 end_late_empty_poll(struct poller *p, u64 start,
+					      u64 end)
+{
+	struct absence absence = offcpu_end(&p->offcpu, end);
+	u64 own = delays_add_late(&p->delays, 0, absence.end - start, &absence);
+
+	qc_account_empty(&p->totals.account, absence.end - own, absence.end,
+			 &p->config.cost);
+	return offcpu_begin(&p->offcpu);
 }
 
 /*
@@ -40,15 +60,12 @@ static __rte_noinline u64 skip_absence(struct poller *p, u64 start, u64 end)
  */
 static __rte_always_inline u64 end_empty_poll(struct poller *p, u64 start)
 {
-	struct qc_account *account = &p->totals.account;
 	u64 end = qc_tsc();
 
-	if (unlikely(offcpu_suspect(end - start, 0))) {
-		start = skip_absence(p, start, end);
-		qc_account_empty(account, start, end, &p->config.cost);
-		return qc_tsc();
-	}
-	qc_account_empty(account, start, end, &p->config.cost);
+	if (unlikely(!is_prompt(p, 0, end - start)))
+		return end_late_empty_poll(p, start, end);
+	delays_add_prompt(&p->delays, 0, end - start);
+	qc_account_empty(&p->totals.account, start, end, &p->config.cost);
 	return end;
 }
 
@@ -57,16 +74,8 @@ static __rte_always_inline u64 count_poll(struct poller *p,
 {
 	u64 busy = qc_account_busy(&p->totals.account, poll, &p->config.cost);
 
-	p->last_cost = busy / poll->packets;
 	qc_account_hists(p->totals.hist, poll->packets, busy);
 	return busy;
-}
-
-static __rte_always_inline bool ran_late(const struct poller *p,
-					 const struct qc_poll *poll)
-{
-	return offcpu_suspect(poll->end - poll->start,
-			      p->last_cost * poll->packets);
 }
 
 static void count_sample(struct poller *p, u32 packets, u64 busy,
@@ -82,31 +91,75 @@ static void count_sample(struct poller *p, u32 packets, u64 busy,
 	p->time_single = !sampler->in_pair && sampler->seed >> 16 & 1;
 }
 
-/* @sample is NULL unless the whole burst's handler stage was timed. */
-static __rte_noinline u64 end_rare_poll(struct poller *p, struct qc_poll poll,
-					const struct qc_sample *sample)
+static void count_spans(struct poller *p, u32 packets, u64 busy,
+			const struct spans *spans)
 {
-	u64 start = poll.start, busy;
-
-	if (ran_late(p, &poll))
-		poll.start = skip_absence(p, start, poll.end);
-	busy = count_poll(p, &poll);
-
-	/* Nothing tells which stage was interrupted, so such a sample is void. */
-	if (sample && poll.start == start)
-		count_sample(p, poll.packets, busy, *sample);
-	return qc_tsc();
+	if (!spans->single) {
+		count_sample(p, packets, busy, spans->sample);
+		return;
+	}
+	qc_hist_add(&p->totals.hist[QC_HIST_HANDLER_COST],
+		    qc_clamp(spans->sample.stage[QC_STAGE_HANDLER], busy),
+		    packets);
+	p->time_single = false;
 }
 
-static __rte_always_inline s64 time_handler(struct poller *p, handler_loop loop,
-					    struct rte_mbuf **mbufs,
-					    unsigned int n,
-					    struct qc_sample *sample)
+/* Leaves @poll its own time. Returns whether BPF saw all that was taken off. */
+static bool take_delays_off(struct poller *p, struct qc_poll *poll)
 {
+	struct absence absence = offcpu_end(&p->offcpu, poll->end);
+	u64 ticks = qc_sub(absence.end - poll->start, poll->probe);
+	u64 own = delays_add_late(&p->delays, poll->packets, ticks, &absence);
+
+	poll->end = absence.end;
+	poll->start = poll->end - poll->probe - own;
+	return !p->delays.cuts && absence.ticks == absence.timed;
+}
+
+/* @spans is NULL unless the poll was sampled. */
+static __rte_noinline u64 end_rare_poll(struct poller *p, struct qc_poll poll,
+					const struct spans *spans)
+{
+	u64 ticks = qc_sub(poll.end - poll.start, poll.probe), busy;
+	bool spans_hold = true;
+
+	if (is_prompt(p, poll.packets, ticks))
+		delays_add_prompt(&p->delays, poll.packets, ticks);
+	else
+		spans_hold = take_delays_off(p, &poll);
+	busy = count_poll(p, &poll);
+
+	/* Only BPF tells which stage was delayed. Otherwise a sample is void. */
+	if (spans && spans_hold)
+		count_spans(p, poll.packets, busy, spans);
+	return offcpu_begin(&p->offcpu);
+}
+
+static __rte_noinline void shorten_span(struct poller *p,
+					const struct offcpu_reading *first,
+					struct qc_sample *sample)
+{
+	struct absence absence = offcpu_since(&p->offcpu, first);
+
+	sample->stage[QC_STAGE_HANDLER] -= (s64)delays_away(&p->delays,
+							    &absence);
+}
+
+static __rte_always_inline void time_handler(struct poller *p,
+					     handler_loop loop,
+					     struct rte_mbuf **mbufs,
+					     unsigned int n,
+					     struct qc_sample *sample)
+{
+	const volatile struct qc_own_clock *clock = p->offcpu.clock;
+	struct offcpu_reading first = { .sequence = clock->sequence,
+					.away_ns = clock->away_ns };
 	u64 begin = qc_span_begin(sample);
 
 	p->totals.digest += loop(mbufs, n, p->config.handler.state);
-	return qc_span_end(sample, begin, QC_STAGE_HANDLER, &p->config.cost);
+	qc_span_end(sample, begin, QC_STAGE_HANDLER, &p->config.cost);
+	if (unlikely(clock->sequence != first.sequence))
+		shorten_span(p, &first, sample);
 }
 
 /* One packet, picked at random, stands for all @n in the histogram. */
@@ -116,34 +169,26 @@ static void time_one_packet(struct poller *p, handler_loop loop,
 {
 	unsigned int pick = (p->totals.account.sampler.seed >> 8) % n;
 	struct qc_handler_state *state = p->config.handler.state;
-	s64 ticks;
 
 	p->totals.digest += loop(mbufs, pick, state);
-	ticks = time_handler(p, loop, mbufs + pick, 1, sample);
+	time_handler(p, loop, mbufs + pick, 1, sample);
 	p->totals.digest += loop(mbufs + pick + 1, n - pick - 1, state);
-
-	qc_hist_add(&p->totals.hist[QC_HIST_HANDLER_COST],
-		    qc_clamp(ticks, QC_HIST_MAX), n);
-	p->time_single = false;
 }
 
 /*
  * Fences around each packet would stop their work from overlapping. So the
  * stages come from one span around a whole burst, and single packets from
- * another poll. Returns whether @sample is of the first kind.
+ * another poll.
  */
-static __rte_noinline bool sample_handler(struct poller *p, handler_loop loop,
+static __rte_noinline void sample_handler(struct poller *p, handler_loop loop,
 					  struct rte_mbuf **mbufs,
-					  unsigned int n,
-					  struct qc_sample *sample)
+					  unsigned int n, struct spans *spans)
 {
-	*sample = (struct qc_sample){};
-	if (p->time_single) {
-		time_one_packet(p, loop, mbufs, n, sample);
-		return false;
-	}
-	time_handler(p, loop, mbufs, n, sample);
-	return true;
+	*spans = (struct spans){ .single = p->time_single };
+	if (spans->single)
+		time_one_packet(p, loop, mbufs, n, &spans->sample);
+	else
+		time_handler(p, loop, mbufs, n, &spans->sample);
 }
 
 static __rte_always_inline u64 busy_poll(struct poller *p, u64 start,
@@ -154,9 +199,9 @@ static __rte_always_inline u64 busy_poll(struct poller *p, u64 start,
 	struct qc_account *account = &p->totals.account;
 	struct burst_summary summary = burst_scan(mbufs, n, p->config.pool);
 	struct qc_poll poll = { start, .bytes = summary.bytes, .packets = n };
-	bool sampled = qc_sampler_due(&account->sampler, start), staged = false;
+	bool sampled = qc_sampler_due(&account->sampler, start);
 	handler_loop loop = handler->plain;
-	struct qc_sample sample;
+	struct spans spans;
 
 	if (handler->reads_frames || copier)
 		burst_prefetch(mbufs, n);
@@ -167,8 +212,8 @@ static __rte_always_inline u64 busy_poll(struct poller *p, u64 start,
 	}
 
 	if (unlikely(sampled)) {
-		staged = sample_handler(p, loop, mbufs, n, &sample);
-		poll.probe = sample.probe;
+		sample_handler(p, loop, mbufs, n, &spans);
+		poll.probe = spans.sample.probe;
 	} else {
 		p->totals.digest += loop(mbufs, n, handler->state);
 	}
@@ -177,8 +222,9 @@ static __rte_always_inline u64 busy_poll(struct poller *p, u64 start,
 	burst_free(mbufs, n, &summary, p->config.pool);
 	poll.end = qc_tsc();
 
-	if (unlikely(sampled || ran_late(p, &poll)))
-		return end_rare_poll(p, poll, staged ? &sample : NULL);
+	if (unlikely(sampled || !is_prompt(p, n, poll.end - start)))
+		return end_rare_poll(p, poll, sampled ? &spans : NULL);
+	delays_add_prompt(&p->delays, n, poll.end - start);
 	count_poll(p, &poll);
 	return poll.end;
 }
@@ -197,19 +243,20 @@ static __rte_always_inline void poll_until_asked(struct poller *p,
 	struct rte_mbuf *mbufs[BURST_SIZE];
 	u64 now;
 
-	offcpu_reset(&p->offcpu, rte_get_tsc_hz());
-	for (now = qc_tsc(); backlog > 0;) {
+	/* What came since the last poll is no part of the next. */
+	offcpu_end(&p->offcpu, qc_tsc());
+	for (now = offcpu_begin(&p->offcpu); backlog > 0;) {
 		bool asked = pending(p) != POLLER_RUN;
 		u16 n;
 
 		if (counting)
-			now += counting_begin(p);
+			now = counting_begin(p, now);
 		n = rte_eth_rx_burst(p->config.port, p->config.queue, mbufs,
 				     BURST_SIZE);
 		if (!n) {
 			now = end_empty_poll(p, now);
 			if (counting)
-				counting_end(p, 0);
+				counting_end(p, 0, now);
 			if (unlikely(asked))
 				return;
 			continue;
@@ -217,7 +264,7 @@ static __rte_always_inline void poll_until_asked(struct poller *p,
 		now = busy_poll(p, now, mbufs, n,
 				extras ? p->config.copier : NULL);
 		if (counting)
-			now += counting_end(p, n);
+			now = counting_end(p, n, now);
 		if (unlikely(!below_limit(p)))
 			return;
 		if (unlikely(asked))
@@ -238,11 +285,22 @@ static __rte_noinline void poll_with_extras(struct poller *p)
 
 static void report(struct poller *p)
 {
-	p->totals.away_cycles = p->offcpu.total_ticks;
+	memcpy(p->totals.delay, p->delays.total, sizeof(p->totals.delay));
+	p->totals.has_bpf = p->offcpu.has_bpf;
 	p->totals.cpu = sched_getcpu();
 	p->report = p->totals;
 	__atomic_store_n(&p->request, POLLER_RUN, __ATOMIC_RELAXED);
 	sem_post(&p->reported);
+}
+
+static void start_clocks(struct poller *p)
+{
+	struct qc_own_time *clocks = p->config.clocks;
+
+	offcpu_init(&p->offcpu,
+		    clocks ? qc_own_time_enrol(clocks, p->config.queue) : NULL,
+		    rte_get_tsc_hz());
+	delays_init(&p->delays, &p->config.handler, rte_get_tsc_hz());
 }
 
 int poller_main(void *poller)
@@ -250,6 +308,7 @@ int poller_main(void *poller)
 	struct poller *p = poller;
 	enum poller_request request;
 
+	start_clocks(p);
 	if (p->config.events)
 		qc_thread_events_open(&p->counting.thread, p->config.events);
 	while ((request = pending(p)) != POLLER_STOP) {

@@ -15,8 +15,8 @@
 #include <qcycles/account.h>
 
 #include "counting.h"
+#include "delays.h"
 #include "handlers.h"
-#include "offcpu.h"
 
 struct copier;
 struct rte_mempool;
@@ -26,7 +26,8 @@ struct rte_mempool;
  * @account: as on every path
  * @digest: the sum of the handler's results
  * @stripped_tags: frames whose VLAN tag is not in QC_BYTES
- * @away_cycles: spent off the CPU, and in no poll's cycles
+ * @delay: indexed by enum qc_delay
+ * @has_bpf: interrupts were timed
  * @cpu: where the copy was made
  * @events: with --events
  * @hist: indexed by enum qc_hist_id
@@ -35,7 +36,8 @@ struct poller_totals {
 	struct qc_account account;
 	u64 digest;
 	u64 stripped_tags;
-	u64 away_cycles;
+	u64 delay[QC_NR_DELAYS];
+	bool has_bpf;
 	int cpu;
 	struct qc_event_tally events;
 	struct qc_hist hist[QC_NR_HISTS];
@@ -49,6 +51,7 @@ struct poller_totals {
  * @pool: that queue's pool
  * @limit: it takes no further burst once it has this many packets
  * @cost: of the stamps
+ * @clocks: BPF's, or NULL
  * @events: what to count, or NULL
  * @copier: where to copy the frames, or NULL
  * @handler: stays its creator's to free
@@ -60,6 +63,7 @@ struct poller_config {
 	struct rte_mempool *pool;
 	u64 limit;
 	struct qc_probe_cost cost;
+	struct qc_own_time *clocks;
 	const struct qc_event_list *events;
 	struct copier *copier;
 	struct handler handler;
@@ -75,9 +79,9 @@ struct poller {
 	struct poller_config config;
 	enum poller_request request; /* the reader writes it, rarely */
 	bool time_single; /* the next sample is of one packet */
-	u64 last_cost; /* cycles per packet in the last busy poll */
-	struct poller_totals totals;
 	struct offcpu offcpu;
+	struct delays delays;
+	struct poller_totals totals;
 	struct counting counting;
 	sem_t reported;
 	struct poller_totals report;

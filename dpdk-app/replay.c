@@ -62,7 +62,19 @@ static const char *prepare_file(const char *path, struct qc_error *err)
 	return file.gzipped ? plain_copy(path, err) : path;
 }
 
-static int write_words(FILE *out, char *words, struct qc_error *err)
+static int check_output(const char *input, const char *option,
+			const char *output, struct qc_error *err)
+{
+	if (!output || !qc_same_file(input, output))
+		return 0;
+	return qc_bad_input(
+		err,
+		"%s '%s' would overwrite the capture that is being replayed; give it another file",
+		option, output);
+}
+
+static int write_words(FILE *out, char *words, const struct options *options,
+		       struct qc_error *err)
 {
 	const char *word, *previous = "", *file = "";
 
@@ -70,9 +82,15 @@ static int write_words(FILE *out, char *words, struct qc_error *err)
 		if (strncmp(word, KEY, strlen(KEY)) != 0) {
 			fputs(word, out);
 		} else {
+			const char *input = word + strlen(KEY);
+
+			if (check_output(input, "-o", options->output, err) ||
+			    check_output(input, "-w", options->writer.path,
+					 err))
+				return -1;
 			/* One file is often given once for each queue. */
 			if (strcmp(word, previous) != 0)
-				file = prepare_file(word + strlen(KEY), err);
+				file = prepare_file(input, err);
 			if (!file)
 				return -1;
 			previous = word;
@@ -83,7 +101,8 @@ static int write_words(FILE *out, char *words, struct qc_error *err)
 	return 0;
 }
 
-int replay_prepare(char **argument, struct qc_error *err)
+int replay_prepare(char **argument, const struct options *options,
+		   struct qc_error *err)
 {
 	char *prepared = NULL;
 	size_t size;
@@ -92,7 +111,7 @@ int replay_prepare(char **argument, struct qc_error *err)
 
 	if (!out)
 		return qc_no_memory(err);
-	ret = write_words(out, strdupa(*argument), err);
+	ret = write_words(out, strdupa(*argument), options, err);
 	if (fclose(out) && !ret)
 		ret = qc_no_memory(err);
 	if (!ret && strcmp(prepared, *argument) != 0)

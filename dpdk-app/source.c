@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "drivers.h"
 #include "source.h"
+#include "sources/cpus.h"
 #include "sources/machine.h"
 
 #define NOTABLE_PERCENT_AWAY 5
@@ -74,15 +75,55 @@ static void fill_queue(struct qc_queue *queue, const struct poller *poller)
 	memcpy(queue->hist, totals->hist, sizeof(queue->hist));
 }
 
+static void fill_delays(struct qc_value *delay,
+			const struct poller_totals *totals,
+			const struct capture *capture)
+{
+	for (unsigned int i = 0; i < QC_NR_DELAYS; i++)
+		delay[i] = qc_value(totals->delay[i]);
+	if (!totals->has_bpf)
+		delay[QC_DELAY_INTERRUPTS] = qc_no_value(
+			capture->clocks ?
+				"BPF has no clock for this lcore" :
+				qc_phrase("%s", capture->no_clocks.text));
+}
+
+/* Since the start, like all the other counters. */
+static int add_cpus(struct qc_cpus *cpus, const struct capture *capture)
+{
+	struct qc_cpus now = {};
+	int ret = qc_cpus_read(&now) ?: qc_cpus_add(cpus, &capture->cpus, &now);
+
+	qc_cpus_free(&now);
+	return ret;
+}
+
+/* An emulator reports no steal time, but with BPF an lcore has measured it. */
+static void add_steal(struct qc_snapshot *s, const struct poller_totals *totals)
+{
+	struct qc_cpu_use *cpu = qc_cpus_find(&s->cpus, totals->cpu);
+	const u64 *delay = totals->delay;
+
+	if (cpu && totals->has_bpf && s->machine.environment == QC_ENV_EMULATED)
+		cpu->steal_ms += (delay[QC_DELAY_AWAY] +
+				  delay[QC_DELAY_STALLS] -
+				  delay[QC_DELAY_INTERRUPTS]) /
+				 s->tsc_khz.n;
+}
+
 static int add_queues(struct qc_snapshot *s, const struct capture *capture)
 {
 	for (unsigned int i = 0; i < capture->nr_pollers; i++) {
+		const struct poller_totals *totals =
+			&capture->poller[i]->report;
 		struct qc_queue *queue = qc_queues_get(&s->rx, i);
 
 		if (!queue)
 			return -1;
 		fill_queue(queue, capture->poller[i]);
-		add_work(&s->handler, &capture->poller[i]->report);
+		fill_delays(queue->delay, totals, capture);
+		add_steal(s, totals);
+		add_work(&s->handler, totals);
 	}
 	return 0;
 }
@@ -146,17 +187,24 @@ static int add_xstats(struct qc_stats *to, u16 port)
 	return ret;
 }
 
+static const char *where_counted(const struct capture *capture)
+{
+	const struct poller *first = capture->poller[0];
+
+	if (capture->events->user_only)
+		return "each lcore's polls that had packets, in user mode only; as root, the kernel's share is counted too";
+	if (first->report.has_bpf && first->config.handler.fixed_work)
+		return "each lcore's polls that had packets and no interrupt";
+	return "each lcore's polls that had packets, with any interrupt that hit one";
+}
+
 static int add_events(struct qc_events *events, const struct capture *capture)
 {
 	u64 moved = 0;
 
 	if (!capture->events)
 		return 0;
-	qc_events_start(
-		events, capture->events,
-		capture->events->user_only ?
-			"each lcore's polls that had packets, in user mode only; as root, the kernel's share is counted too" :
-			"each lcore's polls that had packets, with any interrupt that hit one");
+	qc_events_start(events, capture->events, where_counted(capture));
 	for (unsigned int i = 0; i < capture->nr_pollers; i++) {
 		const struct qc_event_tally *tally =
 			&capture->poller[i]->report.events;
@@ -180,6 +228,7 @@ int source_read(struct capture *capture, struct qc_snapshot *snapshot,
 	describe(snapshot, capture);
 	failed = add_drops(&snapshot->drops, &snapshot->drops_unseen,
 			   &capture->port) ||
+		 add_cpus(&snapshot->cpus, capture) ||
 		 add_queues(snapshot, capture) ||
 		 add_events(&snapshot->events, capture) ||
 		 (xstats && add_xstats(&snapshot->nic, capture->port.id));
@@ -204,10 +253,12 @@ const char *source_drops(struct capture *capture, struct qc_stats *drops)
 static double percent_away(const struct poller_totals *totals)
 {
 	const u64 *count = totals->account.count;
+	u64 away = totals->delay[QC_DELAY_AWAY] +
+		   totals->delay[QC_DELAY_STALLS];
 	u64 all = count[QC_BUSY_CYCLES] + count[QC_PROBE_CYCLES] +
-		  count[QC_EMPTY_CYCLES] + totals->away_cycles;
+		  count[QC_EMPTY_CYCLES] + away;
 
-	return all ? 100 * (double)totals->away_cycles / (double)all : 0;
+	return all ? 100 * (double)away / (double)all : 0;
 }
 
 void source_annotate(struct capture *capture, struct qc_row *row)
@@ -220,7 +271,7 @@ void source_annotate(struct capture *capture, struct qc_row *row)
 	pthread_mutex_unlock(&capture->reading);
 	if (away >= NOTABLE_PERCENT_AWAY)
 		qc_row_note(row,
-			    qc_phrase("an lcore lost its CPU for %.0f%% of the time, which is left out; give it a CPU of its own",
+			    qc_phrase("an lcore lost its CPU to interrupts, other tasks or the host for %.0f%% of the time, which is left out; give it a CPU of its own",
 				      away));
 	if (capture->writing)
 		qc_row_note(

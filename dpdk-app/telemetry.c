@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A view of the record. DPDK calls it from a thread for each client. */
 #include <ctype.h>
+#include <math.h>
 
 #include <rte_telemetry.h>
 #include <rte_version.h>
 
 #include "base/file.h"
+#include "record/cost.h"
+#include "record/disturbance.h"
 #include "source.h"
 #include "telemetry.h"
 
@@ -40,16 +43,17 @@ static void put(struct rte_tel_data *reply, const char *name,
 						     qc_why(value.why)));
 }
 
-static struct qc_value per_packet(u64 cycles, u64 packets)
+static struct qc_value rounded(struct qc_figure figure)
 {
-	return packets ? qc_value((cycles + packets / 2) / packets) :
-			 qc_no_value("no packets arrived");
+	return figure.measured ? qc_value(llround(figure.x)) :
+				 qc_no_value(figure.why);
 }
 
-static void put_stages(struct rte_tel_data *reply, const struct qc_queues *rx)
+static void put_stages(struct rte_tel_data *reply, const struct qc_queues *rx,
+		       const struct qc_figure *figure)
 {
 	struct qc_stages sum = {};
-	bool split = true;
+	const char *why = NULL;
 
 	for (unsigned int i = 0; i < rx->count; i++) {
 		struct qc_stages stages = {};
@@ -57,15 +61,16 @@ static void put_stages(struct rte_tel_data *reply, const struct qc_queues *rx)
 
 		for (unsigned int j = 0; j < QC_NR_COUNTERS; j++)
 			count[j] = rx->queue[i].count[j].n;
-		split &= qc_split_stages(count, &stages) || !count[QC_POLLS];
+		if (!qc_split_stages(count, &stages) && count[QC_POLLS])
+			why = "no poll has been sampled";
 		sum.rx += stages.rx;
 		sum.handler += stages.handler;
 	}
-	put(reply, "stage_rx",
-	    split ? qc_value(sum.rx) : qc_no_value("no poll has been sampled"));
+	if (qc_disturbed(figure) && !figure[QC_FIG_CYCLES].measured)
+		why = figure[QC_FIG_CYCLES].why;
+	put(reply, "stage_rx", why ? qc_no_value(why) : qc_value(sum.rx));
 	put(reply, "stage_handler",
-	    split ? qc_value(sum.handler) :
-		    qc_no_value("no poll has been sampled"));
+	    why ? qc_no_value(why) : qc_value(sum.handler));
 }
 
 static void put_events(struct rte_tel_data *reply,
@@ -95,15 +100,33 @@ static void put_events(struct rte_tel_data *reply,
 	}
 }
 
-static void put_counters(struct rte_tel_data *reply, const struct qc_queues *rx)
+static struct qc_value total_delay(const struct qc_queues *rx, enum qc_delay id)
 {
+	u64 total = 0;
+
+	for (unsigned int i = 0; i < rx->count; i++) {
+		if (!rx->queue[i].delay[id].measured)
+			return rx->queue[i].delay[id];
+		total += rx->queue[i].delay[id].n;
+	}
+	return qc_value(total);
+}
+
+static void put_counters(struct rte_tel_data *reply,
+			 const struct qc_snapshot *s,
+			 const struct qc_queues *rx)
+{
+	struct qc_figure figure[QC_NR_FIGURES] = {};
+
 	for (unsigned int i = 0; i < RTE_DIM(counters); i++)
 		put(reply, qc_counter_name(counters[i]),
 		    qc_queues_total(rx, counters[i]));
-	put_stages(reply, rx);
-	put(reply, "cycles_per_packet",
-	    per_packet(qc_queues_total(rx, QC_BUSY_CYCLES).n,
-		       qc_queues_total(rx, QC_PACKETS).n));
+	for (unsigned int i = 0; i < QC_NR_DELAYS; i++)
+		put(reply, qc_delay_name(i), total_delay(rx, i));
+	qc_cost_figures(figure, s, rx);
+	put_stages(reply, rx, figure);
+	put(reply, "cycles_per_packet", rounded(figure[QC_FIG_CYCLES]));
+	put(reply, "disturbed_percent", rounded(figure[QC_FIG_DISTURBED]));
 }
 
 static void put_drops(struct rte_tel_data *reply, const struct qc_snapshot *s)
@@ -138,7 +161,7 @@ static int show_port(struct rte_tel_data *reply, const struct qc_snapshot *s,
 	put_header(reply, s);
 	rte_tel_data_add_dict_string(reply, "handler", s->handler.name);
 	put(reply, "queues", qc_value(s->rx.count));
-	put_counters(reply, &s->rx);
+	put_counters(reply, s, &s->rx);
 	put_drops(reply, s);
 	put_events(reply, &s->events, QC_ALL_QUEUES);
 	return 0;
@@ -157,7 +180,7 @@ static int show_queue(struct rte_tel_data *reply, const struct qc_snapshot *s,
 	put_header(reply, s);
 	put(reply, "queue", qc_value(index));
 	put(reply, "cpu", one.queue->gauge[QC_CPU]);
-	put_counters(reply, &one);
+	put_counters(reply, s, &one);
 	put_events(reply, &s->events, (int)index);
 	return 0;
 }

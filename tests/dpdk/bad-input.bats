@@ -101,3 +101,12 @@ unprivileged() {
 	refuses 2 "unknown format 'erf'" on net_null0 -w file --format erf
 	refuses 2 "cannot write 'missing/file'" on net_null0 -w missing/file
 }
+
+@test "no output replaces the capture that is being replayed" {
+	make_pcap --count 10 >in.pcap
+	cp in.pcap kept.pcap
+	ln in.pcap link.pcap
+	refuses 2 "-o 'in.pcap' would overwrite" on net_pcap0,rx_pcap=in.pcap --count 10 -o in.pcap
+	refuses 2 "-w 'link.pcap' would overwrite" on net_pcap0,rx_pcap=in.pcap --count 10 -w link.pcap
+	cmp in.pcap kept.pcap
+}

@@ -19,6 +19,14 @@ refuses "the kernel's port" "belongs to the kernel's ixgbe" \
 	./dpdk-cap -a "$(basename "$(readlink $net/device)")"
 refuses "no root" "need root" setpriv --reuid 65534 dpdk-cap
 
+# EAL opens a NIC's uio device before it resets the NIC.
+: >"$tmp/said"
+start ./dpdk-cap -l 0 --vdev net_null0 2>"$tmp/said" >/dev/null
+wait_for grep -q polling "$tmp/said"
+expect "NICs that a virtual device's run has open" \
+	"$(find "/proc/$pid/fd" -type l -exec readlink {} \; | grep -c uio)" 0
+stop
+
 load_capmod handler=parse
 start lab-traffic --count 0 --rate 2000
 start lab-traffic --count 0 --rate 2000 --port dpdk
@@ -26,7 +34,9 @@ start lab-traffic --count 0 --rate 2000 --port dpdk
 
 expect_match "the trimmed list" "$(cat "$tmp/said")" "using 0-3$"
 for path in capmod dpdk; do
-	expect_match "$path: packets and cycles" "$(cat "$tmp/table")" "^$path +[1-9][0-9]+ +[0-9]+ +[1-9]"
+	expect_match "$path: packets" "$(cat "$tmp/table")" "^$path +[1-9][0-9]+ +[0-9]+ "
+	expect_match "$path: cycles, unless the host took them" "$(cat "$tmp/table")" \
+		"^$path +[0-9]+ +[0-9]+ +[1-9]|^$path: cycles, .* not measured: over 25%"
 	expect_match "$path: handler" "$(cat "$tmp/table")" "^$path .* parse "
 done
 expect_match "driver: what would fill it" "$(cat "$tmp/table")" "^driver: .*qcycles compare"

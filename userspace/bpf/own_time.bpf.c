@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A clock that runs while a thread is on a CPU, but not during a softirq. Only
- * the CPU that runs the thread writes to it, and softirqs do not nest.
+ * A clock that runs while a thread is on a CPU, but not during an interrupt or a
+ * softirq. Only the CPU that runs the thread writes to it. An interrupt may come
+ * in the middle of a softirq's program, so the times are written only while the
+ * depth is above 0, when the interrupt leaves them alone.
  */
 #include <linux/bpf.h>
 
@@ -20,24 +22,35 @@ struct {
 
 struct qc_own_clock clocks[QC_OWN_CLOCKS];
 
-static __always_inline void set_running(__u64 task, int running)
+static __always_inline volatile struct qc_own_clock *clock_of(__u64 task)
 {
-	__u32 *found = bpf_map_lookup_elem(&tasks, &task), index;
-	volatile struct qc_own_clock *clock;
-	__u64 now;
+	__u32 *index = bpf_map_lookup_elem(&tasks, &task);
 
-	if (!found)
-		return;
-	index = *found;
-	if (index >= QC_OWN_CLOCKS)
-		return;
-	clock = &clocks[index];
+	return index ? &clocks[*index % QC_OWN_CLOCKS] : NULL;
+}
+
+static __always_inline int hold(volatile struct qc_own_clock *clock)
+{
+	if (!clock || clock->depth++)
+		return 0;
 	clock->sequence++;
-	now = bpf_ktime_get_ns();
-	if (clock->since_ns)
-		clock->total_ns += now - clock->since_ns;
-	clock->since_ns = running ? now : 0;
+	clock->stopped_ns = bpf_ktime_get_ns();
 	clock->sequence++;
+	return 0;
+}
+
+static __always_inline int release(volatile struct qc_own_clock *clock)
+{
+	if (!clock || !clock->depth)
+		return 0;
+	if (clock->depth == 1) {
+		clock->sequence++;
+		clock->away_ns += bpf_ktime_get_ns() - clock->stopped_ns;
+		clock->stopped_ns = 0;
+		clock->sequence++;
+	}
+	clock->depth--;
+	return 0;
 }
 
 /* A thread runs this itself, as only the kernel knows its task. */
@@ -47,27 +60,45 @@ int enrol(__u64 *args)
 	__u64 task = bpf_get_current_task();
 	__u32 index = args[0];
 
+	if (index >= QC_OWN_CLOCKS)
+		return 1;
+	clocks[index % QC_OWN_CLOCKS].away_ns = bpf_ktime_get_ns();
 	return bpf_map_update_elem(&tasks, &task, &index, BPF_ANY) != 0;
 }
 
+/* The kernel skips a program that would nest, so a switch sets the depth anew. */
 SEC("raw_tp/sched_switch")
 int on_switch(__u64 *args)
 {
-	set_running(args[1], 0);
-	set_running(args[2], 1);
-	return 0;
+	volatile struct qc_own_clock *next = clock_of(args[2]);
+
+	hold(clock_of(args[1]));
+	if (next && next->depth)
+		next->depth = 1;
+	return release(next);
 }
 
 SEC("raw_tp/softirq_entry")
 int on_softirq_entry(void *unused)
 {
-	set_running(bpf_get_current_task(), 0);
-	return 0;
+	return hold(clock_of(bpf_get_current_task()));
 }
 
 SEC("raw_tp/softirq_exit")
 int on_softirq_exit(void *unused)
 {
-	set_running(bpf_get_current_task(), 1);
-	return 0;
+	return release(clock_of(bpf_get_current_task()));
+}
+
+/* These two go on the tracepoints of each kind of interrupt. */
+SEC("raw_tp")
+int on_irq_entry(void *unused)
+{
+	return hold(clock_of(bpf_get_current_task()));
+}
+
+SEC("raw_tp")
+int on_irq_exit(void *unused)
+{
+	return release(clock_of(bpf_get_current_task()));
 }

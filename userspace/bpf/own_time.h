@@ -7,18 +7,23 @@
 
 #define QC_OWN_CLOCKS 256
 
+/* How far the sequence rises as the clock stops and starts again. */
+#define QC_OWN_STEPS 4
+
 /**
  * struct qc_own_clock - one thread's, on a cache line of its own
- * @sequence: odd while the rest is being written
- * @total_ns: the stretches that have ended
- * @since_ns: when the current one began, or 0 between two
+ * @sequence: odd while the next two are being written
+ * @away_ns: how far it is behind CLOCK_MONOTONIC, as of its last start
+ * @stopped_ns: when it stopped, or 0 while it runs
+ * @depth: how many things are holding it, as interrupts nest in softirqs
  * @padding: unused
  */
 struct qc_own_clock {
 	__u64 sequence;
-	__u64 total_ns;
-	__u64 since_ns;
-	__u64 padding[5];
+	__u64 away_ns;
+	__u64 stopped_ns;
+	__u64 depth;
+	__u64 padding[4];
 };
 
 #endif /* QC_BPF_OWN_TIME_H */

@@ -29,6 +29,7 @@ static const struct field {
 	[QC_FIG_IDLE] = { "idle_cycles_per_packet", OF_BOTH },
 	[QC_FIG_IDLE_PERCENT] = { "idle_percent", OF_BOTH },
 	[QC_FIG_PROBE] = { "probe_cycles_per_packet", OF_BOTH },
+	[QC_FIG_DISTURBED] = { "disturbed_percent", OF_BOTH },
 	[QC_FIG_TX_PACKETS] = { "tx_packets", OF_ROW },
 	[QC_FIG_TX_CYCLES] = { "tx_cycles_per_packet", OF_ROW },
 	[QC_FIG_OFFERED] = { "offered_pps", OF_ROW },
@@ -188,6 +189,8 @@ static void get_context(struct qc_row *row, const json_t *json,
 	row->time_ns = qc_json_get_u64(json, "time_ns", bad);
 	qc_get_machine(&row->machine, json, bad);
 	qc_get_port(&row->port, json, bad);
+	if (json_array_size(notes) > QC_MAX_NOTES)
+		qc_json_refuse(bad, "notes");
 	json_array_foreach(notes, i, note)
 		if (i < QC_MAX_NOTES && json_is_string(note))
 			qc_row_note(row,

@@ -42,6 +42,8 @@ static json_t *put_queue(json_t *json, const struct qc_queue *queue)
 
 	for (i = 0; i < QC_NR_COUNTERS; i++)
 		qc_put_value(json, qc_counter_name(i), queue->count[i]);
+	for (i = 0; i < QC_NR_DELAYS; i++)
+		qc_put_value(json, qc_delay_name(i), queue->delay[i]);
 	qc_put_value(json, "timed_packets", queue->timed);
 	for (i = 0; i < QC_NR_GAUGES; i++)
 		qc_put_value(json, qc_gauge_names[i], queue->gauge[i]);
@@ -78,6 +80,8 @@ static void get_queue(struct qc_queues *queues, u64 index, const json_t *json,
 	}
 	for (i = 0; i < QC_NR_COUNTERS; i++)
 		queue->count[i] = qc_get_value(json, qc_counter_name(i), bad);
+	for (i = 0; i < QC_NR_DELAYS; i++)
+		queue->delay[i] = qc_get_value(json, qc_delay_name(i), bad);
 	queue->timed = qc_get_value(json, "timed_packets", bad);
 	for (i = 0; i < QC_NR_GAUGES; i++)
 		queue->gauge[i] = qc_get_value(json, qc_gauge_names[i], bad);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/text.h"
 #include "record/cost.h"
+#include "record/disturbance.h"
 
 #define NOT_SAMPLED "no packet was timed by stage; measure for longer"
 
@@ -115,7 +116,32 @@ static void stage_figures(struct qc_figure *figure,
 	figure[QC_FIG_HANDLER] = qc_figure((double)all.handler * scale);
 }
 
-/* BPF's sample has been scaled up to all polls already. */
+/* Each queue's mean, weighted by its packets and not by its samples. */
+static struct qc_figure handler_cost(const struct qc_queues *queues)
+{
+	double cycles = 0, packets = 0;
+	unsigned int i;
+
+	for (i = 0; i < queues->count; i++) {
+		const struct qc_value *count = queues->queue[i].count;
+		struct qc_value timed = count[QC_SAMPLED_HANDLER];
+		struct qc_figure mean;
+
+		timed.n = qc_clamp((s64)timed.n, INT64_MAX);
+		mean = qc_ratio(timed, count[QC_SAMPLED_PACKETS], NULL);
+		if (mean.measured) {
+			cycles += mean.x * (double)count[QC_PACKETS].n;
+			packets += (double)count[QC_PACKETS].n;
+		}
+	}
+	if (packets > 0)
+		return qc_figure(cycles / packets);
+	return qc_no_figure(qc_queues_total(queues, QC_PACKETS).n ?
+				    NOT_SAMPLED :
+				    QC_NO_PACKETS);
+}
+
+/* BPF's sample has been scaled up to all polls already, and capmod's has not. */
 static void function_figures(struct qc_figure *figure, const char *function,
 			     const struct qc_queues *queues)
 {
@@ -124,6 +150,10 @@ static void function_figures(struct qc_figure *figure, const char *function,
 	leave_out(figure, QC_FIG_RX, QC_FIG_HANDLER, NO_STAGES);
 	if (!function[0])
 		return;
+	if (qc_queues_total(queues, QC_SAMPLED_PACKETS).measured) {
+		figure[QC_FIG_HANDLER] = handler_cost(queues);
+		return;
+	}
 	figure[QC_FIG_HANDLER] = qc_ratio(cycles, qc_timed_packets(queues),
 					  NULL);
 	if (!cycles.n)
@@ -209,31 +239,6 @@ static void path_figures(struct qc_figure *figure,
 	poll_percentiles(figure, sum, queues);
 }
 
-/* Each queue's mean, weighted by its packets and not by its samples. */
-static struct qc_figure handler_cost(const struct qc_queues *queues)
-{
-	double cycles = 0, packets = 0;
-	unsigned int i;
-
-	for (i = 0; i < queues->count; i++) {
-		const struct qc_value *count = queues->queue[i].count;
-		struct qc_value timed = count[QC_SAMPLED_HANDLER];
-		struct qc_figure mean;
-
-		timed.n = qc_clamp((s64)timed.n, INT64_MAX);
-		mean = qc_ratio(timed, count[QC_SAMPLED_PACKETS], NULL);
-		if (mean.measured) {
-			cycles += mean.x * (double)count[QC_PACKETS].n;
-			packets += (double)count[QC_PACKETS].n;
-		}
-	}
-	if (packets > 0)
-		return qc_figure(cycles / packets);
-	return qc_no_figure(qc_queues_total(queues, QC_PACKETS).n ?
-				    NOT_SAMPLED :
-				    QC_NO_PACKETS);
-}
-
 static void handler_figures(struct qc_figure *figure,
 			    const struct qc_snapshot *sum,
 			    const struct qc_queues *queues)
@@ -282,4 +287,5 @@ void qc_cost_figures(struct qc_figure *figure, const struct qc_snapshot *sum,
 	else
 		handler_figures(figure, sum, queues);
 	figure[QC_FIG_NS] = nanoseconds(figure[QC_FIG_CYCLES], sum);
+	qc_disturbance_figures(figure, sum, queues);
 }

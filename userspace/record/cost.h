@@ -21,7 +21,7 @@ struct qc_figure qc_figure_of(struct qc_value value);
 struct qc_value qc_timed_packets(const struct qc_queues *queues);
 
 /*
- * Fills the figures from QC_FIG_PACKETS to QC_FIG_PROBE, but for the drops, for
+ * Fills the figures from QC_FIG_PACKETS to QC_FIG_DISTURBED, but for the drops, for
  * @queues, which are some or all of those in @sum.
  */
 void qc_cost_figures(struct qc_figure *figure, const struct qc_snapshot *sum,

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 
+#include "record/codec.h"
 #include "record/cpus.h"
 
 /* The kernel reports hundredths of a second. */
@@ -65,6 +66,7 @@ int qc_cpus_add(struct qc_cpus *sums, const struct qc_cpus *first,
 		sum->total_ms += qc_sub(now->total_ms, then->total_ms);
 		sum->busy_ms += qc_sub(now->busy_ms, then->busy_ms);
 		sum->softirq_ms += qc_sub(now->softirq_ms, then->softirq_ms);
+		sum->steal_ms += qc_sub(now->steal_ms, then->steal_ms);
 	}
 	return 0;
 }
@@ -111,11 +113,13 @@ void qc_cpus_put(json_t *json, const struct qc_cpus *cpus)
 	array = json_array();
 	for (cpu = cpus->cpu; cpu < cpus->cpu + cpus->count; cpu++)
 		qc_json_append(array,
-			       json_pack("{si,so,so,so}", "cpu", cpu->index,
+			       json_pack("{si,so,so,so,so}", "cpu", cpu->index,
 					 "total_ms", qc_json_u64(cpu->total_ms),
 					 "busy_ms", qc_json_u64(cpu->busy_ms),
 					 "softirq_ms",
-					 qc_json_u64(cpu->softirq_ms)));
+					 qc_json_u64(cpu->softirq_ms),
+					 "steal_ms",
+					 qc_json_u64(cpu->steal_ms)));
 	qc_json_put(json, "cpus", array);
 }
 
@@ -137,5 +141,6 @@ void qc_get_cpus(struct qc_cpus *cpus, const json_t *json, const char **bad)
 		cpu->total_ms = qc_json_get_u64(one, "total_ms", bad);
 		cpu->busy_ms = qc_json_get_u64(one, "busy_ms", bad);
 		cpu->softirq_ms = qc_json_get_u64(one, "softirq_ms", bad);
+		cpu->steal_ms = qc_get_value(one, "steal_ms", bad).n;
 	}
 }

@@ -14,6 +14,7 @@ struct qc_cpu_use {
 	u64 total_ms;
 	u64 busy_ms; /* neither idle nor waiting for I/O */
 	u64 softirq_ms; /* a part of @busy_ms */
+	u64 steal_ms; /* another: the host ran something else */
 };
 
 /* The online CPUs, by index. Starts zeroed, which is not measured. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "record/disturbance.h"
 #include "record/fair.h"
 #include "record/host.h"
 
@@ -76,6 +77,8 @@ const char *qc_not_comparable(const struct qc_row *a, const struct qc_row *b)
 				 b->port.driver);
 	if (a->incomplete || b->incomplete)
 		return "a row is incomplete";
+	if (qc_disturbed(a->figure) || qc_disturbed(b->figure))
+		return "a row was disturbed";
 	return load_differs(a, b);
 }
 
@@ -90,6 +93,46 @@ struct qc_figure qc_cost_ratio(const struct qc_row *row,
 		return qc_no_figure("the cost to divide by is 0");
 	return qc_figure(row->figure[QC_FIG_CYCLES].x /
 			 base->figure[QC_FIG_CYCLES].x);
+}
+
+static bool has_whole_path(const struct qc_rows *rows)
+{
+	unsigned int i;
+
+	for (i = 0; i < rows->count; i++)
+		if (!rows->row[i].absent && rows->row[i].scope == QC_SCOPE_PATH)
+			return true;
+	return false;
+}
+
+static void keep_handler_stage(struct qc_figure *figure)
+{
+	static const enum qc_figure_id ids[] = {
+		QC_FIG_CYCLES,	   QC_FIG_NS,	      QC_FIG_P50,    QC_FIG_P99,
+		QC_FIG_CYCLES_MIN, QC_FIG_CYCLES_MAX, QC_FIG_SPREAD,
+	};
+	size_t i;
+
+	for (i = 0; i < QC_ARRAY_SIZE(ids); i++)
+		if (figure[ids[i]].measured)
+			figure[ids[i]] = qc_no_figure(
+				"only the handler was timed; the whole poll needs BPF, or a patched driver that is measuring");
+}
+
+void qc_rows_match_scopes(struct qc_rows *rows)
+{
+	struct qc_row *row;
+	unsigned int i;
+
+	if (!has_whole_path(rows))
+		return;
+	for (row = rows->row; row < rows->row + rows->count; row++) {
+		if (row->scope != QC_SCOPE_HANDLER)
+			continue;
+		keep_handler_stage(row->figure);
+		for (i = 0; i < row->nr_queues; i++)
+			keep_handler_stage(row->queue[i].figure);
+	}
 }
 
 /* A saved row's command may have replayed a file that has changed since. */
@@ -127,15 +170,27 @@ enum qc_digests qc_compare_digests(const struct qc_rows *rows)
 	return verdict;
 }
 
-/* Runs without a cost go last. */
+/* Runs that were disturbed come after the rest, and those without a cost last. */
+static int rank(const struct qc_row *run)
+{
+	if (!run->figure[QC_FIG_CYCLES].measured)
+		return 2;
+	return qc_disturbed(run->figure) ? 1 : 0;
+}
+
 static int by_cost(const void *a, const void *b)
 {
 	struct qc_figure x = ((const struct qc_row *)a)->figure[QC_FIG_CYCLES];
 	struct qc_figure y = ((const struct qc_row *)b)->figure[QC_FIG_CYCLES];
 
-	if (x.measured != y.measured)
-		return y.measured - x.measured;
-	return (x.x > y.x) - (x.x < y.x);
+	return rank(a) - rank(b) ?: (x.x > y.x) - (x.x < y.x);
+}
+
+static const char *why_left_out(const struct qc_row *run)
+{
+	struct qc_figure cost = run->figure[QC_FIG_CYCLES];
+
+	return cost.measured ? qc_disturbed(run->figure) : qc_why(cost.why);
 }
 
 static void fill_spread(struct qc_row *row, const struct qc_row *runs,
@@ -173,7 +228,8 @@ void qc_row_of_runs(struct qc_row *row, struct qc_row *runs, unsigned int count)
 	unsigned int i, median, good = 0;
 
 	qsort(runs, count, sizeof(*runs), by_cost);
-	while (good < count && runs[good].figure[QC_FIG_CYCLES].measured)
+	while (good < count && runs[good].figure[QC_FIG_CYCLES].measured &&
+	       rank(&runs[good]) == rank(runs))
 		good++;
 	median = good ? (good - 1) / 2 : 0;
 	*row = runs[median];
@@ -182,9 +238,7 @@ void qc_row_of_runs(struct qc_row *row, struct qc_row *runs, unsigned int count)
 	if (good && good < count)
 		qc_row_note(row, qc_phrase("%u of %u runs left out: %s",
 					   count - good, count,
-					   qc_why(runs[good]
-							  .figure[QC_FIG_CYCLES]
-							  .why)));
+					   why_left_out(&runs[good])));
 	for (i = 0; i < count; i++)
 		if (i != median)
 			qc_row_free(&runs[i]);

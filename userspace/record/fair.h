@@ -15,6 +15,12 @@ const char *qc_not_comparable(const struct qc_row *a, const struct qc_row *b);
 struct qc_figure qc_cost_ratio(const struct qc_row *row,
 			       const struct qc_row *base);
 
+/*
+ * For a table of paths. Beside a whole path, a row that has only its handler
+ * keeps that stage, and has no cost.
+ */
+void qc_rows_match_scopes(struct qc_rows *rows);
+
 enum qc_digests {
 	QC_DIGESTS_UNKNOWN, /* the rows are not of identical lossless replays */
 	QC_DIGESTS_EQUAL,

@@ -40,6 +40,9 @@ static void add_queue(struct qc_queue *sum, const struct qc_queue *first,
 	for (i = 0; i < QC_NR_COUNTERS; i++)
 		add_value(&sum->count[i], first ? first->count[i] : qc_value(0),
 			  last->count[i]);
+	for (i = 0; i < QC_NR_DELAYS; i++)
+		add_value(&sum->delay[i], first ? first->delay[i] : qc_value(0),
+			  last->delay[i]);
 	for (i = 0; i < QC_NR_HISTS; i++)
 		add_hist(&sum->hist[i], first ? &first->hist[i] : NULL,
 			 &last->hist[i]);

@@ -22,6 +22,7 @@ enum qc_figure_id {
 	QC_FIG_IDLE, /* cycles in empty polls, which QC_FIG_CYCLES leaves out */
 	QC_FIG_IDLE_PERCENT, /* the same, as a share of all cycles in polls */
 	QC_FIG_PROBE, /* the stamps' cost, already taken off */
+	QC_FIG_DISTURBED, /* the percentage of the cost that may not be the polls' */
 	QC_FIG_TX_PACKETS,
 	QC_FIG_TX_CYCLES, /* per completed packet */
 	QC_FIG_OFFERED, /* packets and drops per second */
@@ -48,7 +49,7 @@ struct qc_queue_row {
 	struct qc_figure figure[QC_NR_FIGURES];
 };
 
-#define QC_MAX_NOTES 8
+#define QC_MAX_NOTES 32
 
 /**
  * struct qc_row - one path over one interval; a zeroed one may be freed

@@ -31,6 +31,9 @@ static bool queue_fell(const struct qc_queue *first,
 		if (i != QC_SAMPLED_HANDLER &&
 		    value_fell(first->count[i], last->count[i]))
 			return true;
+	for (i = 0; i < QC_NR_DELAYS; i++)
+		if (value_fell(first->delay[i], last->delay[i]))
+			return true;
 	for (i = 0; i < QC_NR_HISTS; i++)
 		if (hist_fell(&first->hist[i], &last->hist[i]))
 			return true;

@@ -34,6 +34,8 @@ static int parse_cpu(struct qc_cpus *cpus, char *text)
 			cpu->busy_ms += ms;
 		if (column == SOFTIRQ)
 			cpu->softirq_ms = ms;
+		if (column == STEAL)
+			cpu->steal_ms = ms;
 	}
 	return 0;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A thread's CPU time without the softirqs that interrupted it. Most kernels
- * charge those to the thread, so a reader would pay again for the driver's polls.
+ * A thread's CPU time without the interrupts and softirqs that came in it. Most
+ * kernels charge those to the thread, which would pay for a driver's polls.
  */
 #ifndef QC_SOURCES_OWN_TIME_H
 #define QC_SOURCES_OWN_TIME_H
@@ -10,30 +10,29 @@
 #include "base/error.h"
 #include "bpf/own_time.h"
 
-struct own_time_bpf;
+struct qc_own_time;
 
 /* NULL on failure. */
-struct own_time_bpf *qc_own_time_open(struct qc_error *err);
+struct qc_own_time *qc_own_time_open(struct qc_error *err);
 
 /* Accepts NULL. */
-void qc_own_time_close(struct own_time_bpf *bpf);
+void qc_own_time_close(struct qc_own_time *clocks);
 
 /*
- * Gives the calling thread the clock @index, which starts when it next wakes.
+ * Gives the calling thread the clock @index, which starts now at 0.
  * NULL on failure, with errno.
  */
-const struct qc_own_clock *qc_own_time_enrol(struct own_time_bpf *bpf,
+const struct qc_own_clock *qc_own_time_enrol(struct qc_own_time *clocks,
 					     unsigned int index);
 
 /* Any thread may read it. */
 static inline u64 qc_own_ns(const volatile struct qc_own_clock *clock)
 {
-	u64 sequence, since, ns;
+	u64 sequence, ns;
 
 	do {
 		sequence = clock->sequence;
-		since = clock->since_ns;
-		ns = clock->total_ns + (since ? qc_sub(qc_now(), since) : 0);
+		ns = qc_sub(clock->stopped_ns ?: qc_now(), clock->away_ns);
 	} while (sequence & 1 || sequence != clock->sequence);
 	return ns;
 }

@@ -16,6 +16,7 @@ struct qc_source {
 	const char *description;
 	const char *untimed; /* why the counters source has no cycles */
 	struct qc_bpf *bpf;
+	bool with_capmod; /* BPF has the polls, and capmod the handler */
 	struct qc_ledger_source *ledger;
 	struct qc_events_source *events;
 	struct qc_platform_source *platform;
@@ -78,6 +79,18 @@ static void take_best(struct qc_source *source, const struct qc_link *link)
 	source->description = qc_phrase("%s, as %s", source->description, why);
 }
 
+static void widen_scope(struct qc_source *source, const struct qc_link *link)
+{
+	struct qc_snapshot snapshot;
+	struct qc_error ignored;
+
+	if (qc_kernel_read(&snapshot, link->name, &ignored))
+		return;
+	source->with_capmod = snapshot.scope == QC_SCOPE_HANDLER &&
+			      !take_bpf(source, link, NULL, &ignored);
+	qc_snapshot_free(&snapshot);
+}
+
 static int choose(struct qc_source *source,
 		  const struct qc_source_options *options, struct qc_error *err)
 {
@@ -90,6 +103,8 @@ static int choose(struct qc_source *source,
 	if (options->function)
 		return take_bpf(source, &link, options->function, err);
 	take_best(source, &link);
+	if (options->whole_poll && source->id == QC_SOURCE_HOOKS)
+		widen_scope(source, &link);
 	return 0;
 }
 
@@ -126,11 +141,57 @@ struct qc_source *qc_source_open(const char *interface,
 	return source;
 }
 
+static void take_handler(struct qc_snapshot *snapshot,
+			 const struct qc_snapshot *capmod)
+{
+	struct qc_queues *rx = &snapshot->rx;
+	struct qc_queue *queue;
+
+	snapshot->path = capmod->path;
+	snapshot->handler = capmod->handler;
+	for (queue = rx->queue; queue < rx->queue + rx->count; queue++) {
+		const struct qc_queue *its = qc_queues_find(&capmod->rx,
+							    queue->index);
+
+		queue->count[QC_SAMPLED_PACKETS] =
+			qc_value(its ? its->count[QC_SAMPLED_PACKETS].n : 0);
+		queue->count[QC_SAMPLED_HANDLER] =
+			qc_value(its ? its->count[QC_SAMPLED_HANDLER].n : 0);
+	}
+}
+
+/* capmod is read on both sides of the polls, to know the skew. */
+static int read_with_capmod(struct qc_source *source,
+			    struct qc_snapshot *snapshot, struct qc_error *err)
+{
+	struct qc_snapshot before = {}, after = {};
+	const char *name = source->interface;
+	bool failed;
+
+	memset(snapshot, 0, sizeof(*snapshot));
+	failed = qc_kernel_read(&before, name, err) ||
+		 qc_bpf_read(source->bpf, snapshot, name, err) ||
+		 qc_kernel_read(&after, name, err);
+	if (failed) {
+		qc_snapshot_free(snapshot);
+	} else {
+		take_handler(snapshot, &after);
+		snapshot->skew +=
+			qc_sub(after.handler.work[QC_WORK_PACKETS].n,
+			       before.handler.work[QC_WORK_PACKETS].n);
+	}
+	qc_snapshot_free(&after);
+	qc_snapshot_free(&before);
+	return failed ? -1 : 0;
+}
+
 static int read_port(struct qc_source *source, struct qc_snapshot *snapshot,
 		     struct qc_error *err)
 {
 	struct qc_link link;
 
+	if (source->with_capmod)
+		return read_with_capmod(source, snapshot, err);
 	if (source->id == QC_SOURCE_HOOKS)
 		return qc_kernel_read(snapshot, source->interface, err);
 	if (source->id == QC_SOURCE_BPF)

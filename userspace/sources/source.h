@@ -11,6 +11,8 @@
  * @source: one of qc_source_names, to have that one or fail
  * @function: a kernel function to time as the handler stage
  * @events: names with commas between them
+ * @whole_poll: where capmod could time only its handler, have BPF time the polls.
+ *	capmod must be on the port already. Without BPF the scope stays "handler"
  * @ledger: fill the snapshot's ledger
  * @platform: fill the snapshot's platform
  */
@@ -18,6 +20,7 @@ struct qc_source_options {
 	const char *source;
 	const char *function;
 	const char *events;
+	bool whole_poll;
 	bool ledger;
 	bool platform;
 };

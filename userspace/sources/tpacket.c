@@ -155,17 +155,13 @@ static void read_blocks(struct qc_tpacket *reader, u64 stamp_ns)
 
 void *qc_tpacket_run(void *data)
 {
-	const struct timespec moment = { .tv_nsec = QC_MSEC };
 	struct qc_tpacket *reader = data;
 	u64 stamp_ns = 0;
 
 	reader->clock = qc_own_time_enrol(reader->team->clocks, reader->index);
 	reader->errnum = errno;
-	if (reader->clock) {
-		/* The clock starts on waking. */
-		nanosleep(&moment, NULL);
+	if (reader->clock)
 		stamp_ns = measure_stamp(reader->clock);
-	}
 	sem_post(&reader->team->started);
 	if (reader->clock)
 		read_blocks(reader, stamp_ns);

@@ -18,7 +18,7 @@
 /* What the readers of one port share. */
 struct qc_tpacket_team {
 	enum qc_handler_id handler;
-	struct own_time_bpf *clocks;
+	struct qc_own_time *clocks;
 	int stop; /* readable when they are to end */
 	bool stopping; /* for one that is too busy to poll */
 	sem_t started;

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
+#include "record/disturbance.h"
 #include "views/notes.h"
 #include "views/table.h"
 
@@ -20,6 +21,7 @@ const struct qc_label qc_labels[QC_NR_FIGURES] = {
 	[QC_FIG_IDLE] = { "idle", "cyc/pkt", 1 },
 	[QC_FIG_IDLE_PERCENT] = { "idle", "%", 0 },
 	[QC_FIG_PROBE] = { "stamps", "cyc/pkt", 1 },
+	[QC_FIG_DISTURBED] = { "disturbed", "%", 0 },
 	[QC_FIG_TX_PACKETS] = { "TX", "pkts", 0 },
 	[QC_FIG_TX_CYCLES] = { "TX", "cyc/pkt", 1 },
 	[QC_FIG_OFFERED] = { "offered", "pkt/s", 0 },
@@ -155,6 +157,7 @@ static void note_source(FILE *out, const char *label, const struct qc_row *row)
 void qc_note_row(FILE *out, const char *label, const struct qc_row *row,
 		 u64 shown)
 {
+	const char *disturbed = qc_disturbed(row->figure);
 	unsigned int i;
 
 	if (row->absent) {
@@ -166,6 +169,8 @@ void qc_note_row(FILE *out, const char *label, const struct qc_row *row,
 	note_source(out, label, row);
 	if (row->saturated)
 		qc_paragraph(out, "%s: saturated", label);
+	if (disturbed && row->figure[QC_FIG_CYCLES].measured)
+		qc_paragraph(out, "%s: %s", label, disturbed);
 	note_drops(out, label, &row->drops);
 	for (i = 0; i < QC_MAX_NOTES && row->note[i]; i++)
 		qc_paragraph(out, "%s: %s", label, row->note[i]);

@@ -22,19 +22,31 @@
 
 static struct nic mixed[] = { NIC(1, "mlx5_core"), NIC(2, "vfio-pci"),
 			      NIC(3, "") };
+static struct nic several[] = {
+	NIC(1, "ixgbe"),
+	NIC(2, "vfio-pci"),
+	NIC(3, "vfio-pci"),
+	{ .address.bus = 4,
+	  .name = "0000:04:00.0",
+	  .driver = "vfio-pci",
+	  .other_class = true },
+};
 static struct nic only_bnx2[] = { NIC(1, "bnx2") };
 
 static const struct nics mixed_nics = { mixed, QC_ARRAY_SIZE(mixed) };
+static const struct nics several_nics = { several, QC_ARRAY_SIZE(several) };
 static const struct nics bnx2_nics = { only_bnx2, QC_ARRAY_SIZE(only_bnx2) };
 
 static struct qc_error err;
-static const char *trimmed;
+static const char *trimmed, *port;
 
 /* The words that EAL would get with CPUs 0-3 and 6, or the error. */
-static const char *make(const struct nics *nics, const char *line)
+static const char *make_for(const struct nics *nics, const char *line,
+			    const char *wanted)
 {
 	static char text[512];
 	char copy[256], *argv[32] = { "dpdk-cap" }, *rest = copy;
+	struct options options = { .eal_argv = argv, .port = wanted };
 	struct eal_args args;
 	int argc = 1, len = 0;
 	cpu_set_t usable;
@@ -43,14 +55,21 @@ static const char *make(const struct nics *nics, const char *line)
 	while (rest)
 		argv[argc++] = strsep(&rest, " ");
 	assert_true(cpus_parse_list("0-3,6", &usable));
-	if (eal_args_make(&args, argc, argv, &usable, nics, &err))
+	options.eal_argc = argc;
+	if (eal_args_make(&args, &options, &usable, nics, &err))
 		return err.text;
 
 	for (int i = 1; i < args.argc; i++)
 		len += sprintf(text + len, " %s", args.argv[i]);
 	trimmed = args.trimmed;
+	port = args.port;
 	eal_args_free(&args);
 	return text + 1;
+}
+
+static const char *make(const struct nics *nics, const char *line)
+{
+	return make_for(nics, line, NULL);
 }
 
 #define assert_has(text, part) assert_non_null(strstr(text, part))
@@ -111,6 +130,37 @@ static void allowing_another_bus_opens_no_pci_port(void **state __rte_unused)
 			    "-a net_null0 -a 02:00.0 --log-level=error");
 }
 
+static void no_nic_is_picked_from_several(void **state __rte_unused)
+{
+	assert_has(make(&several_nics, "-l 0"),
+		   "0000:02:00.0 and 0000:03:00.0 are both bound for DPDK");
+	assert_int_equal(err.status, QC_BAD_INPUT);
+	assert_has(make_for(&several_nics, "-l 0", "2"), "a number below 2");
+	assert_has(make_for(&several_nics, "-l 0", "04:00.0"), "no DPDK port");
+	assert_has(make_for(&several_nics, "-l 0", "01:00.0"), "the kernel's");
+}
+
+static void only_the_measured_nic_is_opened(void **state __rte_unused)
+{
+	const char *third =
+		"-l 0 -b0000:01:00.0 -b0000:02:00.0 -b0000:04:00.0 --log-level=error";
+
+	assert_string_equal(make_for(&several_nics, "-l 0", "03:00.0"), third);
+	assert_string_equal(make_for(&several_nics, "-l 0", "1"), third);
+	assert_string_equal(port, "0");
+	assert_string_equal(
+		make(&several_nics, "-b 02:00.0"),
+		"-b 02:00.0 -b0000:01:00.0 -b0000:04:00.0 --log-level=error");
+}
+
+static void a_virtual_device_opens_no_nic(void **state __rte_unused)
+{
+	assert_has(make(&mixed_nics, "--vdev net_null0"), "--no-pci");
+	assert_has(make_for(&several_nics, "--vdev net_null0", "2"),
+		   "--no-pci");
+	assert_string_equal(port, "0");
+}
+
 static void bnx2_is_named(void **state __rte_unused)
 {
 	assert_has(make(&bnx2_nics, "-l 0-7"),
@@ -127,6 +177,9 @@ int main(void)
 		cmocka_unit_test(kernel_ports_are_blocked),
 		cmocka_unit_test(kernel_ports_cannot_be_asked_for),
 		cmocka_unit_test(allowing_another_bus_opens_no_pci_port),
+		cmocka_unit_test(no_nic_is_picked_from_several),
+		cmocka_unit_test(only_the_measured_nic_is_opened),
+		cmocka_unit_test(a_virtual_device_opens_no_nic),
 		cmocka_unit_test(bnx2_is_named),
 	};
 
