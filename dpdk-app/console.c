@@ -99,5 +99,8 @@ void console_say(const char *format, ...)
 	vsnprintf(line, sizeof(line), format, args);
 	va_end(args);
 	qc_text_clean(line);
-	dprintf(kept < 0 ? STDERR_FILENO : real_stderr, "dpdk-cap: %s\n", line);
+	if (kept < 0)
+		fprintf(stderr, "dpdk-cap: %s\n", line);
+	else
+		dprintf(real_stderr, "dpdk-cap: %s\n", line);
 }

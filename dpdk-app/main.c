@@ -5,6 +5,7 @@
 
 #include <rte_eal.h>
 
+#include "base/stoppable.h"
 #include "compare.h"
 #include "console.h"
 #include "cpus.h"
@@ -134,7 +135,8 @@ static int show_rows(struct app *app)
 		qc_state_complete(rows,
 				  qc_rows_find(rows, QC_PATH_DPDK)->handler);
 	qc_rows_match_scopes(rows);
-	return qc_view_rows(app->out, rows, app->options.json, &app->err);
+	return qc_view_rows(qc_stoppable_stream(app->out, signals_pending),
+			    rows, app->options.json, &app->err);
 }
 
 static bool is_same_file(const char *path, FILE *stream)
@@ -153,7 +155,7 @@ static int show_capture(struct app *app)
 	const struct qc_tally *tally = &app->writing.tally;
 	FILE *out = !strcmp(path, "-") || is_same_file(path, app->out) ?
 			    stderr :
-			    app->out;
+			    qc_stoppable_stream(app->out, signals_pending);
 	json_t *json;
 
 	if (!app->options.json) {
@@ -198,6 +200,15 @@ static int make_eal_args(struct app *app)
 	return ret;
 }
 
+/* Before EAL, so that the child holds neither the NIC nor hugepages. */
+static int start_guard(struct app *app)
+{
+	if (!app->options.writer.path)
+		return 0;
+	return qc_capture_guard_start(&app->writing.guard, NULL, NULL,
+				      &app->err);
+}
+
 static int run_app(struct app *app, int argc, char **argv)
 {
 	int ret;
@@ -224,7 +235,8 @@ static int run_app(struct app *app, int argc, char **argv)
 	/* Found out now, and not while the first packets wait. */
 	qc_this_machine();
 	app->writing.out = app->out;
-	ret = under_eal(app) ?: show_result(app);
+	ret = start_guard(app) ?: under_eal(app) ?: show_result(app);
+	qc_capture_guard_end(&app->writing.guard);
 	qc_tally_free(&app->writing.tally);
 	qc_rows_free(&app->rows);
 	eal_args_free(&app->eal);

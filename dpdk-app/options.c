@@ -67,7 +67,7 @@ void options_usage(FILE *out)
 	      "  -s, --snaplen BYTES     keep this much of each frame; 0 is all\n"
 	      "  -C, --file-size MB      start a new file at MB million bytes\n"
 	      "  -G, --file-seconds S    start a new file every S seconds; FILE is for strftime\n"
-	      "  -W, --files N           with -C, reuse N files; with -G, stop after N\n"
+	      "  -W, --files N           with -C, keep N files; with only -G, stop after N\n"
 	      "  --format NAME           pcapng, or pcap (the default for FILE.pcap)\n"
 	      "  --per-queue             write a file for each queue\n"
 	      "  --ring-mb N             MiB of ring for each queue (default: 8)\n"

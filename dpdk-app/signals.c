@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/signalfd.h>
 
+#include "base/stoppable.h"
 #include "signals.h"
 
 static int fd = -1;
@@ -30,6 +31,7 @@ int signals_catch(struct qc_error *err)
 		return qc_cannot(err,
 				 "cannot catch signals (%s); raise ulimit -n",
 				 strerror(errno));
+	stderr = qc_stoppable_stream(stderr, signals_pending);
 	return 0;
 }
 

@@ -22,6 +22,15 @@ capture() {
 	holds ".capture | $1" <out
 }
 
+# is_full PIPE: fills it a little more.
+is_full() {
+	! dd if=/dev/zero of="$1" bs=1 count=4096 oflag=nonblock 2>/dev/null
+}
+
+has_ended() {
+	! grep -qs '^State:.[^Z]' "/proc/$1/status"
+}
+
 @test "a real capture comes back byte for byte, in both formats" {
 	trace=$root/../shared/traces/dns-and-http.pcap
 	[ -f "$trace" ] || skip "there is no ../shared/traces beside the checkout"
@@ -72,6 +81,21 @@ capture() {
 	[ ${#files[@]} = 2 ]
 	cmp <(frames in.pcap) <(frames "${files[0]}" && frames "${files[1]}")
 	run ! grep Ctrl-C err
+}
+
+@test "-C, -G and -W together limit the disk used" {
+	on net_null0 -w 'at-%s.pcap' -C 0.1 -G 1 -W 3 --count 20000 --json >out
+	capture '.written == 20000 and .files > 10'
+	files=(at-*)
+	[ ${#files[@]} = 3 ]
+	[ "$(cat at-* | wc -c)" -le 300000 ]
+}
+
+@test "-G keeps the file of an earlier run with the same name" {
+	make_pcap --count 100 >in.pcap
+	on net_pcap0,rx_pcap=in.pcap -w 'in-%%.pcap' -G 60 --count 100
+	on net_pcap0,rx_pcap=in.pcap -w 'in-%%.pcap' -G 60 --count 30
+	[ "$(packets_in in-%.pcap) $(packets_in in-%_2.pcap)" = "100 30" ]
 }
 
 @test "a hangup ends the file with its counts" {
@@ -131,6 +155,30 @@ capture() {
 	tail -n 1 err | grep -q 'its reader has gone'
 	grep -v ^dpdk-cap: err >out
 	capture '.unwritten > 0 and .received == .written + .ring_full + .unwritten'
+}
+
+@test "a signal ends it while the summary is stalled behind the packets" {
+	mkfifo pipe
+	exec {held}<>pipe
+	timeout -s KILL 60 "$root/dpdk-cap" --no-pci --no-huge -l "${cpus[0]}" --vdev net_null0 \
+		-- -w - -s 1000 >pipe 2>&1 3>&- &
+	launched=$!
+	until_true has_packets 100000
+	# The last page of the pipe may have room for a line.
+	until_true is_full pipe
+	status=0
+	finish TERM || status=$?
+	[ $status = 3 ]
+}
+
+@test "after kill -9, the file is cut to its last whole packet" {
+	launch net_null0,size=1500 -w out.pcap -C 20 -W 1
+	until_true has_packets 20000
+	main=$(pgrep -P "$launched")
+	guard=$(pgrep -P "$main" -x capture-guard)
+	kill -KILL "$main"
+	until_true has_ended "$guard"
+	tcpdump --count -r out.pcap
 }
 
 @test "an existing file survives a run that cannot start" {
