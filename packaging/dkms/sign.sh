@@ -2,8 +2,8 @@
 # shellcheck shell=bash
 # Signs a module as DKMS signs its own, with the settings of framework.conf.
 
-# sign MODULE: does nothing where DKMS has no key.
-sign() (
+# For a subshell, as those files may set anything.
+read_dkms_settings() {
 	sign_file=${headers:?}/scripts/sign-file
 	mok_signing_key=/var/lib/dkms/mok.key
 	mok_certificate=/var/lib/dkms/mok.pub
@@ -12,6 +12,11 @@ sign() (
 		# shellcheck source=/dev/null
 		[ ! -e "$file" ] || . "$file"
 	done
+}
+
+# sign MODULE: does nothing where DKMS has no key.
+sign() (
+	read_dkms_settings
 	[[ -x $sign_file && -e $mok_certificate ]] || return 0
 
 	hash=$(sed -n 's/^CONFIG_MODULE_SIG_HASH="\(.*\)"/\1/p' "$headers/.config")
@@ -23,11 +28,22 @@ signatures_enforced() {
 		grep -qsE '\[(integrity|confidentiality)\]' /sys/kernel/security/lockdown
 }
 
-# would_load MODULE: judged by the running kernel's policy and keys.
+# The kernel lists a key with its subject key identifier, or else its serial number.
+key_identifiers() (
+	read_dkms_settings
+	openssl x509 -in "$mok_certificate" -noout -serial -ext subjectKeyIdentifier 2>/dev/null |
+		tr -d ' :' | sed -nE 's/^(serial=)?([0-9A-F]+)$/\2/p'
+)
+
+# would_load MODULE: judged by the running kernel's policy and keys. The name is
+# not enough, as DKMS gives the same one to every key that it makes.
 would_load() {
-	local signer
+	local identifier
 
 	signatures_enforced || return 0
-	signer=$(modinfo -F signer "$1")
-	[ -n "$signer" ] && grep -qsF "$signer" /proc/keys
+	[ -n "$(modinfo -F signer "$1")" ] || return
+	for identifier in $(key_identifiers); do
+		! grep -qsiE ": (00)?$identifier: " /proc/keys || return 0
+	done
+	return 1
 }

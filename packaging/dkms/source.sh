@@ -3,18 +3,32 @@
 # Finds the source of the kernel $kernelver, whose headers are in $headers.
 # A function that fails has printed why.
 
-# source_version FILE: of the installed package that holds it.
-source_version() {
+# package_field FIELD FILE: of the installed package that holds it.
+package_field() {
 	local owner
 
-	owner=$(dpkg-query -S "$1" 2>/dev/null) &&
-		dpkg-query -W -f '${source:Version}' "${owner%%: *}"
+	owner=$(dpkg-query -S "$2" 2>/dev/null) &&
+		dpkg-query -W -f "\${$1}" "${owner%%: *}"
+}
+
+source_version() {
+	package_field source:Version "$1"
 }
 
 # refuse REASON
 refuse() {
 	echo "$*"
 	return 1
+}
+
+# The headers of one release name can be of another update than the kernel.
+check_headers() {
+	local image found
+
+	image=$(package_field Version "/boot/vmlinuz-${kernelver:?}") || return 0
+	found=$(package_field Version "$(realpath "${headers:?}")/Module.symvers") || return 0
+	[ "$found" = "$image" ] ||
+		refuse "the headers are version $found but the kernel is $image; install linux-headers-$kernelver=$image"
 }
 
 # Debian's revisions of one release share a Makefile, but not their fixes.
@@ -47,6 +61,7 @@ unpack_package() {
 find_source() {
 	local package
 
+	check_headers || return
 	if [ -n "${SOURCE-}" ]; then
 		[ -e "$SOURCE/Makefile" ] ||
 			refuse "SOURCE '$SOURCE' in $settings is no kernel source tree" || return

@@ -38,7 +38,8 @@ prepare_system() {
 	kernel_release=$(ls "$base/lib/modules")
 }
 
-# with_system COMMAND...: runs here, with the system mounted on $system.
+# with_system COMMAND...: runs here, with the system mounted on $system. A file
+# /keys in it stands in for /proc/keys.
 with_system() {
 	local layers=${layers:-$BATS_TEST_TMPDIR}
 
@@ -50,6 +51,7 @@ with_system() {
 		mount --bind -o ro "$debs" "$system/debs"
 		mount --bind "$base.ccache" "$system/ccache"
 		mount -t proc proc "$system/proc"
+		[ ! -e "$system/keys" ] || mount --bind "$system/keys" "$system/proc/keys"
 		exec "$@"' "$layers" "$@"
 }
 

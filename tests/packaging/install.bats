@@ -79,6 +79,29 @@ listing() {
 	[ -z "$(listing)" ]
 }
 
+@test "no driver is left with a core that it was not built for" {
+	make -s -C "$root" build/lab/6.1/ixgbe.built
+	DESTDIR=$stage "$root/packaging/install" build/lab/6.1/{qcycles,ixgbe}.ko
+	DESTDIR=$stage "$root/packaging/install" build/lab/6.1/qcycles.ko
+	core=$(find "$stage" -name qcycles.ko)
+	echo >>"$core"
+	DESTDIR=$stage run ! "$root/packaging/install" build/lab/6.1/qcycles.ko
+	says "add WITH_DRIVERS=ixgbe"
+	run ! cmp "$root/build/lab/6.1/qcycles.ko" "$core"
+	DESTDIR=$stage "$root/packaging/install" build/lab/6.1/{qcycles,ixgbe}.ko
+	cmp "$root/build/lab/6.1/qcycles.ko" "$core"
+}
+
+@test "somebody else's module is not replaced" {
+	make -s -C "$root" build/lab/6.1/ixgbe.built
+	theirs=$stage/lib/modules/$(<"$("$root/scripts/kernel-tree" 6.1)/release")/updates/ixgbe.ko
+	install -D <(echo vendor) "$theirs"
+	before=$(listing)
+	DESTDIR=$stage run ! "$root/packaging/install" build/lab/6.1/{qcycles,ixgbe}.ko
+	says "updates/ixgbe.ko is not from make install"
+	[[ $(<"$theirs") == vendor && $(listing) == "$before" ]]
+}
+
 @test "bad requests are refused before anything is written" {
 	run ! staged install PREFIX=here
 	says "PREFIX 'here' is not an absolute path"

@@ -111,6 +111,45 @@ drop_initramfs() {
 	is_stock bnx2
 }
 
+# with_key IDENTIFIER: builds again, as if the kernel knew a key of DKMS's name.
+with_key() {
+	inside "echo '1f I------ 1 perm 1f010000 0 0 asymmetri DKMS module signing key: $1: X509.rsa 0a []' >/keys"
+	inside 'dpkg-reconfigure qcycles-dkms'
+}
+
+@test "an enrolled key counts only if it is the one that signs" {
+	drop_initramfs
+	inside 'install -D <(echo Y) /sys/module/module/parameters/sig_enforce'
+	configure DRIVERS=bnx2
+	install_dkms
+	with_key 00112233445566778899aabbccddeeff00112233
+	is_stock bnx2
+	with_key "$(inside 'openssl x509 -in /var/lib/dkms/mok.pub -noout -ext subjectKeyIdentifier' |
+		tail -n 1 | tr -d ' :' | tr A-F a-f)"
+	is_patched bnx2
+}
+
+@test "an update that keeps the release name leaves no driver of the old kernel" {
+	drop_initramfs
+	configure DRIVERS=bnx2
+	install_dkms
+	hooks='run-parts --exit-on-error --regex=dkms --arg=$k /etc/kernel/postinst.d'
+	run -0 inside "$hooks"
+	[[ $output != *"built again"* ]]
+
+	inside 'echo >>/boot/vmlinuz-$k'
+	run -0 inside "$hooks"
+	says "installed the patched bnx2"
+	is_patched bnx2
+
+	inside 'echo >>/boot/vmlinuz-$k
+		sed -i "/^Package: linux-image-$k$/,/^$/ s/^Version: .*/&+update1/" /var/lib/dpkg/status'
+	run -0 inside "$hooks"
+	says "but the kernel is"
+	is_stock bnx2
+	[[ $(module_path capmod) == */updates/dkms/* ]]
+}
+
 @test "a kernel's own hooks remove the driver, and build it for a new initramfs" {
 	drop_initramfs
 	configure DRIVERS=bnx2
