@@ -40,7 +40,19 @@ wait_for has_reader
 signal HUP "opening the pipe"
 expect_match "opening the pipe" "$(cat "$tmp/err")" "interrupted before .* had a reader"
 
+is_given_back() {
+	[ "$(promiscuity) $(core path)" = "0 stack" ]
+}
+
 exec 7<>"$tmp/pipe"
+begin -w "$tmp/pipe" --path driver --seconds 2
+offer --count 2000 --size 1000
+wait_for is_given_back
+start cat "$tmp/pipe" >/dev/null
+ended 0
+stop
+expect_json "--seconds ends on time, and the reader gets the rest" .unwritten 0
+
 launch qcycles capture -i eth2 -w - --path driver >&7 2>&7
 wait_for is_promiscuous
 offer --count 2000 --size 1000

@@ -59,18 +59,19 @@ static size_t write_all(int fd, const char *bytes, size_t length,
 	while (taken < length) {
 		ssize_t more = write(fd, bytes + taken, length - taken);
 
+		if (!more || (more < 0 && errno != EINTR && errno != EAGAIN))
+			break;
 		if (more > 0) {
 			taken += more;
 			since = qc_now();
-		} else if (!more || (errno != EINTR && errno != EAGAIN)) {
+		}
+		if (taken == length)
 			break;
-		} else if (stopping && qc_now() - since > PATIENCE &&
-			   stopping()) {
+		if (stopping && stopping() && qc_now() - since > PATIENCE) {
 			errno = EAGAIN;
 			break;
-		} else {
-			poll(&room, 1, LOOK_MS);
 		}
+		poll(&room, 1, LOOK_MS);
 	}
 	return taken;
 }

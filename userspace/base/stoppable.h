@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * Writing, in a program that blocks its signals, to a pipe, socket or terminal
- * whose reader may stall. Once @stopping returns true, a descriptor that has taken
- * nothing for two seconds is given up, with EAGAIN.
+ * whose reader may stall. @stopping is asked several times a second while a write
+ * waits. Once it is true, a descriptor that has taken nothing for two seconds is
+ * given up, with EAGAIN.
  */
 #ifndef QC_BASE_STOPPABLE_H
 #define QC_BASE_STOPPABLE_H

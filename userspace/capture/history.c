@@ -66,7 +66,7 @@ int qc_file_history_add(struct qc_file_history *history,
 	*(history->newest ? &history->newest->newer : &history->oldest) = file;
 	history->newest = file;
 	history->count++;
-	while (history->count > limit)
+	while (history->oldest && history->count > limit)
 		if (delete_oldest(history, err))
 			return -1;
 	return 0;

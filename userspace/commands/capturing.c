@@ -20,10 +20,14 @@ struct capturing {
 	struct qc_rings rings;
 	struct qc_tally tally;
 	struct qc_writer *writer;
+	u64 end; /* on the clock of qc_now() */
 	bool started;
 	bool on_terminal;
 	bool told_merged[QC_RING_MAX_PORTS];
 };
+
+/* For is_stopping(), which has no argument. */
+static struct capturing *current;
 
 static void show_progress(const struct capturing *c, bool shown)
 {
@@ -63,6 +67,14 @@ static const char *gone_port(const struct qc_tally *tally, bool all)
 	return name;
 }
 
+/* However long a pipe takes over the rest, the ports are given back on time. */
+static bool is_stopping(void)
+{
+	if (qc_stop_requested() || qc_now() >= current->end)
+		qc_rings_stop(&current->rings);
+	return qc_stop_requested();
+}
+
 static void tick(struct capturing *c)
 {
 	/* A wait that never has to sleep lets no signal in. */
@@ -76,12 +88,12 @@ static void tick(struct capturing *c)
 static void keep_capturing(struct capturing *c)
 {
 	u64 duration = c->request->duration, now = qc_now(), due = now + TICK;
-	u64 end = duration ? now + duration : QC_FOREVER;
 	struct qc_reader *reader = c->rings.reader;
 
-	while (now < end && !qc_stop_requested() &&
+	c->end = duration ? now + duration : QC_FOREVER;
+	while (now < c->end && !qc_stop_requested() &&
 	       !qc_writer_done(c->writer) && !gone_port(&c->tally, true)) {
-		qc_wait(qc_reader_fd(reader), MIN(due, end));
+		qc_wait(qc_reader_fd(reader), MIN(due, c->end));
 		qc_reader_dispatch(reader, qc_writer_take, c->writer);
 		now = qc_now();
 		if (now >= due) {
@@ -140,7 +152,7 @@ static int set_up(struct capturing *c, struct qc_error *err)
 	    open_rings(c, err))
 		return -1;
 	options.snaplen = qc_reader_setup(c->rings.reader)->snaplen;
-	options.policy = (struct qc_output_policy){ qc_stop_requested,
+	options.policy = (struct qc_output_policy){ is_stopping,
 						    c->loan.guard.note };
 	options.refresh = qc_rings_refresh;
 	options.source = &c->rings;
@@ -193,19 +205,22 @@ int capture(const struct capture_request *request, struct qc_error *err)
 	bool to_stdout = is_standard_output(request->writer.path);
 	struct capturing c = {
 		.request = request,
+		.end = QC_FOREVER,
 		/* What reads a pipe may be printing there. */
 		.on_terminal = isatty(STDERR_FILENO) && !to_stdout,
 	};
 	FILE *out;
+	int ret;
 
 	qc_catch_signals();
 	/* A terminal too, which Ctrl-S can stall. */
 	stdout = qc_stoppable_stream(stdout, qc_stop_requested);
 	out = to_stdout ? stderr : stdout;
-	if (set_up(&c, err)) {
-		finish(&c, out, &(struct qc_error){});
-		return -1;
-	}
-	keep_capturing(&c);
-	return finish(&c, out, err);
+	current = &c;
+	ret = set_up(&c, err);
+	if (!ret)
+		keep_capturing(&c);
+	ret |= finish(&c, out, ret ? &(struct qc_error){} : err);
+	current = NULL;
+	return ret;
 }
