@@ -171,6 +171,18 @@ static inline struct qc_value qc_setting(const struct qc_case *c,
 	return c->sum->port.setting[setting];
 }
 
+/* In two calls: Intel's drivers refuse a time beside adaptive-rx, and mlx5 ignores it. */
+static inline const char *qc_coalescing_command(const struct qc_case *c,
+						unsigned int usecs)
+{
+	const char *first = qc_setting(c, QC_SET_ADAPTIVE_RX).n ?
+				    qc_phrase("ethtool -C %s adaptive-rx off; ",
+					      c->port) :
+				    "";
+
+	return qc_phrase("%sethtool -C %s rx-usecs %u", first, c->port, usecs);
+}
+
 static inline bool qc_is_off(struct qc_value value)
 {
 	return value.measured && !value.n;

@@ -244,11 +244,8 @@ static void advise_moderation(struct qc_finding *finding,
 	else
 		qc_finding_fix(
 			finding,
-			"Use the fewest queues that drop nothing. If the delay does no harm: ethtool -C %s %srx-usecs 100%s",
-			c->port,
-			qc_setting(c, QC_SET_ADAPTIVE_RX).n ?
-				"adaptive-rx off " :
-				"",
+			"Use the fewest queues that drop nothing. If the delay does no harm: %s%s",
+			qc_coalescing_command(c, 100),
 			qc_setting(c, QC_SET_RX_FRAMES).n ? " rx-frames 64" :
 							    "");
 }

@@ -133,8 +133,8 @@ static void advise_larger_ring(struct qc_finding *finding,
 	else if (max && size >= max)
 		qc_finding_fix(finding,
 			       "interrupt sooner, as the ring is at its limit of %" PRIu64
-			       ": ethtool -C %s rx-usecs 10",
-			       max, c->port);
+			       ": %s",
+			       max, qc_coalescing_command(c, 10));
 	else
 		qc_finding_fix(finding,
 			       "raise the ring from %" PRIu64

@@ -44,7 +44,7 @@ static void find_small_batches(const struct inquiry *q)
 	if (q->sweep->axis == QC_AXIS_RX_USECS)
 		qc_finding_fix(
 			finding,
-			"If the delay does no harm: ethtool -C %s rx-usecs %u",
+			"If the delay does no harm, turn adaptive-rx off where it is on, and then run: ethtool -C %s rx-usecs %u",
 			q->port, q->cheap->value);
 	else if (q->sweep->axis == QC_AXIS_LCORES)
 		qc_finding_fix(finding,

@@ -134,7 +134,11 @@ static void a_larger_ring_is_advised_only_for_bursts(void **state UNUSED)
 	assert_says(RING_FULL, fix, "ethtool -G eth2 rx 2048");
 	set_fact(QC_FACT_RX_RING_MAX, 512);
 	assert_finds("ring-full");
-	assert_says(RING_FULL, fix, "rx-usecs");
+	assert_says(RING_FULL, fix, ": ethtool -C eth2 rx-usecs");
+	set(QC_SET_ADAPTIVE_RX, 1);
+	assert_finds("ring-full");
+	assert_says(RING_FULL, fix,
+		    "ethtool -C eth2 adaptive-rx off; ethtool -C eth2 rx-usecs 10");
 
 	begin(FULL, LIGHT);
 	lose(QC_AT_RING, "rx_no_dma_resources", 5000);
