@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -11,6 +12,18 @@
 
 #define TERM_GRACE (3 * QC_SEC)
 #define MODPROBE_LIMIT (60 * QC_SEC)
+
+/* Root's, ours, or that of the user who ran sudo; and not for all to write. */
+static bool is_trusted(const char *path)
+{
+	struct stat file;
+	u64 caller = 0;
+
+	qc_parse_u64(getenv("SUDO_UID") ?: "0", 10, &caller);
+	return !stat(path, &file) && !(file.st_mode & S_IWOTH) &&
+	       (!file.st_uid || file.st_uid == geteuid() ||
+		file.st_uid == caller);
+}
 
 int qc_find_companion(char path[PATH_MAX], const char *name,
 		      const char *variable, struct qc_error *err)
@@ -30,9 +43,16 @@ int qc_find_companion(char path[PATH_MAX], const char *name,
 			     name),
 		     path))
 		return 0;
-	if (!realpath(name, path))
+	if (!realpath(name, path)) {
 		path[0] = '\0';
-	return 0;
+		return 0;
+	}
+	if (is_trusted(".") && is_trusted(path))
+		return 0;
+	return qc_cannot(
+		err,
+		"another user could have put %s in this directory; run from elsewhere, or name it in %s",
+		name, variable);
 }
 
 bool qc_find_program(char path[PATH_MAX], const char *name)
@@ -70,6 +90,31 @@ static void become(const struct qc_spawn *spawn, pid_t parent)
 	dprintf(STDERR_FILENO, "cannot run %s: %m\n", spawn->argv[0]);
 }
 
+/* It waits in the child's group, holding nothing, for the signal of our death. */
+static _Noreturn void keep_group(pid_t group, pid_t parent)
+{
+	sigset_t death;
+
+	sigemptyset(&death);
+	sigaddset(&death, SIGUSR1);
+	sigprocmask(SIG_BLOCK, &death, NULL);
+	closefrom(0);
+	prctl(PR_SET_NAME, "group-keeper");
+	if (setpgid(0, group) || prctl(PR_SET_PDEATHSIG, SIGUSR1))
+		_exit(0);
+	while (getppid() == parent)
+		sigwaitinfo(&death, NULL);
+	kill(0, SIGTERM);
+	_exit(0);
+}
+
+static void dismiss_keeper(struct qc_child *child)
+{
+	if (child->keeper > 0 && !kill(child->keeper, SIGKILL))
+		waitpid(child->keeper, NULL, 0);
+	child->keeper = 0;
+}
+
 int qc_child_start(struct qc_child *child, const struct qc_spawn *spawn,
 		   struct qc_error *err)
 {
@@ -87,6 +132,11 @@ int qc_child_start(struct qc_child *child, const struct qc_spawn *spawn,
 	/* Both sides do this, so the group exists whichever runs first. */
 	setpgid(pid, pid);
 	*child = (struct qc_child){ .pid = pid };
+	if (spawn->whole_group) {
+		child->keeper = fork();
+		if (!child->keeper)
+			keep_group(pid, parent);
+	}
 	return 0;
 }
 
@@ -99,6 +149,7 @@ static bool has_ended(void *data)
 		child->status = WIFEXITED(status) ? WEXITSTATUS(status) :
 						    128 + WTERMSIG(status);
 		child->pid = 0;
+		dismiss_keeper(child);
 	}
 	return !child->pid;
 }

@@ -10,7 +10,8 @@
 
 /*
  * Looks for @name where $@variable says, and if that is unset, beside this
- * executable and then in the working directory. @path is absolute, or "".
+ * executable and then in the working directory. @path is absolute, or "". It
+ * refuses one in the working directory that a stranger could have put there.
  */
 int qc_find_companion(char path[PATH_MAX], const char *name,
 		      const char *variable, struct qc_error *err);
@@ -24,17 +25,20 @@ bool qc_find_program(char path[PATH_MAX], const char *name);
  * @variables: names and values in turn, up to a NULL; or NULL
  * @stdio: its three standard descriptors; -1 is /dev/null
  * @inherited: one more descriptor that it keeps, or 0
+ * @whole_group: if this process dies, what the child has started is ended too
  */
 struct qc_spawn {
 	const char *const *argv;
 	const char *const *variables;
 	int stdio[3];
 	int inherited;
+	bool whole_group;
 };
 
 struct qc_child {
 	pid_t pid; /* 0 once it has ended */
 	int status; /* as a shell gives it */
+	pid_t keeper; /* of its group, or 0 */
 };
 
 /* It gets its own process group, and SIGTERM if this process dies. */

@@ -44,6 +44,7 @@ static int start_command(struct taking *taking, struct qc_error *err)
 	const char *argv[MAX_OPERANDS + 1] = { taking->program };
 	struct qc_spawn spawn = {
 		.argv = argv,
+		.whole_group = true,
 		.stdio = { isatty(STDIN_FILENO) ? -1 : STDIN_FILENO,
 			   plan->json ? STDERR_FILENO : STDOUT_FILENO,
 			   STDERR_FILENO },

@@ -13,6 +13,7 @@ int start_traffic(struct qc_child *child, const char *command, const char *port,
 	};
 	struct qc_spawn spawn = { .argv = argv,
 				  .variables = variables,
+				  .whole_group = true,
 				  .stdio = { -1, STDERR_FILENO,
 					     STDERR_FILENO } };
 
