@@ -7,7 +7,7 @@ QC_LIB_LDLIBS := -Wl,--as-needed -ljansson -lmnl -lpcap -lbpf -lelf -lncursesw \
 	-ltinfo -lz -lm
 
 QC_TOOL_SRCS := $(sort $(wildcard userspace/commands/*.c))
-QC_LIB_SRCS := $(filter-out $(QC_TOOL_SRCS) %.bpf.c,$(wildcard userspace/*/*.c))
+QC_LIB_SRCS := $(filter-out $(QC_TOOL_SRCS) %.bpf.c,$(wildcard userspace/*/*.c userspace/*/*/*.c))
 QC_TOOL_TESTS := $(patsubst %.c,build/%,$(wildcard tests/unit/tool/test_*.c))
 
 build/userspace/%.o: override CPPFLAGS += $(QC_LIB_CPPFLAGS)

@@ -23,3 +23,11 @@ load common
 	refuses 2 "--paths has 'stack'" compare lo --paths stack
 	refuses 2 "--rebind is for the dpdk path" compare lo --paths af_packet --rebind
 }
+
+@test "compare's second NIC" {
+	refuses 2 "--dpdk-port is for the dpdk path" compare lo --paths capmod --dpdk-port 02:00.0
+	refuses 2 "give only one" compare lo --rebind --dpdk-port 02:00.0
+	for address in eth3 ../02:00.0 '0000:02:00.0,x=1'; do
+		refuses 2 "give a PCI address" compare lo --dpdk-port "$address"
+	done
+}

@@ -15,7 +15,7 @@ figure() {
 }
 
 # shellcheck disable=SC2016 # for compare's shell
-set -- compare eth2 --json --repeat 1 --handler spin:1000 \
+set -- compare eth2 --dpdk-port 02:00.0 --json --repeat 1 --handler spin:1000 \
 	--traffic 'lab-traffic --count 6400 --port $QCYCLES_PORT'
 run 0 "$@"
 mv "$tmp/out" "$tmp/plain"

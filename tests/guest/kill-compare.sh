@@ -11,4 +11,7 @@ set_feature lro on
 set_mtu 1400
 set_queues 2
 load_capmod handler=parse
-kill_at_each_step 25 compare eth2 --rebind --repeat 1 --traffic 'lab-traffic --count 10'
+undo "ip link delete eth2.7"
+ip link add link eth2 name eth2.7 type vlan id 7
+add_address
+kill_at_each_step 25 compare eth2 --rebind --force --repeat 1 --traffic 'lab-traffic --count 10'

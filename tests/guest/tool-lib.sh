@@ -27,7 +27,7 @@ refused() {
 	expect_match "$*" "$(cat "$tmp/err")" "^qcycles: .*$regex.*; "
 }
 
-# All that a command may change. A rebind gives the interface a new index.
+# The most that a command changes. port-lib.sh looks at everything.
 machine() {
 	ip -brief link show | sort
 	ip -brief address show eth2
@@ -38,7 +38,7 @@ machine() {
 	readlink $net/device/driver
 	grep -s '' $net/mtu $net/device/driver_override $debugfs/qcycles/level \
 		$net/queues/rx-*/rps_cpus /sys/module/capmod/parameters/* || :
-	ls /run/qcycles/journal.json 2>&1 || :
+	ls /run/qcycles/*.json 2>&1 || :
 }
 
 remember_machine() {

@@ -23,7 +23,6 @@ ip link delete bridge7
 start tcpdump -p -i eth2 -w /dev/null 2>"$tmp/tcpdump"
 wait_for grep -q listening "$tmp/tcpdump"
 refused 3 "another packet tap" compare eth2 --rebind
-export QCYCLES_DPDK_CAP=/usr/bin/false
 run 0 compare eth2 --repeat 1 --traffic 'lab-traffic --count 10' --json
 expect_json "the driver path spares a tap" '[.paths[].packets]' '[null,10,null]'
 run 0 compare eth2 --force --repeat 1 --traffic 'lab-traffic --count 10' --json

@@ -36,6 +36,9 @@ static bool is_ethtool_setting(uint64_t request)
 	case ETHTOOL_SFEATURES:
 	case ETHTOOL_SPAUSEPARAM:
 	case ETHTOOL_SRINGPARAM:
+	case ETHTOOL_SRSSH:
+	case ETHTOOL_SRXCLSRLDEL:
+	case ETHTOOL_SRXCLSRLINS:
 	case ETHTOOL_SRXFHINDIR:
 		return true;
 	default:
@@ -48,7 +51,8 @@ static bool is_link_setting(uint64_t message)
 {
 	uint16_t type = peek(message + sizeof(uint32_t));
 
-	return type == RTM_SETLINK || type == RTM_NEWADDR;
+	return type == RTM_SETLINK || type == RTM_NEWLINK ||
+	       type == RTM_NEWADDR || type == RTM_NEWROUTE;
 }
 
 static bool is_change(const struct __ptrace_syscall_info *call)

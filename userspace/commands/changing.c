@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/wait.h"
 #include "commands/changing.h"
 #include "commands/command.h"
@@ -18,29 +19,38 @@ int changes_begin(struct changes *changes, const char *interface,
 	 * A mistyped name should not leave so much as a lock file. But after a
 	 * killed run, the interface may be missing until it is restored.
 	 */
-	if (!qc_journal_exists() && qc_link_get(&link, interface, err))
+	if (interface && !qc_journal_exists() && !qc_journal_any_postponed() &&
+	    qc_link_get(&link, interface, err))
 		return -1;
 	qc_catch_signals();
-	*changes = (struct changes){ .lock = qc_journal_lock(err) };
-	if (changes->lock < 0)
-		return -1;
-	if (!qc_journal_exists())
-		return 0;
-	say("restoring what an earlier run left changed");
-	if (!qc_journal_restore(err))
-		return 0;
-	close(changes->lock);
-	return -1;
+	*changes = (struct changes){ .change.say = say };
+	return qc_change_begin(&changes->change, interface, err);
+}
+
+int changes_load_handler(const struct handler_setup *setup, const char *path,
+			 struct qc_error *err)
+{
+	const char *const parameters[] = {
+		QC_PATH("dev=%s", setup->interface),
+		QC_PATH("handler=%s", setup->handler),
+		QC_PATH("path=%s", path),
+		QC_PATH("force=%d", setup->force),
+		QC_PATH("promisc=%d", setup->promiscuous),
+		NULL,
+	};
+
+	return qc_change_load_capmod(setup->file, parameters, err);
 }
 
 void changes_undo(struct changes *changes)
 {
-	changes->stuck = qc_journal_restore(&changes->why_stuck);
+	changes->stuck = qc_change_restore(&changes->change,
+					   &changes->why_stuck);
 }
 
 int changes_end(struct changes *changes, int result, struct qc_error *err)
 {
-	close(changes->lock);
+	qc_change_end(&changes->change);
 	if (!changes->stuck)
 		return result;
 	if (result < 0)

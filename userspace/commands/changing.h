@@ -3,20 +3,42 @@
 #ifndef QC_COMMANDS_CHANGING_H
 #define QC_COMMANDS_CHANGING_H
 
-#include "base/text.h"
+#include <limits.h>
+
+#include "control/change.h"
 
 struct changes {
-	int lock;
+	struct qc_change change;
 	bool stuck;
 	struct qc_error why_stuck;
 };
 
 /*
  * Takes the lock, and undoes what a run that was killed left. The caller then
- * writes the journal. @deed is what needs root, as in "compare loads a module".
+ * calls qc_change_save(). @deed is what needs root, as in "compare loads a module".
+ * @interface is NULL for a command that must not reset any port.
  */
 int changes_begin(struct changes *changes, const char *interface,
 		  const char *deed, struct qc_error *err);
+
+/**
+ * struct handler_setup - how compare and sweep load capmod
+ * @file: "" for modprobe
+ * @interface: the port
+ * @handler: as rows spell it
+ * @force: the driver path may take a port that is in use
+ * @promiscuous: as DPDK is, since a replay keeps the addresses it was captured with
+ */
+struct handler_setup {
+	char file[PATH_MAX];
+	const char *interface;
+	const char *handler;
+	bool force;
+	bool promiscuous;
+};
+
+int changes_load_handler(const struct handler_setup *setup, const char *path,
+			 struct qc_error *err);
 
 /* A failure waits for changes_end(), so that the results are still shown. */
 void changes_undo(struct changes *changes);

@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/shell.h"
 #include "commands/paths.h"
-#include "control/journal.h"
 #include "record/fair.h"
 #include "record/state.h"
+#include "sources/events.h"
 #include "views/rows.h"
 
 static void complete_dpdk_row(struct comparison *c)
 {
 	const struct plan *plan = &c->plan;
 
-	if (plan->nic->no_dpdk) {
+	if (plan->nic->no_dpdk && !plan->dpdk_port[0]) {
 		add_absent_row(c, QC_PATH_DPDK, plan->nic->no_dpdk);
 	} else if (c->dpdk_failed && plan->rebind) {
 		add_absent_row(c, QC_PATH_DPDK,
@@ -36,6 +36,7 @@ static int report(struct comparison *c, bool json, struct qc_error *err)
 			say("a row is not saved: %s", err->text);
 	if (c->plan.runs[QC_PATH_DPDK])
 		complete_dpdk_row(c);
+	qc_rows_match_scopes(&c->rows);
 	if (qc_view_rows(stdout, &c->rows, json, err))
 		return -1;
 	if (c->dpdk_failed && c->plan.rebind)
@@ -44,16 +45,41 @@ static int report(struct comparison *c, bool json, struct qc_error *err)
 								   QC_DONE;
 }
 
+/* Of a port that is in use, nothing is changed, and so nothing is put back. */
+static int save(struct comparison *c, struct qc_error *err)
+{
+	const struct plan *plan = &c->plan;
+	struct qc_change_plan changes = {
+		.link = &plan->link,
+		.reach = plan->user ? QC_REACH_NONE : QC_REACH_RESET,
+		.capmod = plan->moves_capmod ? plan->capmod.file : NULL,
+		.level = true,
+		.force = plan->force,
+	};
+
+	if (plan->rebind)
+		changes.reach = QC_REACH_REBIND;
+	return qc_change_save(&c->changes.change, &changes, err);
+}
+
+/* Each path opens them for itself. A mistyped name should come before any change. */
+static int check_events(const struct plan *plan, struct qc_error *err)
+{
+	const struct qc_source_options watch = { .events = plan->events };
+	struct qc_events_source *events = NULL;
+	int ret = qc_events_open(&events, plan->link.name, &watch, err);
+
+	qc_events_close(events);
+	return ret;
+}
+
 static int compare(struct comparison *c, const struct arguments *args,
 		   struct qc_error *err)
 {
-	struct plan *plan = &c->plan;
 	int ret;
 
-	if (plan_port(plan, args->operand[0], err) ||
-	    qc_journal_write(&plan->link,
-			     plan->moves_capmod ? plan->capmod : NULL,
-			     plan->rebind ? plan->dpdk_port : NULL, err))
+	if (plan_port(&c->plan, args->operand[0], err) ||
+	    check_events(&c->plan, err) || save(c, err))
 		return -1;
 	ret = measure_paths(c, err);
 	changes_undo(&c->changes);
@@ -62,9 +88,6 @@ static int compare(struct comparison *c, const struct arguments *args,
 
 static int run_compare(const struct arguments *args, struct qc_error *err)
 {
-	struct qc_source_options watch = {
-		.events = args->option[OPT_COUNT_EVENTS]
-	};
 	struct comparison c = {};
 	int ret;
 
@@ -72,9 +95,7 @@ static int run_compare(const struct arguments *args, struct qc_error *err)
 	    changes_begin(&c.changes, args->operand[0],
 			  "compare changes the port's settings", err))
 		return -1;
-	ret = qc_events_open(&c.events, args->operand[0], &watch, err) ?:
-		      compare(&c, args, err);
-	qc_events_close(c.events);
+	ret = compare(&c, args, err);
 	qc_rows_free(&c.rows);
 	return changes_end(&c.changes, ret, err);
 }
@@ -98,11 +119,13 @@ COMMAND(compare) = {
 		[OPT_REPEAT] = { "repeat", 0, "N", "runs per path (default 3)", 1,
 				 MAX_REPEATS, true },
 		[OPT_FORCE] = { "force", 0, NULL,
-				"take the traffic of a port that seems to be in use" },
+				"take a port that seems to be in use, or that will lose something" },
 		[OPT_PATHS] = { "paths", 0, "LIST",
 				"all, or some of driver,capmod,af_packet,dpdk" },
 		[OPT_COUNT_EVENTS] = { "events", 0, "LIST",
 				       "count these too: cache, tlb or any libpfm4 name" },
+		[OPT_DPDK_PORT] = { "dpdk-port", 0, "ADDRESS",
+				    "a second NIC, bound to DPDK, for its row" },
 	},
 	.min_operands = 1,
 	.max_operands = 1,

@@ -6,7 +6,6 @@
 #include "base/wait.h"
 #include "commands/changing.h"
 #include "commands/measure.h"
-#include "control/journal.h"
 #include "control/module.h"
 #include "control/netdev.h"
 #include "control/toggle.h"
@@ -82,6 +81,16 @@ static int plan(struct trial *trial, const struct arguments *args,
 	return toggle->file ? plan_module(trial, err) : 0;
 }
 
+/* A setting may have reset the NIC, and a command may have reloaded its driver. */
+static int bring_up(struct trial *trial, struct qc_error *err)
+{
+	if (!trial->toggle.file &&
+	    !if_indextoname(trial->link.index, (char[IFNAMSIZ]){}))
+		trial->link.index = if_nametoindex(trial->link.name) ?:
+					    trial->link.index;
+	return qc_netdev_bring_up(&trial->link, err);
+}
+
 static int take_side(struct trial *trial, enum qc_side side,
 		     struct qc_error *err)
 {
@@ -98,8 +107,7 @@ static int take_side(struct trial *trial, enum qc_side side,
 						  before.x;
 	if (rises && toggle->file)
 		trial->result.module_bytes = qc_module_memory(toggle->name);
-	/* A setting may have reset the NIC. */
-	return qc_netdev_bring_up(trial->link.name, err);
+	return bring_up(trial, err);
 }
 
 static int check_run(const struct qc_row *row, enum qc_side side,
@@ -192,11 +200,16 @@ static int show(struct trial *trial, bool json, struct qc_error *err)
 	return qc_view_overhead(stdout, result, err);
 }
 
-static int prepare(struct trial *trial, const struct arguments *args,
-		   struct qc_error *err)
+static int prepare(struct trial *trial, struct qc_change *change,
+		   const struct arguments *args, struct qc_error *err)
 {
 	struct qc_source_options options = { .source =
 						     args->option[OPT_SOURCE] };
+	const struct qc_change_plan plan = {
+		.link = &trial->link,
+		.reach = trial->toggle.file ? QC_REACH_RESET : QC_REACH_ANY,
+		.level = true,
+	};
 	const char *module = trial->toggle.name;
 
 	if (qc_link_get(&trial->link, args->operand[0], err))
@@ -209,7 +222,7 @@ static int prepare(struct trial *trial, const struct arguments *args,
 	trial->source = qc_source_open(trial->link.name, &options, err);
 	if (!trial->source)
 		return -1;
-	return qc_journal_write(&trial->link, NULL, NULL, err);
+	return qc_change_save(change, &plan, err);
 }
 
 static int try_out(struct trial *trial, const struct arguments *args,
@@ -222,7 +235,7 @@ static int try_out(struct trial *trial, const struct arguments *args,
 	    changes_begin(&changes, args->operand[0],
 			  "overhead changes the machine", err))
 		return -1;
-	ret = prepare(trial, args, err);
+	ret = prepare(trial, &changes.change, args, err);
 	if (!ret) {
 		ret = run_pairs(trial, err);
 		changes_undo(&changes);

@@ -3,28 +3,18 @@
 
 #include "base/file.h"
 #include "commands/paths.h"
-#include "control/capmod.h"
-#include "control/journal.h"
+#include "control/level.h"
 #include "control/netdev.h"
-#include "control/offload.h"
 #include "control/pci.h"
+#include "control/port/kinds.h"
 #include "sources/af_packet.h"
 #include "sources/debugfs.h"
 #include "sources/dpdk.h"
-#include "sources/kernel.h"
+#include "sources/source.h"
 
 /* The traffic command gets this much longer on DPDK than on the kernel. */
 #define DPDK_LIMIT_FACTOR 10
 #define DPDK_LIMIT_EXTRA (20 * QC_SEC)
-
-static int read_kernel(void *comparison, struct qc_snapshot *snapshot,
-		       struct qc_error *err)
-{
-	struct comparison *c = comparison;
-
-	return qc_kernel_read(snapshot, c->plan.link.name, err) ?:
-		       qc_events_read(c->events, snapshot, err);
-}
 
 static int read_dpdk(void *dpdk, struct qc_snapshot *snapshot,
 		     struct qc_error *err)
@@ -39,6 +29,10 @@ static int add_row(struct comparison *c, const struct target *target,
 
 	if (measure(&row, &c->plan.method, target, err))
 		return -1;
+	if (c->plan.user && target->path != QC_PATH_DPDK)
+		qc_row_note(&row,
+			    qc_phrase("%s has %s, so its GRO and promiscuous mode were left as they are",
+				      c->plan.link.name, c->plan.user));
 	qc_rows_put(&c->rows, &row);
 	return 0;
 }
@@ -65,20 +59,25 @@ static int measure_kernel_path(struct comparison *c, enum qc_path path,
 			       struct qc_error *err)
 {
 	struct plan *plan = &c->plan;
+	const struct qc_source_options watch = { .events = plan->events,
+						 .whole_poll = true };
 	struct target target = {
 		.path = path,
 		.port = plan->link.name,
-		.read = read_kernel,
-		.source = c,
+		.read = read_source,
 		.lag = plan->nic->lag_ms * QC_MSEC,
 	};
+	int ret;
 
-	if (qc_capmod_load_handler(plan->capmod, plan->link.name, plan->handler,
-				   qc_path_names[path], plan->force, err) ||
-	    qc_netdev_bring_up(plan->link.name, err))
+	if (qc_netdev_check_name(&plan->link, err) ||
+	    changes_load_handler(&plan->capmod, qc_path_names[path], err) ||
+	    qc_netdev_bring_up(&plan->link, err))
 		return -1;
+	target.source = qc_source_open(plan->link.name, &watch, err);
 	restart_peaks(plan->link.name);
-	return add_row(c, &target, err);
+	ret = target.source ? add_row(c, &target, err) : -1;
+	qc_source_close(target.source);
+	return ret;
 }
 
 static int read_af_packet(void *capture, struct qc_snapshot *snapshot,
@@ -98,12 +97,12 @@ static int measure_af_packet(struct comparison *c, struct qc_error *err)
 	};
 	int ret;
 
-	if (qc_netdev_bring_up(plan->link.name, err))
+	if (qc_netdev_bring_up(&plan->link, err))
 		return -1;
 	target.source =
 		qc_af_packet_open(&plan->link,
 				  plan->port.setting[QC_SET_RX_QUEUES].n,
-				  plan->handler, err);
+				  plan->handler, !plan->user, err);
 	if (!target.source && c->rows.count) {
 		add_absent_row(c, QC_PATH_AF_PACKET,
 			       qc_phrase("%s", err->text));
@@ -115,13 +114,23 @@ static int measure_af_packet(struct comparison *c, struct qc_error *err)
 	return ret;
 }
 
+static int stop_merging(const struct plan *plan, struct qc_error *err)
+{
+	if (plan->user || !qc_features_stop_merging(plan->link.name))
+		return 0;
+	return qc_cannot(
+		err,
+		"cannot set the features of %s: %m; check it with ethtool -k",
+		plan->link.name);
+}
+
 static int measure_kernel(struct comparison *c, struct qc_error *err)
 {
 	const struct plan *plan = &c->plan;
 	const bool *runs = plan->runs;
 
 	if (qc_set_level(qc_level_names[QC_LEVEL_FULL], err) ||
-	    qc_offload_stop_merging(plan->link.name, err))
+	    stop_merging(plan, err))
 		return -1;
 	if (runs[QC_PATH_DRIVER] && plan->no_driver_path)
 		add_absent_row(c, QC_PATH_DRIVER, plan->no_driver_path);
@@ -130,7 +139,7 @@ static int measure_kernel(struct comparison *c, struct qc_error *err)
 		return -1;
 	if ((runs[QC_PATH_CAPMOD] &&
 	     measure_kernel_path(c, QC_PATH_CAPMOD, err)) ||
-	    (plan->moves_capmod && qc_capmod_unload(err)))
+	    (plan->moves_capmod && qc_change_unload_capmod(err)))
 		return -1;
 	return runs[QC_PATH_AF_PACKET] ? measure_af_packet(c, err) : 0;
 }
@@ -148,18 +157,38 @@ static u64 dpdk_limit(const struct qc_rows *kernel)
 	return (u64)(longest * DPDK_LIMIT_FACTOR * QC_SEC) + DPDK_LIMIT_EXTRA;
 }
 
-static int measure_dpdk(struct comparison *c, struct qc_error *err)
+/* With a NULL @address, on a null device. */
+static int start_dpdk(struct qc_dpdk *dpdk, const struct comparison *c,
+		      const char *address, struct qc_error *err)
 {
 	const struct plan *plan = &c->plan;
 	struct qc_dpdk_setup setup = {
 		.program = plan->dpdk_cap,
-		.pci = plan->dpdk_port,
+		.pci = address,
 		.handler = plan->handler,
 		.events = plan->events,
 		.queues = plan->port.setting[QC_SET_RX_QUEUES].n ?: 1,
 		.mtu = plan->link.mtu,
-		.lock = c->changes.lock,
+		.lock = c->changes.change.lock,
 	};
+
+	return qc_dpdk_start(dpdk, &setup, err);
+}
+
+/* Only dpdk-cap knows all that it needs: hugepages, its libraries, the handler. */
+static int prepare_rebind(const struct comparison *c, struct qc_error *err)
+{
+	struct qc_dpdk dpdk;
+
+	if (start_dpdk(&dpdk, c, NULL, err))
+		return -1;
+	qc_dpdk_stop(&dpdk);
+	return qc_pci_load_dpdk_driver(c->plan.dpdk_port, err);
+}
+
+static int measure_dpdk(struct comparison *c, struct qc_error *err)
+{
+	const struct plan *plan = &c->plan;
 	struct qc_dpdk dpdk;
 	struct target target = {
 		.path = QC_PATH_DPDK,
@@ -170,8 +199,9 @@ static int measure_dpdk(struct comparison *c, struct qc_error *err)
 	};
 	int ret;
 
-	if ((plan->rebind && qc_pci_bind_for_dpdk(plan->dpdk_port, err)) ||
-	    qc_dpdk_start(&dpdk, &setup, err))
+	if ((plan->rebind ? qc_change_bind_for_dpdk(plan->dpdk_port, err) :
+			    qc_pci_check_dpdk_port(plan->dpdk_port, err)) ||
+	    start_dpdk(&dpdk, c, plan->dpdk_port, err))
 		return -1;
 	ret = add_row(c, &target, err);
 	qc_dpdk_stop(&dpdk);
@@ -180,7 +210,8 @@ static int measure_dpdk(struct comparison *c, struct qc_error *err)
 
 int measure_paths(struct comparison *c, struct qc_error *err)
 {
-	if (measure_kernel(c, err))
+	if ((c->plan.rebind && prepare_rebind(c, err)) ||
+	    measure_kernel(c, err))
 		return -1;
 	if (c->plan.dpdk_port[0] && !qc_stop_requested())
 		c->dpdk_failed = measure_dpdk(c, &c->dpdk_error);

@@ -5,12 +5,10 @@
 
 #include "commands/changing.h"
 #include "commands/plan.h"
-#include "sources/events.h"
 
 struct comparison {
 	struct plan plan;
 	struct qc_rows rows;
-	struct qc_events_source *events;
 	struct changes changes;
 	bool dpdk_failed;
 	struct qc_error dpdk_error;

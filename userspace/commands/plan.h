@@ -5,6 +5,7 @@
 
 #include <limits.h>
 
+#include "commands/changing.h"
 #include "commands/command.h"
 #include "commands/measure.h"
 #include "sources/link.h"
@@ -19,6 +20,7 @@ enum {
 	OPT_FORCE,
 	OPT_PATHS,
 	OPT_COUNT_EVENTS,
+	OPT_DPDK_PORT,
 };
 
 struct plan {
@@ -32,8 +34,10 @@ struct plan {
 	struct qc_link link;
 	struct qc_port port;
 	const struct qc_nic *nic;
+	const char *
+		user; /* what keeps its GRO and promiscuity as they are, or NULL */
 	bool moves_capmod;
-	char capmod[PATH_MAX]; /* "" for modprobe */
+	struct handler_setup capmod;
 	char dpdk_cap[PATH_MAX]; /* "" if there is none */
 	char dpdk_port[QC_NAME_SIZE]; /* a PCI address, or "" for no DPDK run */
 	const char *no_driver_path; /* why that path cannot run, or NULL */

@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "commands/changing.h"
 #include "commands/sweep_plan.h"
-#include "control/capmod.h"
-#include "control/journal.h"
 #include "control/netdev.h"
-#include "control/steering.h"
 #include "control/tuning.h"
+#include "record/fair.h"
 #include "sources/nics.h"
 #include "sources/perf.h"
 #include "views/sweep.h"
@@ -17,10 +16,12 @@
 #define RESUME_LIMIT (35 * QC_SEC)
 #define FIRST_PACKET_LIMIT (3 * QC_SEC)
 
+/* irqbalance looks every ten seconds, so it seldom spoils two runs together. */
+#define SPARE_RUNS 3
+
 struct sweeping {
 	struct sweep_plan plan;
 	struct changes changes;
-	json_t *steering;
 	struct qc_sweep sweep;
 };
 
@@ -54,24 +55,98 @@ static void await_packet(const char *interface, u64 limit)
 	qc_poll_until(has_arrived, &arrival, limit);
 }
 
+/* A change of the queues or the rings makes some drivers forget the others. */
+static int set_held_values(const struct sweep_plan *plan, struct qc_error *err)
+{
+	unsigned int axis;
+
+	for (axis = 0; axis < NR_PORT_AXES; axis++)
+		if (axis != plan->axis && plan->values[axis].count &&
+		    qc_tuning_set(plan->link.name, axis,
+				  plan->values[axis].value[0], err))
+			return -1;
+	return 0;
+}
+
 /* What the user chose stays in force wherever it can, as it may be the cause. */
 static int resume(const struct sweeping *s, struct qc_error *err)
 {
-	const char *name = s->plan.link.name;
+	const struct sweep_plan *plan = &s->plan;
+	const char *name = plan->link.name;
 	struct qc_error ignored;
 	struct qc_range queues;
 
-	if (qc_netdev_bring_up(name, err))
+	if (set_held_values(plan, err) || qc_netdev_bring_up(&plan->link, err))
 		return -1;
-	if (qc_tuning_get(&queues, name, QC_AXIS_QUEUES, &ignored) ||
-	    queues.now == s->plan.queues)
-		qc_steering_restore_table(s->steering, name, &ignored);
-	qc_steering_hold_cpus(s->steering, name);
-	if (!s->plan.method.traffic)
+	qc_tuning_keep_choices(s->changes.change.port,
+			       qc_tuning_get(&queues, name, QC_AXIS_QUEUES,
+					     &ignored) ||
+				       queues.now == plan->queues,
+			       !plan->values[QC_AXIS_RX_USECS].count);
+	json_decref(qc_tuning_hold_irqs(s->changes.change.port));
+	if (!plan->method.traffic)
 		await_packet(name, qc_sweep_base(&s->sweep) ?
 					   RESUME_LIMIT :
 					   FIRST_PACKET_LIMIT);
 	return 0;
+}
+
+/* One run with the interrupts held. @moved says that it was of other CPUs. */
+static int run_held(const struct sweeping *s, struct qc_row *row,
+		    const struct target *target, bool *moved,
+		    struct qc_error *err)
+{
+	const json_t *port = s->changes.change.port;
+	json_t *held = qc_tuning_hold_irqs(port);
+	struct method once = s->plan.method;
+	int ret;
+
+	once.repeats = 1;
+	ret = measure(row, &once, target, err);
+	*moved = qc_tuning_irqs_moved(port, held);
+	return ret;
+}
+
+/* A run during which an interrupt was moved is thrown away, and taken again. */
+static int take_runs(const struct sweeping *s, struct qc_row *runs,
+		     struct target target, struct qc_error *err)
+{
+	unsigned int repeats = s->plan.method.repeats, kept = 0, spoilt = 0;
+	const char *step = target.label;
+	bool moved;
+
+	while (kept < repeats && spoilt < repeats + SPARE_RUNS) {
+		target.label = QC_PATH("%s (%u of %u)", step, kept + 1,
+				       repeats);
+		if (run_held(s, &runs[kept], &target, &moved, err))
+			return -1;
+		if (moved) {
+			qc_row_free(&runs[kept]);
+			memset(&runs[kept], 0, sizeof(*runs));
+		}
+		spoilt += moved;
+		kept += !moved;
+	}
+	return (int)kept;
+}
+
+static int measure_runs(const struct sweeping *s, struct qc_step *step,
+			const struct target *target, struct qc_error *err)
+{
+	unsigned int i, repeats = s->plan.method.repeats;
+	struct qc_row *runs = calloc(repeats, sizeof(*runs));
+	int kept = runs ? take_runs(s, runs, *target, err) : qc_no_memory(err);
+
+	if (kept > 0)
+		qc_row_of_runs(&step->row, runs, kept);
+	else if (!kept)
+		qc_step_absent(
+			step,
+			"its interrupts were moved during every run; stop irqbalance, or give fewer --seconds");
+	for (i = 0; runs && i < repeats; i++)
+		qc_row_free(&runs[i]);
+	free(runs);
+	return kept < 0 ? -1 : 0;
 }
 
 /* In a run of its own, since sampling slows what it samples. */
@@ -80,18 +155,29 @@ static int profile_step(const struct sweeping *s, struct qc_step *step,
 {
 	const struct qc_perf_options options = { .receiving = true,
 						 .capped = true };
-	struct method once = s->plan.method;
-	struct qc_row unused = {};
+	unsigned int tries = SPARE_RUNS;
 	struct qc_perf perf;
-	int ret = 0;
+	bool moved;
+	int ret;
 
-	once.repeats = 1;
-	qc_perf_start(&perf, &options);
-	if (!perf.failure)
-		ret = measure(&unused, &once, target, err);
-	qc_perf_finish(&perf, &step->profile);
+	do {
+		struct qc_row unused = {};
+
+		moved = false;
+		qc_perf_start(&perf, &options);
+		ret = perf.failure ? 0 :
+				     run_held(s, &unused, target, &moved, err);
+		qc_perf_finish(&perf, &step->profile);
+		qc_row_free(&unused);
+		if (moved) {
+			qc_profile_free(&step->profile);
+			step->profile = (struct qc_profile){
+				.samples = qc_no_value(
+					"its interrupts were moved meanwhile")
+			};
+		}
+	} while (!ret && moved && --tries);
 	qc_profile_rank(&step->profile, QC_STEP_FUNCTIONS);
-	qc_row_free(&unused);
 	return ret;
 }
 
@@ -113,7 +199,11 @@ static int measure_step(const struct sweeping *s, struct qc_step *step,
 		return -1;
 	target.path = now.path;
 	target.lag = qc_nic_find(now.port.driver)->lag_ms * QC_MSEC;
-	ret = measure(&step->row, &plan->method, &target, err);
+	ret = measure_runs(s, step, &target, err);
+	if (!ret && step->row.absent && !step->row.runs) {
+		qc_snapshot_free(&now);
+		return 0;
+	}
 	step->profile.samples =
 		qc_no_value(plan->axis == QC_AXIS_QUEUES ?
 				    "--no-profile was given" :
@@ -141,16 +231,38 @@ static int watch_step(const struct sweeping *s, struct qc_step *step,
 	return ret;
 }
 
+static void note_rounding(const struct sweep_plan *plan, struct qc_step *step)
+{
+	struct qc_error ignored;
+	struct qc_range range;
+	unsigned int axis;
+
+	for (axis = 0; axis < NR_PORT_AXES; axis++) {
+		bool swept = axis == plan->axis;
+
+		if (plan->values[axis].count &&
+		    !qc_tuning_get(&range, plan->link.name, axis, &ignored) &&
+		    range.now !=
+			    (swept ? step->value : plan->values[axis].value[0]))
+			qc_row_note(&step->row,
+				    qc_phrase("the driver made %s %u",
+					      swept ? "it" :
+						      qc_axis_names[axis],
+					      range.now));
+	}
+}
+
 /* A value that the driver refuses costs only its own step. */
 static int add_step(struct sweeping *s, unsigned int value,
 		    struct qc_error *err)
 {
 	struct qc_step *step = &s->sweep.step[s->sweep.count];
 	const char *name = s->plan.link.name;
-	struct qc_range range;
 	int ret;
 
 	step->value = value;
+	if (qc_netdev_check_name(&s->plan.link, err))
+		return -1;
 	if (qc_tuning_set(name, s->plan.axis, value, err)) {
 		qc_step_absent(step, qc_phrase("%s", err->text));
 		s->sweep.count++;
@@ -159,10 +271,7 @@ static int add_step(struct sweeping *s, unsigned int value,
 	ret = resume(s, err) ?: watch_step(s, step, err);
 	if (!step->row.runs && ret)
 		return -1;
-	if (!qc_tuning_get(&range, name, s->plan.axis, &(struct qc_error){}) &&
-	    range.now != value)
-		qc_row_note(&step->row,
-			    qc_phrase("the driver made it %u", range.now));
+	note_rounding(&s->plan, step);
 	s->sweep.count++;
 	return ret;
 }
@@ -171,23 +280,16 @@ static int add_step(struct sweeping *s, unsigned int value,
 static int prepare(const struct sweep_plan *plan, struct qc_error *err)
 {
 	struct qc_source *source;
-	unsigned int axis;
 
 	if (plan->handler[0] &&
-	    qc_capmod_load_handler(plan->capmod, plan->link.name, plan->handler,
-				   plan->path, plan->force, err))
+	    changes_load_handler(&plan->capmod, plan->path, err))
 		return -1;
 	source = qc_source_open(plan->link.name, &plan->watch, err);
 	if (!source)
 		return -1;
 	say("the source is %s", qc_source_describe(source));
 	qc_source_close(source);
-	for (axis = 0; axis < NR_PORT_AXES; axis++)
-		if (axis != plan->axis && plan->values[axis].count &&
-		    qc_tuning_set(plan->link.name, axis,
-				  plan->values[axis].value[0], err))
-			return -1;
-	return 0;
+	return set_held_values(plan, err);
 }
 
 static int take_steps(struct sweeping *s, struct qc_error *err)
@@ -208,6 +310,20 @@ static int take_steps(struct sweeping *s, struct qc_error *err)
 		       qc_cannot(err, "%s", s->sweep.step[0].row.absent);
 }
 
+static int save(struct sweeping *s, struct qc_error *err)
+{
+	const struct sweep_plan *plan = &s->plan;
+	const struct qc_change_plan changes = {
+		.link = &plan->link,
+		.reach = QC_REACH_RESET,
+		.queues = plan->values[QC_AXIS_QUEUES].count,
+		.capmod = plan->handler[0] ? plan->capmod.file : NULL,
+		.force = plan->force,
+	};
+
+	return qc_change_save(&s->changes.change, &changes, err);
+}
+
 /* The steps that were taken are shown even if a later one failed. */
 static int sweep(struct sweeping *s, const struct arguments *args,
 		 struct qc_error *err)
@@ -216,11 +332,8 @@ static int sweep(struct sweeping *s, const struct arguments *args,
 	struct qc_error unshown;
 	int ret;
 
-	if (sweep_plan_port(plan, args->operand[0], err) ||
-	    qc_journal_write(&plan->link,
-			     plan->handler[0] ? plan->capmod : NULL, NULL, err))
+	if (sweep_plan_port(plan, args->operand[0], err) || save(s, err))
 		return -1;
-	qc_steering_save(s->steering, plan->link.name);
 	s->sweep.axis = plan->axis;
 	s->sweep.cpus = sysconf(_SC_NPROCESSORS_ONLN);
 	ret = take_steps(s, err);
@@ -241,9 +354,7 @@ static int run_sweep(const struct arguments *args, struct qc_error *err)
 	    changes_begin(&s.changes, args->operand[0],
 			  "sweep changes the NIC's settings", err))
 		return -1;
-	s.steering = json_object();
 	ret = sweep(&s, args, err);
-	json_decref(s.steering);
 	qc_sweep_free(&s.sweep);
 	return changes_end(&s.changes, ret, err);
 }
@@ -275,7 +386,7 @@ COMMAND(sweep) = {
 		[OPT_NO_PROFILE] = { "no-profile", 0, NULL,
 				     "leave out the run under perf that names a lock" },
 		[OPT_FORCE] = { "force", 0, NULL,
-				"let the driver path take a port that seems to be in use" },
+				"take a port that seems to be in use, or that will lose something" },
 	},
 	.min_operands = 1,
 	.max_operands = 1,

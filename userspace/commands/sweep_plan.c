@@ -3,6 +3,7 @@
 
 #include "commands/sweep_plan.h"
 #include "control/capmod.h"
+#include "control/guard.h"
 #include "control/tuning.h"
 
 static const char *const option_names[NR_PORT_AXES] = { "queues", "ring",
@@ -101,6 +102,11 @@ int sweep_plan_port(struct sweep_plan *plan, const char *interface,
 			return -1;
 	if (!plan->handler[0])
 		return 0;
+	plan->capmod.interface = plan->link.name;
+	plan->capmod.handler = plan->handler;
+	plan->capmod.force = plan->force;
+	plan->capmod.promiscuous = plan->force || !qc_port_user(&plan->link) ||
+				   qc_capmod_is_promiscuous(plan->link.name);
 	return qc_capmod_check_name(plan->link.name, err) ?:
-		       qc_capmod_find(plan->capmod, err);
+		       qc_capmod_find(plan->capmod.file, err);
 }

@@ -5,6 +5,7 @@
 
 #include <limits.h>
 
+#include "commands/changing.h"
 #include "commands/measure.h"
 #include "commands/watching.h"
 #include "record/sweep.h"
@@ -35,11 +36,11 @@ enum {
  * @values: of each setting. Another than @axis has one to hold, or none
  * @handler: to load capmod with, or "" to measure what already runs
  * @path: where to run it
- * @force: for capmod
+ * @force: for capmod, and for what would be lost
  * @profile: look for locks with perf
  * @link: the port
  * @queues: how many it has now, or 0 if that is not known
- * @capmod: its file, or "" for modprobe
+ * @capmod: how it is loaded
  */
 struct sweep_plan {
 	struct method method;
@@ -52,7 +53,7 @@ struct sweep_plan {
 	bool profile;
 	struct qc_link link;
 	unsigned int queues;
-	char capmod[PATH_MAX];
+	struct handler_setup capmod;
 };
 
 int sweep_plan_options(struct sweep_plan *plan, const struct arguments *args,

@@ -7,6 +7,7 @@
 #include "commands/command.h"
 #include "commands/output.h"
 #include "control/journal.h"
+#include "control/level.h"
 #include "sources/trace.h"
 #include "views/timeline.h"
 
@@ -47,13 +48,13 @@ static int follow(struct tracing *t, struct qc_error *err)
 
 static int raise_and_follow(struct tracing *t, struct qc_error *err)
 {
+	const struct qc_change_plan plan = { .level = true };
 	struct changes changes;
 	int ret;
 
-	if (changes_begin(&changes, t->trace.port.name, "trace sets the level",
-			  err))
+	if (changes_begin(&changes, NULL, "trace sets the level", err))
 		return -1;
-	ret = qc_journal_write_level(err);
+	ret = qc_change_save(&changes.change, &plan, err);
 	if (!ret) {
 		ret = qc_set_level(qc_level_names[QC_LEVEL_FULL], err) ?:
 			      follow(t, err);

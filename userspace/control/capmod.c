@@ -74,22 +74,6 @@ int qc_capmod_check_name(const char *interface, struct qc_error *err)
 	return 0;
 }
 
-int qc_capmod_load_handler(const char *file, const char *interface,
-			   const char *handler, const char *path, bool force,
-			   struct qc_error *err)
-{
-	const char *const parameters[] = {
-		QC_PATH("dev=%s", interface),
-		QC_PATH("handler=%s", handler),
-		QC_PATH("path=%s", path),
-		QC_PATH("force=%d", force),
-		"promisc=1",
-		NULL,
-	};
-
-	return qc_capmod_load(file, parameters, err);
-}
-
 int qc_capmod_unload(struct qc_error *err)
 {
 	return qc_module_unload("capmod", err);
@@ -129,20 +113,35 @@ static bool is_another_build(const char *file)
 	return !file_holds(file, id, length);
 }
 
-static int check_interfaces(struct qc_error *err)
+/* By index, as they may be renamed before it comes back. */
+static int save_interfaces(json_t *saved, struct qc_error *err)
 {
 	char names[PATH_MAX], *rest = names;
 	struct qc_link link;
 	const char *name;
 
+	qc_json_put(saved, "interfaces", json_array());
 	qc_file_read(SYSFS "/parameters/dev", names, sizeof(names));
-	while ((name = strsep(&rest, ",")))
+	while ((name = strsep(&rest, ","))) {
 		if (qc_link_get(&link, name, err))
 			return qc_cannot(
 				err,
 				"capmod was loaded for '%s', which has gone, so it could not be put back; run: rmmod capmod",
 				name);
+		qc_json_append(json_object_get(saved, "interfaces"),
+			       json_integer(link.index));
+	}
 	return 0;
+}
+
+bool qc_capmod_is_promiscuous(const char *interface)
+{
+	char names[PATH_MAX], promisc[4];
+
+	qc_file_read(SYSFS "/parameters/dev", names, sizeof(names));
+	qc_file_read(SYSFS "/parameters/promisc", promisc, sizeof(promisc));
+	return *promisc == 'Y' &&
+	       strstr(QC_PATH(",%s,", names), QC_PATH(",%s,", interface));
 }
 
 static bool is_unused(void *unused __attribute__((unused)))
@@ -182,7 +181,22 @@ int qc_capmod_save(json_t *saved, const char *file, struct qc_error *err)
 			err,
 			"the loaded capmod is not %s, so it could not be put back; run rmmod capmod, or name its file in QCYCLES_CAPMOD",
 			file);
-	return check_interfaces(err);
+	return save_interfaces(saved, err);
+}
+
+/* "dev=", with the names that its interfaces have now; "" if all have gone. */
+static void name_interfaces(char dev[PATH_MAX], const json_t *indexes)
+{
+	char name[IFNAMSIZ];
+	json_t *index;
+	size_t i;
+
+	*dev = '\0';
+	json_array_foreach(indexes, i, index)
+		if (if_indextoname(json_integer_value(index), name))
+			qc_path(dev, "%s",
+				QC_PATH("%s%s%s", dev,
+					*dev ? "," : "dev=", name));
 }
 
 int qc_capmod_restore(const json_t *saved, struct qc_error *err)
@@ -190,12 +204,18 @@ int qc_capmod_restore(const json_t *saved, struct qc_error *err)
 	const char *file = qc_json_text(saved, "file"),
 		   *parameters[QC_MAX_ARGS] = {};
 	json_t *list = json_object_get(saved, "parameters");
+	char dev[PATH_MAX];
 	size_t i;
 
 	if (!list)
 		return qc_capmod_unload(err);
-	for (i = 0; i < json_array_size(list) && i < MAX_PARAMETERS; i++)
-		parameters[i] = json_string_value(json_array_get(list, i));
+	name_interfaces(dev, json_object_get(saved, "interfaces"));
+	for (i = 0; i < json_array_size(list) && i < MAX_PARAMETERS; i++) {
+		parameters[i] = json_string_value(json_array_get(list, i)) ?:
+									     "";
+		if (*dev && !strncmp(parameters[i], "dev=", 4))
+			parameters[i] = dev;
+	}
 	if (!qc_capmod_load(file, parameters, err))
 		return 0;
 	/* Its port may have gained an address or a tap since it was first loaded. */

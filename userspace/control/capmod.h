@@ -19,10 +19,8 @@ int qc_capmod_unload(struct qc_error *err);
 /* Fails for a name that "dev=" could not hold. */
 int qc_capmod_check_name(const char *interface, struct qc_error *err);
 
-/* Promiscuous, as DPDK is: a replay keeps the addresses it was captured with. */
-int qc_capmod_load_handler(const char *file, const char *interface,
-			   const char *handler, const char *path, bool force,
-			   struct qc_error *err);
+/* Whether the one that is loaded makes @interface promiscuous. */
+bool qc_capmod_is_promiscuous(const char *interface);
 
 /* Fails if a capmod is loaded that could not be brought back as it is. */
 int qc_capmod_save(json_t *saved, const char *file, struct qc_error *err);

@@ -1,45 +1,42 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <arpa/inet.h>
-#include <dirent.h>
-
-#include "base/file.h"
+#include "control/attached.h"
+#include "control/devices.h"
 #include "control/guard.h"
-#include "control/netdev.h"
+#include "control/netns.h"
+#include "control/port/kinds.h"
 
 #include <linux/rtnetlink.h>
 
-static int find_global_address(const struct nlmsghdr *header, void *data)
+static const char *find_address(const struct qc_device *device)
 {
-	const struct ifaddrmsg *info = mnl_nlmsg_get_payload(header);
-	char text[INET6_ADDRSTRLEN];
-	const char **user = data;
-	const struct nlattr *attr;
+	json_t *addresses = qc_addresses_list(device), *scope;
+	const char *user = addresses ? NULL :
+				       "addresses that could not be listed";
+	const char *address;
 
-	if (info->ifa_scope >= RT_SCOPE_LINK)
-		return MNL_CB_OK;
-	/* IFA_LOCAL comes second, and then the first is the peer's. */
-	mnl_attr_for_each(attr, header, sizeof(*info))
-		if ((mnl_attr_get_type(attr) == IFA_ADDRESS ||
-		     mnl_attr_get_type(attr) == IFA_LOCAL) &&
-		    inet_ntop(info->ifa_family, mnl_attr_get_payload(attr),
-			      text, sizeof(text)))
-			*user = qc_phrase("the address %s", text);
-	return MNL_CB_OK;
+	json_object_foreach(addresses, address, scope)
+		if (!user && json_integer_value(scope) < RT_SCOPE_LINK)
+			user = qc_phrase("the address %s", address);
+	json_decref(addresses);
+	return user;
 }
 
-static const char *find_upper(const char *interface)
+/* What is set on a VLAN or a bond is set on the ports beneath it too. */
+static const char *find_device(const struct qc_link *link)
 {
-	DIR *listing = opendir(QC_PATH("/sys/class/net/%s", interface));
-	const struct dirent *entry;
+	json_t *devices = qc_devices_find(link),
+	       *upper = json_array_get(devices, 1);
 	const char *user = NULL;
 
-	if (!listing)
-		return NULL;
-	while (!user && (entry = readdir(listing)))
-		if (!strncmp(entry->d_name, "upper_", 6))
-			user = qc_phrase("the upper device %s",
-					 entry->d_name + 6);
-	closedir(listing);
+	if (!devices)
+		user = "upper devices that could not be listed";
+	else if (upper)
+		user = qc_phrase("the upper device %s",
+				 qc_json_text(upper, "label"));
+	else if (json_is_true(json_object_get(json_array_get(devices, 0),
+					      "has_lower")))
+		user = "a lower device";
+	json_decref(devices);
 	return user;
 }
 
@@ -66,20 +63,53 @@ const char *qc_find_tap(FILE *ptype, const char *interface)
 	return NULL;
 }
 
-const char *qc_port_user(const struct qc_link *link)
+static const char *find_tap(const struct qc_device *device)
 {
-	const char *user = NULL;
-	FILE *ptype;
+	FILE *ptype = fopen("/proc/net/ptype", "re");
+	const char *user;
 
-	if (qc_netdev_addresses(link, find_global_address, &user))
-		return "addresses that could not be listed";
-	user = user ?: find_upper(link->name);
-	if (user || link->has_xdp)
-		return user ?: "an XDP program";
-	ptype = fopen("/proc/net/ptype", "re");
 	if (!ptype)
 		return "packet taps that could not be listed";
-	user = qc_find_tap(ptype, link->name);
+	user = qc_find_tap(ptype, device->name);
 	fclose(ptype);
+	return user;
+}
+
+static const char *find_filter(const struct qc_device *device)
+{
+	return qc_settings_first(&qc_ingress_filters, device);
+}
+
+/* As with unnumbered routing, where the port has no address of its own. */
+static const char *find_route(const struct qc_device *device)
+{
+	json_t *routes = qc_settings_read(&qc_routes, device), *route;
+	const char *user = routes ? NULL : "routes that could not be listed";
+	const char *key;
+
+	json_object_foreach(routes, key, route)
+		if (!user && !json_object_get(route, "optional"))
+			user = qc_phrase("%s", qc_json_text(route, "name"));
+	json_decref(routes);
+	return user;
+}
+
+const char *qc_port_user(const struct qc_link *link)
+{
+	static const char *(*const finders[])(const struct qc_device *) = {
+		qc_attached_xdp,      find_tap,	  find_filter, qc_attached_tcx,
+		qc_attached_nftables, find_route,
+	};
+	struct qc_device device = { .index = link->index,
+				    .reach = QC_REACH_DOWN };
+	const char *user;
+	size_t i;
+
+	memcpy(device.name, link->name, sizeof(device.name));
+	user = find_address(&device) ?: find_device(link);
+	for (i = 0; !user && i < QC_ARRAY_SIZE(finders); i++)
+		user = finders[i](&device);
+	if (!user && !qc_netns_all_visible())
+		return "users that may be hidden outside this container's PID namespace";
 	return user;
 }

@@ -1,26 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/wait.h"
-#include "control/capmod.h"
 #include "control/journal.h"
-#include "control/netdev.h"
-#include "control/offload.h"
-#include "control/pci.h"
-#include "control/steering.h"
-#include "control/toggle.h"
-#include "record/recording.h"
-#include "sources/debugfs.h"
 
 #define DIRECTORY "/run/qcycles"
 #define LOCK DIRECTORY "/lock"
 #define JOURNAL DIRECTORY "/journal.json"
-#define LEVEL_FILE QC_PATH("%s/qcycles/level", qc_debugfs_root())
+#define POSTPONED DIRECTORY "/unfinished-"
 #define ORPHAN_LIMIT (30 * QC_SEC)
 
 static bool try_lock(void *fd)
@@ -69,129 +63,76 @@ bool qc_journal_exists(void)
 	return qc_file_exists(JOURNAL);
 }
 
-int qc_set_level(const char *level, struct qc_error *err)
+static size_t feed(void *buffer, size_t size, void *file)
 {
-	if (*level && qc_file_write(LEVEL_FILE, level) && errno != ENOENT)
-		return qc_cannot(
-			err,
-			"cannot write %s: %m; check that the kernel is not locked down",
-			LEVEL_FILE);
-	return 0;
+	return fread(buffer, 1, size, file);
 }
 
-int qc_journal_write(const struct qc_link *link, const char *capmod_file,
-		     const char *pci, struct qc_error *err)
+json_t *qc_journal_read(void)
 {
-	json_t *journal = json_pack("{si}", "format", QC_FORMAT);
-	char text[QC_NAME_SIZE];
+	FILE *file = fopen(JOURNAL, "re");
+	json_error_t fault;
+	json_t *journal;
 
-	qc_link_name("/proc/self/ns/net", text, sizeof(text));
-	qc_json_put(journal, "namespace", json_string(text));
-	qc_file_read(LEVEL_FILE, text, sizeof(text));
-	qc_json_put(journal, "level", json_string(text));
-	if (pci)
-		qc_pci_save(qc_json_child(journal, "pci"), pci);
-	qc_steering_save(qc_json_child(journal, "steering"), link->name);
-	if ((capmod_file && qc_capmod_save(qc_json_child(journal, "capmod"),
-					   capmod_file, err)) ||
-	    qc_netdev_save(qc_json_child(journal, "link"), link, pci, err) ||
-	    qc_offload_save(qc_json_child(journal, "ethtool"), link->name,
-			    err)) {
-		json_decref(journal);
-		return -1;
-	}
-	return qc_json_save(JOURNAL, journal, err);
+	if (!file)
+		return NULL;
+	journal = qc_json_parse_from(feed, file, 0, &fault);
+	fclose(file);
+	return journal;
 }
 
-int qc_journal_write_level(struct qc_error *err)
+int qc_journal_write(json_t *journal, struct qc_error *err)
 {
-	char level[QC_NAME_SIZE];
-
-	qc_file_read(LEVEL_FILE, level, sizeof(level));
-	return qc_json_save(JOURNAL,
-			    json_pack("{si,ss}", "format", QC_FORMAT, "level",
-				      level),
-			    err);
+	return qc_json_save(JOURNAL, json_incref(journal), err);
 }
 
-int qc_journal_set_toggle(json_t *undo, struct qc_error *err)
+int qc_journal_set(const char *key, json_t *value, struct qc_error *err)
 {
-	json_t *journal = json_load_file(JOURNAL, 0, NULL);
+	json_t *journal = qc_journal_read();
 
 	if (!journal) {
-		json_decref(undo);
-		return qc_cannot(err,
-				 "%s is unreadable; leave it alone during a run",
-				 JOURNAL);
+		json_decref(value);
+		return qc_check_memory(err) ?:
+					      qc_cannot(err,
+							"%s is unreadable; leave it alone during a run",
+							JOURNAL);
 	}
-	qc_json_put(journal, "toggle", undo ?: json_null());
+	qc_json_put(journal, key, value);
 	return qc_json_save(JOURNAL, journal, err);
 }
 
-static int restore_toggle(const json_t *journal, struct qc_error *err)
+void qc_journal_delete(void)
 {
-	json_t *undo = json_object_get(journal, "toggle");
-
-	return json_is_object(undo) ? qc_toggle_undo(undo, err) : 0;
-}
-
-static int restore_port(const json_t *journal, struct qc_error *err)
-{
-	json_t *pci = json_object_get(journal, "pci"),
-	       *link = json_object_get(journal, "link"),
-	       *steering = json_object_get(journal, "steering");
-	const char *name = qc_json_text(link, "name");
-	char current_name[QC_NAME_SIZE];
-	int ret;
-
-	if (pci && (qc_pci_restore(pci, current_name, err) ||
-		    qc_netdev_restore_identity(link, current_name, err)))
-		return -1;
-	/* An interface that was unplugged took our changes with it. */
-	if (!if_nametoindex(name))
-		return 0;
-	ret = qc_offload_restore(json_object_get(journal, "ethtool"), name,
-				 err);
-	ret |= qc_netdev_restore_state(link, err);
-	/* Last, as all of the above may reset the NIC. */
-	ret |= qc_steering_restore_table(steering, name, err);
-	return ret | qc_steering_restore_cpus(steering, name, err);
-}
-
-static int restore_all(const json_t *journal, struct qc_error *err)
-{
-	const char *wanted = qc_json_text(journal, "namespace");
-	json_t *capmod = json_object_get(journal, "capmod");
-	char namespace[QC_NAME_SIZE];
-	int ret;
-
-	if (qc_check_format(journal, "the journal", err))
-		return -1;
-	if (!json_object_get(journal, "link"))
-		return qc_set_level(qc_json_text(journal, "level"), err);
-	qc_link_name("/proc/self/ns/net", namespace, sizeof(namespace));
-	if (strcmp(namespace, wanted) != 0)
-		return qc_cannot(err,
-				 "it was changed in another network namespace, %s",
-				 wanted);
-	ret = restore_toggle(journal, err);
-	ret |= restore_port(journal, err);
-	ret |= qc_set_level(qc_json_text(journal, "level"), err);
-	return capmod ? ret | qc_capmod_restore(capmod, err) : ret;
-}
-
-int qc_journal_restore(struct qc_error *err)
-{
-	json_t *journal = json_load_file(JOURNAL, 0, NULL);
-	int ret = journal ? restore_all(journal, err) :
-			    qc_cannot(err, "the journal is unreadable");
-
-	json_decref(journal);
-	if (ret)
-		return qc_cannot(
-			err,
-			"the machine is not fully restored: %s; the next run tries again, unless you delete %s",
-			err->text, JOURNAL);
 	unlink(JOURNAL);
-	return 0;
+}
+
+const char *qc_journal_postpone(void)
+{
+	const char *path = qc_phrase(POSTPONED "%020" PRIu64 ".json",
+				     qc_read_clock(CLOCK_BOOTTIME));
+
+	return rename(JOURNAL, path) ? JOURNAL : path;
+}
+
+void qc_journal_each_postponed(void (*retry)(void *data), void *data)
+{
+	glob_t found;
+	size_t i;
+
+	if (glob(POSTPONED "*.json", 0, NULL, &found))
+		return;
+	for (i = found.gl_pathc; i-- && !qc_journal_exists();)
+		if (!rename(found.gl_pathv[i], JOURNAL))
+			retry(data);
+	globfree(&found);
+}
+
+bool qc_journal_any_postponed(void)
+{
+	glob_t found;
+
+	if (glob(POSTPONED "*.json", 0, NULL, &found))
+		return false;
+	globfree(&found);
+	return true;
 }

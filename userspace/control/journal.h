@@ -1,15 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The state of the machine before a run, written down before anything changes.
- * Restoring does only what still differs, so it may follow a run that stopped
- * anywhere, and may itself be repeated. The journal is under /run, because a
- * reboot undoes every change as well.
+ * The file that holds the machine's state from before a run. It is under /run,
+ * because a reboot undoes every change as well.
  */
 #ifndef QC_CONTROL_JOURNAL_H
 #define QC_CONTROL_JOURNAL_H
 
 #include "base/json.h"
-#include "sources/link.h"
 
 /*
  * One lock for the machine, as capmod and the level are. Returns a descriptor
@@ -19,26 +16,20 @@ int qc_journal_lock(struct qc_error *err);
 
 bool qc_journal_exists(void);
 
-/*
- * @pci is the function that will be rebound, or NULL. With a NULL @capmod_file,
- * capmod is left as it is found.
- */
-int qc_journal_write(const struct qc_link *link, const char *capmod_file,
-		     const char *pci, struct qc_error *err);
+/* To be freed; NULL if it is unreadable. */
+json_t *qc_journal_read(void);
+int qc_journal_write(json_t *journal, struct qc_error *err);
 
-/* For a run that changes nothing but the level. */
-int qc_journal_write_level(struct qc_error *err);
+/* Changes one key, and takes over @value. */
+int qc_journal_set(const char *key, json_t *value, struct qc_error *err);
 
-/*
- * Adds to the journal what qc_toggle_undo() needs, and takes it over. NULL says
- * that there is nothing to switch off any more.
- */
-int qc_journal_set_toggle(json_t *undo, struct qc_error *err);
+void qc_journal_delete(void);
 
-/* Puts back as much as it can, and deletes the journal if that was all. */
-int qc_journal_restore(struct qc_error *err);
+/* Puts it out of the next run's way, and returns where. */
+const char *qc_journal_postpone(void);
+bool qc_journal_any_postponed(void);
 
-/* Does nothing without qcycles.ko. */
-int qc_set_level(const char *level, struct qc_error *err);
+/* Makes each of those the journal again, the newest first, and calls @retry. */
+void qc_journal_each_postponed(void (*retry)(void *data), void *data);
 
 #endif /* QC_CONTROL_JOURNAL_H */

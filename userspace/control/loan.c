@@ -1,17 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <qcycles/ring.h>
-#include <unistd.h>
 
 #include "control/capmod.h"
-#include "control/journal.h"
 #include "control/loan.h"
 
 #define SYSFS "/sys/module/capmod"
-
-static bool is_loaded(void)
-{
-	return qc_file_exists(SYSFS);
-}
 
 static bool has_parameter(const char *name, const char *wanted)
 {
@@ -40,16 +33,13 @@ static int check_loaded(const struct qc_loan_terms *terms, struct qc_error *err)
 	return 0;
 }
 
-static int load(const struct qc_loan_terms *terms, struct qc_error *err)
+static int name_interfaces(char dev[PATH_MAX], const char *const *name,
+			   struct qc_error *err)
 {
-	char file[PATH_MAX], dev[PATH_MAX] = "dev=";
-	const char *const parameters[] = { dev, NULL };
-	const char *const *name;
-
-	if (!*terms->interfaces)
+	if (!*name)
 		return qc_bad_input(
 			err, "no interface is given; name one, as in: -i eth2");
-	for (name = terms->interfaces; *name; name++) {
+	for (qc_path(dev, "dev="); *name; name++) {
 		if (strpbrk(*name, "\","))
 			return qc_bad_input(
 				err,
@@ -58,46 +48,58 @@ static int load(const struct qc_loan_terms *terms, struct qc_error *err)
 		qc_path(dev, "%s",
 			QC_PATH("%s%s%s", dev, *name, name[1] ? "," : ""));
 	}
-	return qc_capmod_find(file, err) ?:
-					   qc_capmod_load(file, parameters, err);
+	return 0;
 }
 
-static void unload_after_kill(void *data)
+static void restore_after_kill(void *data)
 {
-	const struct qc_loan *loan = data;
+	struct qc_loan *loan = data;
 	struct qc_error err;
 
-	if (loan->loaded && qc_capmod_unload(&err))
-		fprintf(stderr, "qcycles: %s\n", err.text);
+	if (loan->loaded && qc_change_restore(&loan->change, &err))
+		loan->change.say("%s", err.text);
 }
 
 static int start_guard(struct qc_loan *loan, struct qc_error *err)
 {
-	return qc_capture_guard_start(&loan->guard, unload_after_kill, loan,
+	return qc_capture_guard_start(&loan->guard, restore_after_kill, loan,
 				      err);
 }
 
 /*
- * The guard inherits the machine's lock if capmod is ours, and so holds it
- * until that is unloaded. It starts first, to leave no moment unguarded.
+ * The guard inherits the machine's lock, and so holds it until capmod is
+ * unloaded. It starts first, to leave no moment unguarded.
  */
+static int load(struct qc_loan *loan, const struct qc_loan_terms *terms,
+		struct qc_error *err)
+{
+	char file[PATH_MAX], dev[PATH_MAX];
+	const char *const parameters[] = { dev, NULL };
+	const struct qc_change_plan plan = { .capmod = file };
+
+	if (name_interfaces(dev, terms->interfaces, err) ||
+	    qc_capmod_find(file, err) ||
+	    qc_change_save(&loan->change, &plan, err))
+		return -1;
+	loan->loaded = true;
+	return start_guard(loan, err) ?:
+		       qc_change_load_capmod(file, parameters, err);
+}
+
 int qc_loan_begin(struct qc_loan *loan, const struct qc_loan_terms *terms,
 		  struct qc_error *err)
 {
-	int lock = qc_journal_lock(err), ret;
+	int ret;
 
-	if (lock < 0)
+	if (qc_change_begin(&loan->change, false, err))
 		return -1;
-	ret = qc_journal_exists() ? qc_journal_restore(err) : 0;
-	if (ret || is_loaded()) {
-		close(lock);
-		return ret				?:
-			       check_loaded(terms, err) ?:
-							  start_guard(loan, err);
+	if (qc_capmod_is_loaded()) {
+		qc_change_end(&loan->change);
+		return check_loaded(terms, err) ?: start_guard(loan, err);
 	}
-	loan->loaded = true;
-	ret = start_guard(loan, err) ?: load(terms, err);
-	close(lock);
+	ret = load(loan, terms, err);
+	if (!loan->loaded)
+		qc_change_end(&loan->change);
 	return ret;
 }
 
@@ -115,8 +117,10 @@ u32 qc_loan_reader_flags(const struct qc_loan *loan,
 
 int qc_loan_end(struct qc_loan *loan, struct qc_error *err)
 {
-	int ret = loan->loaded ? qc_capmod_unload(err) : 0;
+	int ret = loan->loaded ? qc_change_restore(&loan->change, err) : 0;
 
 	qc_capture_guard_end(&loan->guard);
+	if (loan->loaded)
+		qc_change_end(&loan->change);
 	return ret;
 }

@@ -8,6 +8,7 @@
 #define QC_CONTROL_LOAN_H
 
 #include "capture/guard.h"
+#include "control/change.h"
 
 /**
  * struct qc_loan_terms - the capmod that is wanted
@@ -23,8 +24,9 @@ struct qc_loan_terms {
 	bool force;
 };
 
-/* Starts zeroed. */
+/* Starts zeroed, but for what @change says. */
 struct qc_loan {
+	struct qc_change change;
 	struct qc_capture_guard guard;
 	bool loaded;
 };

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <gelf.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -98,6 +99,15 @@ int qc_module_inspect(char name[QC_NAME_SIZE], const char *file,
 bool qc_module_is_loaded(const char *name)
 {
 	return qc_file_exists(QC_PATH("/sys/module/%s/initstate", name));
+}
+
+u64 qc_module_instance(const char *name)
+{
+	struct stat directory;
+
+	return stat(QC_PATH("/sys/module/%s", name), &directory) ?
+		       0 :
+		       directory.st_ino;
 }
 
 /* The kernel's log writes some bytes as \xNN. */

@@ -12,6 +12,9 @@ int qc_module_inspect(char name[QC_NAME_SIZE], const char *file,
 
 bool qc_module_is_loaded(const char *name);
 
+/* A number that is new each time that it is loaded; 0 if it is not. */
+u64 qc_module_instance(const char *name);
+
 /* @parameters end with NULL. */
 int qc_module_load(const char *file, const char *const *parameters,
 		   struct qc_error *err);

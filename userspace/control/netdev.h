@@ -1,25 +1,33 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Changing an interface, and putting it back. */
+/* Bringing an interface up, and giving a new one the place of an old one. */
 #ifndef QC_CONTROL_NETDEV_H
 #define QC_CONTROL_NETDEV_H
 
-#include "base/json.h"
 #include "sources/link.h"
 
-/* Gives @callback the RTM_NEWADDR message of each of the link's addresses. */
-int qc_netdev_addresses(const struct qc_link *link, mnl_cb_t callback,
-			void *data);
+/* Fails if its name is no longer its own, so that no other port is changed. */
+int qc_netdev_check_name(const struct qc_link *link, struct qc_error *err);
 
 /* Sets it up if it is down, and waits for its carrier. */
-int qc_netdev_bring_up(const char *interface, struct qc_error *err);
+int qc_netdev_bring_up(const struct qc_link *link, struct qc_error *err);
 
-/* With @everything, also what would go with the driver: MTU, addresses, name. */
-int qc_netdev_save(json_t *saved, const struct qc_link *link, bool everything,
-		   struct qc_error *err);
+/* Waits, whatever signals come. False if it is up, and its carrier did not come. */
+bool qc_netdev_await_running(const char *interface);
 
-/* The two halves of a restore. NIC settings go between them. */
-int qc_netdev_restore_identity(const json_t *saved, const char *current_name,
-			       struct qc_error *err);
-int qc_netdev_restore_state(const json_t *saved, struct qc_error *err);
+/*
+ * Sends @request, which makes or changes the interface @name and has room for one
+ * more attribute, in the namespace @from. The interface ends up in @to, with @index.
+ * On its way it is in a namespace of its own. If we are killed then, that ends,
+ * which deletes a virtual interface and sends a NIC's back. Failure is -1, with errno.
+ */
+int qc_netdev_pass_through(struct nlmsghdr *request, u64 from, u64 to,
+			   const char *name, unsigned int index);
+
+/*
+ * Firewall rules, sockets and tunnels know an interface by its index. This sets
+ * it down, and takes its addresses away. Failure is -1, with errno.
+ */
+int qc_netdev_renumber(const char *interface, unsigned int index,
+		       const char *name);
 
 #endif /* QC_CONTROL_NETDEV_H */

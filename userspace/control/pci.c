@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <glob.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
@@ -7,6 +9,7 @@
 
 #include "base/file.h"
 #include "base/process.h"
+#include "control/module.h"
 #include "control/pci.h"
 
 #define DEVICE(address, file) \
@@ -65,68 +68,158 @@ const char *qc_pci_dpdk_driver(const char *address)
 		       "uio_pci_generic";
 }
 
-bool qc_pci_driver_available(const char *driver)
+/* Whether any process has @path open. */
+static bool is_open(const char *path)
 {
-	const char *const dry_run[] = { "-n", driver, NULL };
-
-	return qc_file_exists(DRIVER(driver, "")) || qc_modprobe(dry_run);
-}
-
-static bool is_open(const char *device_name)
-{
-	char target[QC_NAME_SIZE];
+	char target[PATH_MAX];
 	bool open = false;
+	ssize_t length;
 	glob_t found;
 	size_t i;
 
 	if (glob("/proc/[0-9]*/fd/*", GLOB_NOSORT, NULL, &found))
 		return false;
-	for (i = 0; i < found.gl_pathc && !open; i++)
-		open = !qc_link_name(found.gl_pathv[i], target,
-				     sizeof(target)) &&
-		       !strcmp(target, device_name);
+	for (i = 0; i < found.gl_pathc && !open; i++) {
+		length = readlink(found.gl_pathv[i], target, sizeof(target));
+		open = length == (ssize_t)strlen(path) &&
+		       !memcmp(target, path, length);
+	}
 	globfree(&found);
 	return open;
 }
 
-/* VFIO turns a second user away by itself. UIO would let it wreck the first. */
-static bool is_free_nic(const char *address)
+bool qc_pci_is_open(const char *address)
 {
-	char text[QC_NAME_SIZE];
+	char name[QC_NAME_SIZE];
 
-	qc_file_read(DEVICE(address, "class"), text, sizeof(text));
-	if (strncmp(text, ETHERNET_CLASS, strlen(ETHERNET_CLASS)) != 0)
-		return false;
-	return !match(DEVICE(address, "uio/uio*"), text) || !is_open(text);
+	if (match(DEVICE(address, "uio/uio*"), name))
+		return is_open(QC_PATH("/dev/%s", name));
+	if (match(DEVICE(address, "vfio-dev/vfio*"), name) &&
+	    is_open(QC_PATH("/dev/vfio/devices/%s", name)))
+		return true;
+	return !qc_link_name(DEVICE(address, "iommu_group"), name,
+			     sizeof(name)) &&
+	       (is_open(QC_PATH("/dev/vfio/%s", name)) ||
+		is_open(QC_PATH("/dev/vfio/noiommu-%s", name)));
 }
 
-static bool same_attribute(const char *a, const char *b, const char *file)
+bool qc_pci_is_bound_for_dpdk(const char *address)
 {
-	char x[QC_NAME_SIZE], y[QC_NAME_SIZE];
+	static const char *const drivers[] = { "vfio-pci", "uio_pci_generic",
+					       "igb_uio" };
+	char driver[QC_NAME_SIZE];
 
-	return !qc_file_read(DEVICE(a, file), x, sizeof(x)) &&
-	       !qc_file_read(DEVICE(b, file), y, sizeof(y)) && !strcmp(x, y);
+	qc_link_name(DEVICE(address, "driver"), driver, sizeof(driver));
+	return qc_name_index(drivers, QC_ARRAY_SIZE(drivers), driver) >= 0;
 }
 
-bool qc_pci_find_dpdk_port(char address[QC_NAME_SIZE], const char *like)
+int qc_pci_parse(char address[QC_NAME_SIZE], const char *text)
 {
-	glob_t found;
 	size_t i;
 
-	address[0] = '\0';
-	if (glob(DRIVER("{vfio-pci,uio_pci_generic,igb_uio}", "*:*"),
-		 GLOB_BRACE, NULL, &found))
-		return false;
-	for (i = found.gl_pathc; i--;) {
-		const char *other = basename(found.gl_pathv[i]);
-		bool alike = same_attribute(other, like, "vendor") &&
-			     same_attribute(other, like, "device");
+	qc_text_copy(address, QC_NAME_SIZE,
+		     QC_PATH("%s%s",
+			     fnmatch("??:??.?", text, 0) ? "" : "0000:", text));
+	for (i = 0; address[i]; i++)
+		address[i] = (char)tolower((u8)address[i]);
+	return address[strspn(address, "0123456789abcdef:.")] ||
+			       fnmatch("????*:??:??.?", address, 0) ?
+		       -1 :
+		       0;
+}
 
-		if ((alike || !address[0]) && is_free_nic(other))
-			qc_text_copy(address, QC_NAME_SIZE, other);
+/* VFIO turns a second user away by itself. UIO would let it wreck the first. */
+int qc_pci_check_dpdk_port(const char *address, struct qc_error *err)
+{
+	char class[QC_NAME_SIZE];
+
+	qc_file_read(DEVICE(address, "class"), class, sizeof(class));
+	if (strncmp(class, ETHERNET_CLASS, strlen(ETHERNET_CLASS)) != 0)
+		return qc_bad_input(
+			err,
+			"there is no Ethernet NIC at %s; lspci -D lists them",
+			address);
+	if (!qc_pci_is_bound_for_dpdk(address))
+		return qc_bad_input(
+			err,
+			"%s is not bound to a DPDK driver; if it is spare, run: dpdk-devbind.py -b %s %s",
+			address, qc_pci_dpdk_driver(address), address);
+	if (qc_pci_is_open(address))
+		return qc_cannot(
+			err,
+			"another program has %s open; stop it, or name another NIC",
+			address);
+	return 0;
+}
+
+/* VFIO gives a program a whole group, or none of it. */
+static int check_group(const char *device, struct qc_error *err)
+{
+	static const char *const harmless[] = { "", "vfio-pci", "pci-stub",
+						"pcieport" };
+	char driver[QC_NAME_SIZE];
+	glob_t found;
+	int ret = 0;
+	size_t i;
+
+	if (glob(QC_PATH("%s/iommu_group/devices/*", device), 0, NULL, &found))
+		return 0;
+	for (i = 0; i < found.gl_pathc && !ret; i++) {
+		const char *other = basename(found.gl_pathv[i]);
+
+		qc_link_name(QC_PATH("%s/driver", found.gl_pathv[i]), driver,
+			     sizeof(driver));
+		if (strcmp(other, basename(device)) != 0 &&
+		    qc_name_index(harmless, QC_ARRAY_SIZE(harmless), driver) <
+			    0)
+			ret = qc_cannot(
+				err,
+				"%s shares its IOMMU group with %s, which %s drives, so DPDK cannot have it; unbind that, or leave out --rebind",
+				basename(device), other, driver);
 	}
 	globfree(&found);
-	return address[0];
+	return ret;
+}
+
+/* Under lockdown, no program may map a device's registers from sysfs. */
+static int check_lockdown(const char *address, struct qc_error *err)
+{
+	char modes[QC_NAME_SIZE];
+
+	qc_file_read("/sys/kernel/security/lockdown", modes, sizeof(modes));
+	if (!*modes || strstr(modes, "[none]") ||
+	    qc_file_exists(DEVICE(address, "iommu_group")))
+		return 0;
+	return qc_cannot(
+		err,
+		"the kernel is locked down, so DPDK needs an IOMMU for %s; turn that on, or leave out --rebind",
+		address);
+}
+
+int qc_pci_check_rebind(const char *address, struct qc_error *err)
+{
+	const char *const dry_run[] = { "-n", qc_pci_dpdk_driver(address),
+					NULL };
+	char first[QC_NAME_SIZE];
+
+	if (qc_pci_interfaces(address, first) > 1)
+		return qc_cannot(
+			err,
+			"%s has several interfaces, which a rebind would all destroy; leave out --rebind",
+			address);
+	if (!qc_file_exists(DRIVER(dry_run[1], "")) && !qc_modprobe(dry_run))
+		return qc_cannot(err,
+				 "DPDK needs the module %s for %s; install it",
+				 dry_run[1], address);
+	if (check_group(QC_PATH("/sys/bus/pci/devices/%s", address), err))
+		return -1;
+	if (qc_file_exists(DEVICE(address, "iommu_group")) &&
+	    qc_pci_is_open(address))
+		return qc_cannot(
+			err,
+			"another program has the IOMMU group of %s open; stop it, or leave out --rebind",
+			address);
+	return check_lockdown(address, err);
 }
 
 /* Does only what is still to do, so it can finish a run that was killed. */
@@ -146,19 +239,41 @@ static int bind_to(const char *address, const char *driver,
 	return 0;
 }
 
-int qc_pci_bind_for_dpdk(const char *address, struct qc_error *err)
+/* "install NAME /bin/true" is a common way to ban a module. */
+int qc_pci_load_dpdk_driver(const char *address, struct qc_error *err)
 {
 	const char *const module[] = { qc_pci_dpdk_driver(address), NULL };
 
-	if (!qc_file_exists(DRIVER(*module, "")) && !qc_modprobe(module))
-		return qc_cannot(err, "modprobe %s failed; see dmesg", *module);
-	return bind_to(address, *module, err);
+	if (!qc_file_exists(DRIVER(*module, "")))
+		qc_modprobe(module);
+	if (qc_file_exists(DRIVER(*module, "")))
+		return 0;
+	return qc_cannot(
+		err,
+		"DPDK needs the module %s, and modprobe did not load it; see dmesg and /etc/modprobe.d",
+		*module);
+}
+
+int qc_pci_bind_for_dpdk(const char *address, struct qc_error *err)
+{
+	return bind_to(address, qc_pci_dpdk_driver(address), err);
 }
 
 void qc_pci_save(json_t *saved, const char *address)
 {
-	const char *driver = qc_pci_dpdk_driver(address);
+	/* Each before those that it needs. */
+	static const char *const modules[] = { "uio_pci_generic",
+					       "uio",
+					       "vfio_pci",
+					       "vfio_pci_core",
+					       "vfio_virqfd",
+					       "vfio_iommu_type1",
+					       "vfio",
+					       "iommufd",
+					       "irqbypass" };
+	json_t *absent = json_array();
 	char text[PATH_MAX];
+	size_t i;
 
 	qc_json_put(saved, "address", json_string(address));
 	qc_link_name(DEVICE(address, "driver"), text, sizeof(text));
@@ -166,18 +281,29 @@ void qc_pci_save(json_t *saved, const char *address)
 	qc_file_read(DEVICE(address, "driver_override"), text, sizeof(text));
 	qc_json_put(saved, "driver_override",
 		    json_string(strcmp(text, "(null)") ? text : ""));
-	if (!qc_file_exists(DRIVER(driver, "")))
-		qc_json_put(saved, "driver_to_unload", json_string(driver));
+	for (i = 0; i < QC_ARRAY_SIZE(modules); i++)
+		if (!qc_module_is_loaded(modules[i]))
+			qc_json_append(absent, json_string(modules[i]));
+	qc_json_put(saved, "absent_modules", absent);
 }
 
-/* Unless someone has bound a device to it meanwhile. */
-static void unload_driver(const char *driver)
+/* Unless someone has bound a device to one meanwhile, or uses it. */
+void qc_pci_unload_dpdk_driver(const json_t *saved)
 {
-	char name[QC_NAME_SIZE];
+	char device[QC_NAME_SIZE];
+	json_t *module;
+	size_t i;
 
-	if (*driver && !match(DRIVER(driver, "*:*"), name) &&
-	    !qc_link_name(DRIVER(driver, "module"), name, sizeof(name)))
-		syscall(SYS_delete_module, name, O_NONBLOCK);
+	json_array_foreach(json_object_get(saved, "absent_modules"), i,
+			   module) {
+		const char *name = json_string_value(module) ?: "";
+
+		if (match(QC_PATH("/sys/module/%s/drivers/*/*:*", name),
+			  device))
+			return;
+		if (qc_module_is_loaded(name))
+			syscall(SYS_delete_module, name, O_NONBLOCK);
+	}
 }
 
 struct probe {
@@ -200,12 +326,21 @@ static bool has_settled_interface(void *data)
 	       qc_file_exists(QC_PATH("/run/udev/data/n%s", index));
 }
 
-int qc_pci_restore(const json_t *saved, char name[QC_NAME_SIZE],
-		   struct qc_error *err)
+bool qc_pci_await_interface(const char *address, char name[QC_NAME_SIZE])
 {
-	const char *address = qc_json_text(saved, "address");
 	struct probe probe = { address, name };
 
+	qc_poll_until(has_settled_interface, &probe, PROBE_LIMIT);
+	return qc_pci_interfaces(address, name);
+}
+
+/* To unbind a device that VFIO has lent out would wait for ever. */
+int qc_pci_restore(const json_t *saved, struct qc_error *err)
+{
+	const char *address = qc_json_text(saved, "address");
+
+	if (qc_pci_is_bound_for_dpdk(address) && qc_pci_is_open(address))
+		return qc_cannot(err, "another program has %s open", address);
 	if (bind_to(address, qc_json_text(saved, "driver"), err))
 		return -1;
 	if (qc_file_write(DEVICE(address, "driver_override"),
@@ -213,12 +348,5 @@ int qc_pci_restore(const json_t *saved, char name[QC_NAME_SIZE],
 		return qc_cannot(err,
 				 "cannot reset the driver_override of %s: %m",
 				 address);
-	unload_driver(qc_json_text(saved, "driver_to_unload"));
-	qc_poll_until(has_settled_interface, &probe, PROBE_LIMIT);
-	if (!qc_pci_interfaces(address, name))
-		return qc_cannot(
-			err,
-			"%s has its driver back, but no interface; see dmesg",
-			address);
 	return 0;
 }

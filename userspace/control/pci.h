@@ -17,18 +17,30 @@ unsigned int qc_pci_virtual_functions(const char *address);
 /* vfio-pci where the function has an IOMMU group, else uio_pci_generic. */
 const char *qc_pci_dpdk_driver(const char *address);
 
-/* Whether @driver is loaded, or modprobe has it. */
-bool qc_pci_driver_available(const char *driver);
+bool qc_pci_is_bound_for_dpdk(const char *address);
 
-/* Finds an unused NIC that is bound for DPDK; if it can, of the model of @like. */
-bool qc_pci_find_dpdk_port(char address[QC_NAME_SIZE], const char *like);
+/* Whether a program has it, through UIO or VFIO. */
+bool qc_pci_is_open(const char *address);
 
-int qc_pci_bind_for_dpdk(const char *address, struct qc_error *err);
+/* Spells an address as sysfs does, with its domain. -1 if @text is none. */
+int qc_pci_parse(char address[QC_NAME_SIZE], const char *text);
+
+/* Fails unless it is a NIC that is bound for DPDK, and that nobody has open. */
+int qc_pci_check_dpdk_port(const char *address, struct qc_error *err);
+
+/* Fails if it is plain that DPDK could not have it. It changes nothing. */
+int qc_pci_check_rebind(const char *address, struct qc_error *err);
 
 void qc_pci_save(json_t *saved, const char *address);
 
-/* Waits for the interface to come back, and gives the @name it has then. */
-int qc_pci_restore(const json_t *saved, char name[QC_NAME_SIZE],
-		   struct qc_error *err);
+int qc_pci_load_dpdk_driver(const char *address, struct qc_error *err);
+int qc_pci_bind_for_dpdk(const char *address, struct qc_error *err);
+
+/* Gives it its driver back. */
+int qc_pci_restore(const json_t *saved, struct qc_error *err);
+void qc_pci_unload_dpdk_driver(const json_t *saved);
+
+/* Waits for its interface to appear, and gives the @name that udev leaves it. */
+bool qc_pci_await_interface(const char *address, char name[QC_NAME_SIZE]);
 
 #endif /* QC_CONTROL_PCI_H */

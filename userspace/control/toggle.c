@@ -19,6 +19,7 @@ static int run_command(const char *option, const char *directory,
 		"/usr/bin/env", "-C", directory, "/bin/sh", "-c", command, NULL
 	};
 	struct qc_spawn spawn = { .argv = argv,
+				  .whole_group = true,
 				  .stdio = { -1, STDERR_FILENO,
 					     STDERR_FILENO } };
 	u64 deadline = qc_now() + COMMAND_SECONDS * QC_SEC;
@@ -44,9 +45,13 @@ static int switch_off(const json_t *undo, struct qc_error *err)
 {
 	const char *module = qc_json_text(undo, "module"),
 		   *directory = qc_json_text(undo, "directory");
+	u64 ours = json_integer_value(json_object_get(undo, "instance"));
 
+	/* After a kill, the user may have loaded it anew for their own ends. */
 	if (*module)
-		return qc_module_unload(module, err);
+		return ours && ours != qc_module_instance(module) ?
+			       0 :
+			       qc_module_unload(module, err);
 	return run_command("--off", access(directory, X_OK) ? "/" : directory,
 			   qc_json_text(undo, "command"), err);
 }
@@ -56,7 +61,11 @@ static int journal(json_t *undo, bool halfway, struct qc_error *err)
 {
 	if (json_object_get(undo, "command"))
 		qc_json_put(undo, "halfway", json_boolean(halfway));
-	return qc_journal_set_toggle(json_incref(undo), err);
+	else if (!json_integer_value(json_object_get(undo, "instance")))
+		qc_json_put(undo, "instance",
+			    qc_json_u64(qc_module_instance(
+				    qc_json_text(undo, "module"))));
+	return qc_journal_set("toggle", json_incref(undo), err);
 }
 
 /*
@@ -70,7 +79,7 @@ int qc_toggle_undo(json_t *undo, struct qc_error *err)
 
 	journal(undo, true, &ignored);
 	if (!switch_off(undo, may_be_off ? &ignored : err) || may_be_off)
-		return qc_journal_set_toggle(NULL, err);
+		return qc_journal_set("toggle", json_null(), err);
 	journal(undo, false, &ignored);
 	return -1;
 }
@@ -111,7 +120,7 @@ static int switch_on(const struct qc_toggle *toggle, json_t *undo,
 		return journal(undo, false, err);
 	if (!toggle->file)
 		switch_off(undo, &ignored);
-	qc_journal_set_toggle(NULL, &ignored);
+	qc_journal_set("toggle", json_null(), &ignored);
 	return -1;
 }
 

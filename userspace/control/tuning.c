@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <limits.h>
 
-#include "control/steering.h"
+#include "control/port.h"
+#include "control/port/kinds.h"
 #include "control/tuning.h"
 #include "sources/ethtool.h"
 
@@ -9,14 +10,10 @@ static const struct knob {
 	const char *what;
 	char letter; /* of the ethtool option that shows it */
 	u32 get;
-	u32 set;
 } knobs[QC_NR_AXES] = {
-	[QC_AXIS_QUEUES] = { "number of queues", 'l', ETHTOOL_GCHANNELS,
-			     ETHTOOL_SCHANNELS },
-	[QC_AXIS_RING] = { "ring size", 'g', ETHTOOL_GRINGPARAM,
-			   ETHTOOL_SRINGPARAM },
-	[QC_AXIS_RX_USECS] = { "coalescing", 'c', ETHTOOL_GCOALESCE,
-			       ETHTOOL_SCOALESCE },
+	[QC_AXIS_QUEUES] = { "number of queues", 'l', ETHTOOL_GCHANNELS },
+	[QC_AXIS_RING] = { "ring size", 'g', ETHTOOL_GRINGPARAM },
+	[QC_AXIS_RX_USECS] = { "coalescing", 'c', ETHTOOL_GCOALESCE },
 };
 
 union request {
@@ -83,6 +80,20 @@ static void put_value(union request *request, enum qc_axis axis, u32 value)
 	}
 }
 
+/* What the port reports of its coalescing may be only that of its first queue. */
+static int send_value(const char *interface, enum qc_axis axis,
+		      const union request *now, union request *wanted)
+{
+	if (axis == QC_AXIS_RX_USECS)
+		return qc_coalescing_set(interface, &wanted->coalesce);
+	if (!memcmp(&wanted->coalesce, &now->coalesce, sizeof(now->coalesce)))
+		return 0;
+	if (axis == QC_AXIS_QUEUES)
+		return qc_channels_set(interface, &wanted->channels);
+	wanted->cmd = ETHTOOL_SRINGPARAM;
+	return qc_ethtool(interface, wanted);
+}
+
 int qc_tuning_set(const char *interface, enum qc_axis axis, unsigned int value,
 		  struct qc_error *err)
 {
@@ -98,16 +109,43 @@ int qc_tuning_set(const char *interface, enum qc_axis axis, unsigned int value,
 				    knob->letter, interface);
 	wanted = now;
 	put_value(&wanted, axis, value);
-	if (!memcmp(&wanted.coalesce, &now.coalesce, sizeof(now.coalesce)))
-		return 0;
-	/* A custom table would refuse fewer queues, and starve more. */
-	if (axis == QC_AXIS_QUEUES)
-		qc_steering_reset_table(interface);
-	wanted.cmd = knob->set;
-	if (qc_ethtool(interface, &wanted))
+	if (send_value(interface, axis, &now, &wanted))
 		return qc_cannot(
 			err,
 			"the driver refused %u as the %s of %s: %m; see dmesg",
 			value, knob->what, interface);
 	return 0;
+}
+
+void qc_tuning_keep_choices(const json_t *port, bool same_queues,
+			    bool own_coalescing)
+{
+	if (own_coalescing) {
+		qc_port_reapply(port, &qc_coalescing);
+		qc_port_reapply(port, &qc_queue_coalescing);
+	}
+	qc_port_reapply(port, &qc_rss_hash);
+	if (same_queues)
+		qc_port_reapply(port, &qc_rss_table);
+	qc_port_reapply(port, &qc_ntuple_rules);
+	qc_port_reapply(port, &qc_timestamping);
+	qc_port_reapply(port, &qc_sysfs_files);
+	qc_port_reapply(port, &qc_napi_threads);
+	qc_port_reapply(port, &qc_routes);
+}
+
+json_t *qc_tuning_hold_irqs(const json_t *port)
+{
+	qc_port_reapply(port, &qc_irq_cpus);
+	return qc_port_read(port, &qc_irq_masks);
+}
+
+bool qc_tuning_irqs_moved(const json_t *port, json_t *held)
+{
+	json_t *now = qc_port_read(port, &qc_irq_masks);
+	bool moved = now && !json_equal(now, held);
+
+	json_decref(now);
+	json_decref(held);
+	return moved;
 }

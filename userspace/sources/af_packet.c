@@ -30,6 +30,7 @@ struct qc_af_packet {
 	unsigned int running;
 	unsigned int first; /* the reader of queue 0 */
 	struct qc_link link;
+	bool promiscuous;
 	char handler[QC_NAME_SIZE];
 	struct qc_source *kernel;
 };
@@ -82,8 +83,9 @@ static int map_ring(struct qc_tpacket *reader)
 }
 
 /* The first socket has the kernel choose a @group that no other program has. */
-static int join(int fd, const struct qc_link *link, int *group)
+static int join(int fd, const struct qc_af_packet *capture, int *group)
 {
+	const struct qc_link *link = &capture->link;
 	struct sockaddr_ll address = { .sll_family = AF_PACKET,
 				       .sll_protocol = htons(ETH_P_ALL),
 				       .sll_ifindex = (int)link->index };
@@ -92,7 +94,8 @@ static int join(int fd, const struct qc_link *link, int *group)
 	socklen_t size = sizeof(*group);
 
 	if (bind(fd, (struct sockaddr *)&address, sizeof(address)) ||
-	    SET_OPTION(fd, SOL_PACKET, PACKET_ADD_MEMBERSHIP, promiscuous) ||
+	    (capture->promiscuous &&
+	     SET_OPTION(fd, SOL_PACKET, PACKET_ADD_MEMBERSHIP, promiscuous)) ||
 	    SET_OPTION(fd, SOL_PACKET, PACKET_FANOUT, *group) ||
 	    getsockopt(fd, SOL_PACKET, PACKET_FANOUT, group, &size))
 		return -1;
@@ -147,7 +150,7 @@ static int add_reader(struct qc_af_packet *capture, u32 spin, int *group)
 	capture->count++;
 	pthread_mutex_init(&reader->lock, NULL);
 	if (add_state(reader, capture->reader) || ignore_outgoing(reader->fd) ||
-	    map_ring(reader) || join(reader->fd, &capture->link, group))
+	    map_ring(reader) || join(reader->fd, capture, group))
 		return -1;
 	errno = pthread_create(&reader->thread, NULL, qc_tpacket_run, reader);
 	if (errno)
@@ -198,7 +201,7 @@ static unsigned int first_reader(const struct qc_link *link)
 
 struct qc_af_packet *qc_af_packet_open(const struct qc_link *link,
 				       unsigned int queues, const char *handler,
-				       struct qc_error *err)
+				       bool promiscuous, struct qc_error *err)
 {
 	struct qc_af_packet *capture = allocate(sizeof(*capture));
 
@@ -207,6 +210,7 @@ struct qc_af_packet *qc_af_packet_open(const struct qc_link *link,
 		return NULL;
 	}
 	capture->link = *link;
+	capture->promiscuous = promiscuous;
 	capture->first = first_reader(link);
 	QC_TEXT_SET(capture->handler, handler);
 	if (!start(capture, queues ?: 1, err))

@@ -20,7 +20,7 @@ int qc_af_packet_check(const char *handler, struct qc_error *err);
 /* The port is promiscuous until it is closed. NULL on failure. */
 struct qc_af_packet *qc_af_packet_open(const struct qc_link *link,
 				       unsigned int queues, const char *handler,
-				       struct qc_error *err);
+				       bool promiscuous, struct qc_error *err);
 
 /* As qc_source_read(), with the readers. See qc_row_add_readers(). */
 int qc_af_packet_read(struct qc_af_packet *capture,

@@ -9,7 +9,7 @@
 struct qc_dpdk_setup {
 	const char *const *argv; /* a whole command line, in place of the rest */
 	const char *program;
-	const char *pci;
+	const char *pci; /* or NULL for a null device, to see that it can run */
 	const char *handler;
 	const char *events; /* or NULL */
 	unsigned int queues;

@@ -9,7 +9,8 @@
 #include "base/text.h"
 #include "sources/ethtool.h"
 
-int qc_ethtool(const char *interface, void *request)
+int qc_interface_ioctl(const char *interface, unsigned long command,
+		       void *request)
 {
 	int fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0), ret, cause;
 	struct ifreq ifr = { .ifr_data = request };
@@ -17,11 +18,16 @@ int qc_ethtool(const char *interface, void *request)
 	if (fd < 0)
 		return -1;
 	memcpy(ifr.ifr_name, interface, strnlen(interface, IFNAMSIZ - 1));
-	ret = ioctl(fd, SIOCETHTOOL, &ifr);
+	ret = ioctl(fd, command, &ifr);
 	cause = errno;
 	close(fd);
 	errno = cause;
 	return ret < 0 ? -1 : 0;
+}
+
+int qc_ethtool(const char *interface, void *request)
+{
+	return qc_interface_ioctl(interface, SIOCETHTOOL, request);
 }
 
 /* @field is within @request, which is sent first. */

@@ -10,6 +10,10 @@
 /* @request is one of the structures of linux/ethtool.h, with its cmd set. */
 int qc_ethtool(const char *interface, void *request);
 
+/* Any ioctl whose struct ifreq points to its @request. */
+int qc_interface_ioctl(const char *interface, unsigned long command,
+		       void *request);
+
 /* Fills the name, the driver, the bus, and all settings but the MTU. */
 void qc_ethtool_port(struct qc_port *port, const char *interface);
 

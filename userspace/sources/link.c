@@ -4,10 +4,8 @@
 #include "base/text.h"
 #include "sources/link.h"
 
+#include <linux/genetlink.h>
 #include <linux/rtnetlink.h>
-
-/* What the kernel puts in one message of a dump, at most. */
-#define REPLY_SIZE 32768
 
 void *qc_rtnl_begin(union qc_rtnl_request *request, u16 type, u16 flags,
 		    size_t size)
@@ -22,7 +20,7 @@ void *qc_rtnl_begin(union qc_rtnl_request *request, u16 type, u16 flags,
 static int exchange(struct mnl_socket *socket, const struct nlmsghdr *request,
 		    mnl_cb_t callback, void *data)
 {
-	u32 reply[REPLY_SIZE / sizeof(u32)];
+	u32 reply[QC_NETLINK_MAX / sizeof(u32)];
 	int ret;
 
 	if (mnl_socket_bind(socket, 0, MNL_SOCKET_AUTOPID) ||
@@ -39,7 +37,7 @@ static int exchange(struct mnl_socket *socket, const struct nlmsghdr *request,
 	return ret;
 }
 
-int qc_netlink_talk(int bus, union qc_rtnl_request *request, mnl_cb_t callback,
+int qc_netlink_send(int bus, const struct nlmsghdr *request, mnl_cb_t callback,
 		    void *data)
 {
 	struct mnl_socket *socket = mnl_socket_open2(bus, SOCK_CLOEXEC);
@@ -47,16 +45,53 @@ int qc_netlink_talk(int bus, union qc_rtnl_request *request, mnl_cb_t callback,
 
 	if (!socket)
 		return -1;
-	ret = exchange(socket, &request->header, callback, data);
+	ret = exchange(socket, request, callback, data);
 	cause = errno;
 	mnl_socket_close(socket);
 	errno = cause;
 	return ret;
 }
 
+int qc_netlink_talk(int bus, union qc_rtnl_request *request, mnl_cb_t callback,
+		    void *data)
+{
+	return qc_netlink_send(bus, &request->header, callback, data);
+}
+
 int qc_rtnl_talk(union qc_rtnl_request *request, mnl_cb_t callback, void *data)
 {
 	return qc_netlink_talk(NETLINK_ROUTE, request, callback, data);
+}
+
+void qc_genl_begin(union qc_rtnl_request *request, u16 family, u16 flags,
+		   u8 command)
+{
+	struct genlmsghdr *header = qc_rtnl_begin(request, family, flags,
+						  GENL_HDRLEN);
+
+	header->cmd = command;
+	header->version = 1;
+}
+
+static int parse_family(const struct nlmsghdr *header, void *family)
+{
+	const struct nlattr *attr;
+
+	mnl_attr_for_each(attr, header, GENL_HDRLEN)
+		if (mnl_attr_get_type(attr) == CTRL_ATTR_FAMILY_ID)
+			*(u16 *)family = mnl_attr_get_u16(attr);
+	return MNL_CB_OK;
+}
+
+u16 qc_genl_family(const char *name)
+{
+	union qc_rtnl_request request;
+	u16 family = 0;
+
+	qc_genl_begin(&request, GENL_ID_CTRL, 0, CTRL_CMD_GETFAMILY);
+	mnl_attr_put_strz(&request.header, CTRL_ATTR_FAMILY_NAME, name);
+	qc_netlink_talk(NETLINK_GENERIC, &request, parse_family, &family);
+	return family;
 }
 
 static void copy_payload(void *to, size_t size, const struct nlattr *attr)

@@ -31,6 +31,9 @@ int qc_link_stats(struct qc_stats *stats, const struct qc_link *link);
 
 #define QC_RTNL_REQUEST_SIZE 1024
 
+/* What the kernel puts in one message of a dump, at most. */
+#define QC_NETLINK_MAX 32768
+
 union qc_rtnl_request {
 	struct nlmsghdr header;
 	char bytes[QC_RTNL_REQUEST_SIZE];
@@ -43,8 +46,15 @@ void *qc_rtnl_begin(union qc_rtnl_request *request, u16 type, u16 flags,
 /* Sends it, and gives each reply to @callback. Failure is -1, with errno. */
 int qc_rtnl_talk(union qc_rtnl_request *request, mnl_cb_t callback, void *data);
 
-/* The same on any netlink @bus. */
+/* The same on any netlink @bus, and with a message of any size. */
 int qc_netlink_talk(int bus, union qc_rtnl_request *request, mnl_cb_t callback,
 		    void *data);
+int qc_netlink_send(int bus, const struct nlmsghdr *request, mnl_cb_t callback,
+		    void *data);
+
+/* A generic netlink family's number, or 0. A miss runs modprobe. */
+u16 qc_genl_family(const char *name);
+void qc_genl_begin(union qc_rtnl_request *request, u16 family, u16 flags,
+		   u8 command);
 
 #endif /* QC_SOURCES_LINK_H */

@@ -40,11 +40,6 @@ static int parse_number(const struct nlattr *attr, void *data)
 	return MNL_CB_OK;
 }
 
-static int parse_family(const struct nlmsghdr *header, void *values)
-{
-	return mnl_attr_parse(header, GENL_HDRLEN, parse_number, values);
-}
-
 static int parse_queue(const struct nlmsghdr *header, void *data)
 {
 	struct qc_value values[NR_ATTRIBUTES] = {};
@@ -63,32 +58,16 @@ static int parse_queue(const struct nlmsghdr *header, void *data)
 	return MNL_CB_OK;
 }
 
-static void begin(union qc_rtnl_request *request, u16 family, u16 flags,
-		  u8 command)
-{
-	struct genlmsghdr *header = qc_rtnl_begin(request, family, flags,
-						  GENL_HDRLEN);
-
-	header->cmd = command;
-	header->version = 1;
-}
-
 /* 0 if there is none. A miss runs modprobe, so it is asked for only once. */
 static u16 netdev_family(void)
 {
-	static struct qc_value values[NR_ATTRIBUTES];
-	union qc_rtnl_request request;
 	static bool asked;
+	static u16 family;
 
-	if (!asked) {
-		begin(&request, GENL_ID_CTRL, 0, CTRL_CMD_GETFAMILY);
-		mnl_attr_put_strz(&request.header, CTRL_ATTR_FAMILY_NAME,
-				  "netdev");
-		qc_netlink_talk(NETLINK_GENERIC, &request, parse_family,
-				values);
-	}
+	if (!asked)
+		family = qc_genl_family("netdev");
 	asked = true;
-	return values[CTRL_ATTR_FAMILY_ID].n;
+	return family;
 }
 
 void qc_qstats_read(struct qc_queues *rx, unsigned int ifindex)
@@ -98,7 +77,7 @@ void qc_qstats_read(struct qc_queues *rx, unsigned int ifindex)
 
 	if (!netdev_family())
 		return;
-	begin(&request, netdev_family(), NLM_F_DUMP, QSTATS_GET);
+	qc_genl_begin(&request, netdev_family(), NLM_F_DUMP, QSTATS_GET);
 	mnl_attr_put_u32(&request.header, A_IFINDEX, ifindex);
 	mnl_attr_put_u32(&request.header, A_SCOPE, SCOPE_QUEUE);
 	if (qc_netlink_talk(NETLINK_GENERIC, &request, parse_queue, &dump))

@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What "ethtool -K" sets. */
+#include <errno.h>
+#include <stdlib.h>
+
+#include "control/port/kinds.h"
+#include "sources/ethtool.h"
+
+#define MAX_BLOCKS 8
+
+/* struct ethtool_gfeatures and struct ethtool_sfeatures, with their room. */
+struct features {
+	u32 cmd;
+	u32 size;
+	struct ethtool_get_features_block block[MAX_BLOCKS];
+};
+
+struct feature_change {
+	u32 cmd;
+	u32 size;
+	struct ethtool_set_features_block block[MAX_BLOCKS];
+};
+
+/* The request that would ask again for all that is asked for now. */
+static int get(struct feature_change *change, const char *interface)
+{
+	struct features now = { .cmd = ETHTOOL_GFEATURES, .size = MAX_BLOCKS };
+	unsigned int i;
+
+	if (qc_ethtool(interface, &now))
+		return -1;
+	errno = E2BIG;
+	if (now.size > MAX_BLOCKS)
+		return -1;
+	*change = (struct feature_change){ .cmd = ETHTOOL_SFEATURES,
+					   .size = now.size };
+	for (i = 0; i < now.size; i++) {
+		change->block[i].valid = now.block[i].available;
+		change->block[i].requested = now.block[i].requested &
+					     now.block[i].available;
+	}
+	return 0;
+}
+
+int qc_features_stop_merging(const char *interface)
+{
+	static const char *const merging[] = { "rx-gro", "rx-lro",
+					       "rx-gro-hw" };
+	struct ethtool_gstrings *names;
+	struct feature_change wanted;
+	size_t i;
+
+	if (get(&wanted, interface))
+		return -1;
+	names = qc_ethtool_strings(interface, ETH_SS_FEATURES);
+	if (!names)
+		return -1;
+	for (i = 0; i < names->len && i / 32 < wanted.size; i++)
+		if (qc_name_index(merging, QC_ARRAY_SIZE(merging),
+				  (char *)&names->data[i * ETH_GSTRING_LEN]) >=
+		    0)
+			wanted.block[i / 32].requested &= ~(1U << i % 32);
+	free(names);
+	return qc_ethtool(interface, &wanted);
+}
+
+static int read_features(struct qc_reading *reading)
+{
+	const struct qc_device *device = reading->device;
+	struct feature_change now;
+
+	if (!device->is_port && device->reach < QC_REACH_ANY)
+		return 0;
+	if (get(&now, device->name))
+		return -1;
+	qc_setting_add(reading,
+		       (struct qc_port_setting){ .value = &now,
+						 .size = sizeof(now) },
+		       "the features");
+	return 0;
+}
+
+static int write_features(const struct qc_device *device,
+			  const struct qc_port_setting *setting)
+{
+	return qc_ethtool(device->name, setting->request);
+}
+
+const struct qc_setting_kind qc_features = {
+	.name = "features",
+	.reach = QC_REACH_RESET,
+	.read = read_features,
+	.write = write_features,
+};

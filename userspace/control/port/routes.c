@@ -1,0 +1,259 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The routes that go with a device: those through it, in any table, and those
+ * that have one of its addresses as their source. Nexthop objects and their routes
+ * go as soon as the carrier does, and so with any reset.
+ */
+#include <errno.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/wait.h"
+#include "control/port/kinds.h"
+#include "control/port/replay.h"
+
+#include <linux/nexthop.h>
+
+/* An IPv6 address is no source until duplicate address detection has passed it. */
+#define DAD_LIMIT (4 * QC_SEC)
+
+#define route_attr(message, type) \
+	qc_attr_find(message, sizeof(struct rtmsg), type)
+#define nexthop_attr(message, type) \
+	qc_attr_find(message, sizeof(struct nhmsg), type)
+#define ID_KEY(id) QC_PATH("%u", id)
+
+/* What the dump spells out beside a nexthop object's number. */
+#define PATH_ATTRS                                                    \
+	(QC_ATTR(RTA_OIF) | QC_ATTR(RTA_GATEWAY) | QC_ATTR(RTA_VIA) | \
+	 QC_ATTR(RTA_MULTIPATH) | QC_ATTR(RTA_ENCAP) |                \
+	 QC_ATTR(RTA_ENCAP_TYPE) | QC_ATTR(RTA_FLOW))
+
+struct belongings {
+	json_t *nexthops;
+	json_t *addresses;
+};
+
+/* A routing daemon withdraws and adds its own as the link comes and goes. */
+static bool is_a_daemons(u8 protocol)
+{
+	static const u8 daemons[] = {
+		RTPROT_GATED, RTPROT_MRT,	 RTPROT_ZEBRA, RTPROT_BIRD,
+		RTPROT_XORP,  RTPROT_KEEPALIVED, RTPROT_BABEL, RTPROT_OPENR,
+		RTPROT_BGP,   RTPROT_ISIS,	 RTPROT_OSPF,  RTPROT_RIP,
+		RTPROT_EIGRP,
+	};
+
+	return memchr(daemons, protocol, sizeof(daemons));
+}
+
+static bool has_member(const struct nlattr *group, const json_t *nexthops)
+{
+	const struct nexthop_grp *member = mnl_attr_get_payload(group);
+	size_t count = mnl_attr_get_payload_len(group) / sizeof(*member);
+
+	while (count--)
+		if (json_object_get(nexthops, ID_KEY(member[count].id)))
+			return true;
+	return false;
+}
+
+static int parse_nexthop(const struct nlmsghdr *reply, void *data)
+{
+	struct nhmsg info = *(struct nhmsg *)mnl_nlmsg_get_payload(reply);
+	const struct nlattr *group = nexthop_attr(reply, NHA_GROUP);
+	u32 id = qc_attr_u32(nexthop_attr(reply, NHA_ID));
+	struct qc_reading *reading = data;
+	const struct belongings *own = reading->context;
+	const struct nlattr *buckets = nexthop_attr(reply, NHA_RES_GROUP),
+			    *attr;
+	union qc_message message;
+	struct nlattr *nest;
+
+	if (group ? !has_member(group, own->nexthops) :
+		    qc_attr_u32(nexthop_attr(reply, NHA_OIF)) !=
+			    reading->device->index)
+		return MNL_CB_OK;
+	if (is_a_daemons(info.nh_protocol))
+		return MNL_CB_OK;
+	qc_json_put(own->nexthops, ID_KEY(id), json_true());
+	info.nh_scope = 0;
+	info.nh_flags &= RTNH_F_ONLINK;
+	qc_message_begin(&message, RTM_NEWNEXTHOP, NLM_F_CREATE | NLM_F_REPLACE,
+			 &info, sizeof(info));
+	qc_message_copy(&message, reply, sizeof(info),
+			QC_ATTR(NHA_RES_GROUP) - 1);
+	if (buckets) {
+		nest = mnl_attr_nest_start(&message.header, NHA_RES_GROUP);
+		mnl_attr_for_each_nested(attr, buckets)
+			if (mnl_attr_get_type(attr) != NHA_RES_GROUP_PAD &&
+			    mnl_attr_get_type(attr) !=
+				    NHA_RES_GROUP_UNBALANCED_TIME)
+				qc_message_put(&message, attr);
+		mnl_attr_nest_end(&message.header, nest);
+	}
+	qc_setting_add(reading, qc_message_setting(&message), "the nexthop %u",
+		       id);
+	return MNL_CB_OK;
+}
+
+/* Clears what the kernel says of each path's state, and looks for @index. */
+static bool clean_paths(struct nlattr *paths, unsigned int index)
+{
+	struct rtnexthop *path = mnl_attr_get_payload(paths);
+	int left = mnl_attr_get_payload_len(paths);
+	bool found = false;
+
+	while (left >= (int)sizeof(*path) && RTNH_OK(path, left)) {
+		found |= path->rtnh_ifindex == (int)index;
+		path->rtnh_flags &= RTNH_F_ONLINK;
+		left -= RTNH_ALIGN(path->rtnh_len);
+		path = RTNH_NEXT(path);
+	}
+	return found;
+}
+
+static bool goes_with_device(const struct qc_reading *reading,
+			     const struct nlmsghdr *reply)
+{
+	struct nlattr *paths = route_attr(reply, RTA_MULTIPATH);
+	const struct nlattr *id = route_attr(reply, RTA_NH_ID);
+	const struct belongings *own = reading->context;
+	unsigned int index = reading->device->index;
+	bool through = paths ? clean_paths(paths, index) :
+			       qc_attr_u32(route_attr(reply, RTA_OIF)) == index;
+
+	if (id)
+		return json_object_get(own->nexthops, ID_KEY(qc_attr_u32(id)));
+	return reading->device->reach >= QC_REACH_DOWN &&
+	       (through ||
+		json_object_get(own->addresses,
+				QC_ADDRESS(route_attr(reply, RTA_PREFSRC))));
+}
+
+/* In seconds, or 0 for never. */
+static u32 expiry(const struct nlmsghdr *reply)
+{
+	const struct nlattr *attr = route_attr(reply, RTA_CACHEINFO);
+	const struct rta_cacheinfo *info = attr ? mnl_attr_get_payload(attr) :
+						  NULL;
+
+	return info && info->rta_expires > 0 ?
+		       info->rta_expires / sysconf(_SC_CLK_TCK) + 1 :
+		       0;
+}
+
+/* The kernel makes these from the addresses, or learns them again. */
+static bool comes_back_by_itself(const struct nlmsghdr *reply)
+{
+	const struct rtmsg *info = mnl_nlmsg_get_payload(reply);
+
+	if (info->rtm_protocol == RTPROT_KERNEL)
+		return info->rtm_type != RTN_UNICAST || expiry(reply);
+	return info->rtm_flags & RTM_F_CLONED ||
+	       is_a_daemons(info->rtm_protocol) ||
+	       (info->rtm_protocol == RTPROT_RA && expiry(reply));
+}
+
+static int parse_route(const struct nlmsghdr *reply, void *data)
+{
+	struct rtmsg info = *(struct rtmsg *)mnl_nlmsg_get_payload(reply);
+	u64 unwanted = QC_ATTR(RTA_CACHEINFO) | QC_ATTR(RTA_PAD) |
+		       QC_ATTR(RTA_EXPIRES);
+	struct qc_reading *reading = data;
+	union qc_message message, request;
+	struct qc_port_setting setting;
+
+	if ((info.rtm_family != AF_INET && info.rtm_family != AF_INET6) ||
+	    comes_back_by_itself(reply) || !goes_with_device(reading, reply))
+		return MNL_CB_OK;
+	if (route_attr(reply, RTA_NH_ID))
+		unwanted |= PATH_ATTRS;
+	info.rtm_flags &= route_attr(reply, RTA_NH_ID) ? 0 : RTNH_F_ONLINK;
+	qc_message_begin(&message, RTM_NEWROUTE, NLM_F_CREATE | NLM_F_APPEND,
+			 &info, sizeof(info));
+	qc_message_copy(&message, reply, sizeof(info), ~unwanted);
+	setting = qc_message_setting(&message);
+	setting.by_value = true;
+	/* Those of the kernel and of DHCP last as long as a lease does. */
+	setting.optional = expiry(reply) ||
+			   info.rtm_protocol == RTPROT_KERNEL ||
+			   info.rtm_protocol == RTPROT_DHCP;
+	if (expiry(reply)) {
+		request = message;
+		mnl_attr_put_u32(&request.header, RTA_EXPIRES, expiry(reply));
+		setting.request = &request;
+		setting.request_size = request.header.nlmsg_len;
+	}
+	qc_setting_add(reading, setting, "the route to %s/%u",
+		       QC_ADDRESS(route_attr(reply, RTA_DST)),
+		       info.rtm_dst_len);
+	return MNL_CB_OK;
+}
+
+/* A group may have a lower number than its members, and so takes a second dump. */
+static int read_tables(struct qc_reading *reading, const struct belongings *own)
+{
+	struct nhmsg nexthops = {};
+	struct rtmsg routes = {};
+
+	if (qc_dump(RTM_GETNEXTHOP, &nexthops, sizeof(nexthops), parse_nexthop,
+		    reading))
+		return -1;
+	if (!json_object_size(own->nexthops) &&
+	    reading->device->reach < QC_REACH_DOWN)
+		return 0;
+	if (qc_dump(RTM_GETNEXTHOP, &nexthops, sizeof(nexthops), parse_nexthop,
+		    reading))
+		return -1;
+	return qc_dump(RTM_GETROUTE, &routes, sizeof(routes), parse_route,
+		       reading);
+}
+
+static int read_routes(struct qc_reading *reading)
+{
+	struct belongings own = { json_object(),
+				  qc_addresses_list(reading->device) };
+	struct qc_reading with_own = { reading->device, reading->settings,
+				       &own };
+	int ret = own.addresses ? read_tables(&with_own, &own) : -1;
+
+	json_decref(own.addresses);
+	json_decref(own.nexthops);
+	return ret;
+}
+
+static bool is_taken_or_refused(void *request)
+{
+	errno = 0;
+	return !qc_netlink_send(NETLINK_ROUTE, request, NULL, NULL) ||
+	       errno != EINVAL;
+}
+
+/* IPv6 keeps a route that has lost one of its paths or its source address. */
+static int write_route(const struct qc_device *device,
+		       const struct qc_port_setting *setting)
+{
+	struct nlmsghdr *request = setting->request;
+	const struct rtmsg *info = mnl_nlmsg_get_payload(request);
+	bool ipv6 = request->nlmsg_type == RTM_NEWROUTE &&
+		    info->rtm_family == AF_INET6;
+
+	if (!qc_replay(device, setting))
+		return 0;
+	if (ipv6 && errno == EINVAL && route_attr(request, RTA_PREFSRC) &&
+	    qc_poll_until(is_taken_or_refused, request, DAD_LIMIT) && !errno)
+		return 0;
+	if (!ipv6 || errno != EEXIST)
+		return -1;
+	request->nlmsg_flags ^= NLM_F_APPEND | NLM_F_REPLACE;
+	return qc_replay(device, setting);
+}
+
+const struct qc_setting_kind qc_routes = {
+	.name = "routes",
+	.reach = QC_REACH_RESET,
+	.flags = QC_NEEDS_CARRIER,
+	.read = read_routes,
+	.write = write_route,
+};
