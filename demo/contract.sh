@@ -2,12 +2,7 @@
 # shellcheck shell=sh source-path=demo
 . ./lib.sh
 
-echo "Traffic runs on eth2, and on a second port that is bound to DPDK."
-echo
-for port in eth2 dpdk; do
-	# shellcheck disable=SC2086 # an option and its value
-	lab-traffic --count 0 --rate 6400 --burst 128 --port $port $frames &
-done
+start_traffic
 
 echo "Percentiles need the level full:"
 typed "echo full >/sys/kernel/debug/qcycles/level"
@@ -17,6 +12,7 @@ typed "insmod capmod.ko dev=eth2 path=driver"
 typed "qcycles record --seconds 1 -o driver.jsonl eth2 >/dev/null"
 typed "rmmod capmod"
 
+echo "These are totals since the driver was loaded, whatever the path:"
 typed "ethtool -S eth2 | grep q_cycles"
 typed "insmod capmod.ko dev=eth2"
 typed "./dpdk-cap -l 0-7 -- --compare"

@@ -12,3 +12,14 @@ typed() {
 	eval "$1" 2>&1
 	echo
 }
+
+# After a full poll comes an empty one, which would have the refill. So no burst
+# ends with one.
+start_traffic() {
+	echo "Traffic runs on eth2, and on a second port that is bound to DPDK."
+	echo
+	for port in eth2 dpdk; do
+		# shellcheck disable=SC2086 # an option and its value
+		lab-traffic --count 0 --rate 6000 --burst 150 --port $port $frames &
+	done
+}

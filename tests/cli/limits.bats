@@ -56,3 +56,10 @@ with() {
 	done >large.txt
 	refuses 2 "262144 counters in all" doctor large.txt
 }
+
+@test "a row's last note is read, and one more is refused" {
+	notes='.paths[0].notes = [range(N) | "note \(.)"]'
+	run -0 qcycles diff <(jq "${notes/N/32}" "$data/row-1.json")
+	[[ $output == *"note 31"* ]]
+	refuses 2 '"notes"' diff <(jq "${notes/N/33}" "$data/row-1.json")
+}

@@ -74,15 +74,28 @@ static bool has_unseen_host(const struct qc_snapshot *sum)
 	       !sum->machine.exact;
 }
 
+/* A handler alone is timed in a sample, so its queues count by their packets. */
+static double weight_of(const struct qc_snapshot *sum,
+			const struct qc_queue *queue)
+{
+	return (double)queue
+		->count[sum->scope == QC_SCOPE_PATH ? QC_BUSY_CYCLES :
+						      QC_PACKETS]
+		.n;
+}
+
 static double bucket_middle(unsigned int i)
 {
 	return (double)(qc_hist_floor(i) + qc_hist_floor(i + 1) - 1) / 2;
 }
 
 /* The share of all cycles by which the outliers exceed the median. */
-static struct qc_figure outlier_share(const struct qc_queue *queue)
+static struct qc_figure outlier_share(const struct qc_snapshot *sum,
+				      const struct qc_queue *queue)
 {
-	const struct qc_hist *hist = &queue->hist[QC_HIST_POLL_COST];
+	const struct qc_hist *hist = sum->scope == QC_SCOPE_PATH ?
+					     &queue->hist[QC_HIST_POLL_COST] :
+					     &sum->handler.cost;
 	struct qc_figure median = qc_hist_percentile(hist, 50);
 	double all = 0, excess = 0;
 	unsigned int i;
@@ -144,7 +157,7 @@ static void doubt_lcore(struct doubt *doubt, const struct qc_snapshot *sum,
 			       unfound(queue, softirqs));
 
 	if (has_unseen_host(sum))
-		possible = fmax(possible, outlier_share(queue).x * busy);
+		possible = fmax(possible, outlier_share(sum, queue).x * busy);
 	add_doubt(doubt, fmin(busy, possible),
 		  fmin(busy, even + fmin(late, arrivals)),
 		  timed ? HOST : HOST_OR_INTERRUPTS);
@@ -158,9 +171,9 @@ static void doubt_polls(struct doubt *doubt, const struct qc_snapshot *sum,
 			const struct qc_queue *queue)
 {
 	const struct qc_cpu_use *cpu = cpu_of(sum, queue);
-	double busy = (double)queue->count[QC_BUSY_CYCLES].n;
+	double busy = weight_of(sum, queue);
 	double possible = share_of(cpu, cpu->steal_ms), likely;
-	struct qc_figure outliers = outlier_share(queue);
+	struct qc_figure outliers = outlier_share(sum, queue);
 
 	if (outliers.measured) {
 		likely = fmin(outliers.x, possible);
@@ -185,22 +198,25 @@ void qc_disturbance_figures(struct qc_figure *figure,
 			    const struct qc_snapshot *sum,
 			    const struct qc_queues *queues)
 {
-	double busy = (double)qc_queues_total(queues, QC_BUSY_CYCLES).n;
 	const struct qc_queue *queue;
 	struct doubt doubt = {};
+	double busy = 0;
 
 	figure[QC_FIG_DISTURBED] = qc_no_figure("no poll was timed");
-	if (!figure[QC_FIG_CYCLES].measured || busy <= 0)
+	if (!figure[QC_FIG_CYCLES].measured)
 		return;
 	for (queue = queues->queue; queue < queues->queue + queues->count;
 	     queue++) {
-		if (!queue->count[QC_BUSY_CYCLES].n)
+		if (weight_of(sum, queue) <= 0)
 			continue;
+		busy += weight_of(sum, queue);
 		if (queue->delay[QC_DELAY_STALLS].measured)
 			doubt_lcore(&doubt, sum, queue);
 		else if (!sum->machine.exact)
 			doubt_polls(&doubt, sum, queue);
 	}
+	if (busy <= 0)
+		return;
 	figure[QC_FIG_DISTURBED] = qc_figure(100 * doubt.possible / busy);
 	if (100 * doubt.likely > WRONG_PERCENT * busy)
 		leave_cost_out(figure, doubt.cause);

@@ -142,6 +142,16 @@ static void an_emulators_outliers_get_no_ratio(void **state UNUSED)
 	json_decref(json);
 }
 
+static void a_handler_alone_is_judged_too(void **state UNUSED)
+{
+	begin(QC_ENV_VIRTUAL, 300);
+	first.scope = QC_SCOPE_HANDLER;
+	last.scope = QC_SCOPE_HANDLER;
+	add_outlier();
+	last.handler.cost = last.rx.queue->hist[QC_HIST_POLL_COST];
+	expect_no_cost("the host took the CPU");
+}
+
 static void an_lcores_late_polls_need_stalls(void **state UNUSED)
 {
 	begin_lcore(100000000, 900000, 0, 0);
@@ -188,6 +198,7 @@ int main(void)
 		TEST(both_together_void_the_cost),
 		TEST(without_a_histogram_steal_decides),
 		TEST(an_emulators_outliers_get_no_ratio),
+		TEST(a_handler_alone_is_judged_too),
 		TEST(an_lcores_late_polls_need_stalls),
 		TEST(a_full_lcore_goes_by_the_kernels_count),
 		TEST(a_clean_run_is_preferred),
