@@ -30,8 +30,15 @@ for option in --path=driver --exclusive; do
 	expect "$option, killed: frames that reach IP" "$(heard)" 100
 	expect "$option, killed: promiscuity" "$(promiscuity)" 0
 	expect "$option, killed: capmod" "$(capmod path) $(capmod exclusive)" "capmod 0"
-	rmmod capmod
+	run 0 capture -i eth2 -w "$file" --path driver --seconds 0.1
+	capmod_is_unloaded || fail "$option: the next run left capmod"
 done
+
+begin -w "$file"
+kill_all
+load_capmod handler=flows
+run 0 capture -i eth2 -w "$file" --seconds 0.1
+expect "a capmod that was loaded since" "$(capmod handler)" flows
 
 for parameter in path=driver exclusive=1; do
 	load_capmod $parameter

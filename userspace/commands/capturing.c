@@ -205,6 +205,7 @@ int capture(const struct capture_request *request, struct qc_error *err)
 	bool to_stdout = is_standard_output(request->writer.path);
 	struct capturing c = {
 		.request = request,
+		.loan.change.say = say,
 		.end = QC_FOREVER,
 		/* What reads a pipe may be printing there. */
 		.on_terminal = isatty(STDERR_FILENO) && !to_stdout,
