@@ -7,7 +7,7 @@
 . guest/tool-lib.sh
 
 # shellcheck disable=SC2016 # for the traffic command's shell
-send='lab-traffic --count 1146 --size 100 --port "$QCYCLES_PORT"'
+send='lab-traffic --count 10000 --size 100 --port "$QCYCLES_PORT"'
 
 run 0 compare eth2 --rebind --handler parse --repeat 2 --traffic "$send" --json
 expect_json runs '[.paths[].runs]' '[2,2,2]'
