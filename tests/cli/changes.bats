@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0
+# shellcheck disable=SC2016,SC2154 # for the inner shell; common.bash sets root
 # Check, save and restore on this machine's own kernel, with a veth. The NICs' part is in
 # tests/guest/port-*.sh.
 load common
@@ -37,10 +38,24 @@ switch='qcycles overhead eth2 --source counters --traffic false'
 }
 
 @test "a port that is down goes down again" {
+	[ "$(stat -Lc %i /proc/self/ns/pid)" = $((0xeffffffc)) ] ||
+		skip "in a PID namespace, every port counts as in use"
 	run -0 apart "$switch --on 'ip -o link show eth2 >on' --off 'ip -o link show eth2 >off' || :
 		ip -o link show eth2"
 	grep -q ',UP' off
 	[[ ${lines[1]} == *"eth2@feed: <BROADCAST,MULTICAST>"* ]]
+}
+
+@test "in a PID namespace, a port may have users that cannot be seen" {
+	run -3 apart "unshare -pf --mount-proc $switch --on true --off true"
+	[[ $output == *"eth2 is down and has users that may be hidden"* ]]
+}
+
+@test "a port that has gone is named, and leaves nothing behind" {
+	run -0 apart "ip link set eth2 up
+		qcycles overhead eth2 --source counters --on true --off true \
+			--traffic 'ip link delete eth2' || ls /run/qcycles"
+	[[ $output == *"eth2 is no longer in this network namespace"* && ${lines[-1]} == lock ]]
 }
 
 @test "an nftables hook is a user of the port" {

@@ -174,7 +174,7 @@ machine() {
 			grep Cpus_allowed: "/proc/$thread/status"
 		done
 		cut -d' ' -f1 /proc/modules | grep -E 'capmod|nothing|vfio' || :
-		ls /run/qcycles 2>/dev/null | grep -v lock || :
+		ls /run/qcycles/*.json 2>/dev/null || :
 	} | sed -E 's/_timer +[0-9.]+//g; s/direct_packets_stat [0-9]+//'
 }
 

@@ -59,7 +59,9 @@ mkdir $nic
 ln -s "$real"/* $nic
 touch $nic/virtfn0 $nic/virtfn1
 rebind "cannot be brought back: 2 virtual functions on eth2"
-rm $nic/virtfn*
+rm $nic/virtfn* $nic/device
+echo 0x7777 >$nic/device
+rebind "dpdk-cap has no driver for the NIC 8086:7777"
 mkdir -p $nic/iommu_group/devices
 ln -s "$real" $nic/iommu_group/devices
 ln -s "$real" $nic/iommu_group/devices/0000:01:00.1

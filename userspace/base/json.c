@@ -142,6 +142,11 @@ size_t qc_json_get_bytes(const json_t *json, void *bytes, size_t size)
 	return count;
 }
 
+json_int_t qc_json_int(const json_t *object, const char *key)
+{
+	return json_integer_value(json_object_get(object, key));
+}
+
 const char *qc_json_text(const json_t *object, const char *key)
 {
 	return json_string_value(json_object_get(object, key)) ?: "";

@@ -35,6 +35,9 @@ json_t *qc_json_bytes(const void *bytes, size_t size);
 /* Returns how many there were: 0 if they are malformed, or more than @size. */
 size_t qc_json_get_bytes(const json_t *json, void *bytes, size_t size);
 
+/* 0 unless @key holds an integer. */
+json_int_t qc_json_int(const json_t *object, const char *key);
+
 /* "" unless @key holds a string. */
 const char *qc_json_text(const json_t *object, const char *key);
 

@@ -20,7 +20,7 @@ static bool is_trusted(const char *path)
 	u64 caller = 0;
 
 	qc_parse_u64(getenv("SUDO_UID") ?: "0", 10, &caller);
-	return !stat(path, &file) && !(file.st_mode & S_IWOTH) &&
+	return !stat(path, &file) && !(file.st_mode & 0002) &&
 	       (!file.st_uid || file.st_uid == geteuid() ||
 		file.st_uid == caller);
 }

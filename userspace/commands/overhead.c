@@ -84,8 +84,9 @@ static int plan(struct trial *trial, const struct arguments *args,
 /* A setting may have reset the NIC, and a command may have reloaded its driver. */
 static int bring_up(struct trial *trial, struct qc_error *err)
 {
-	if (!trial->toggle.file &&
-	    !if_indextoname(trial->link.index, (char[IFNAMSIZ]){}))
+	char name[IFNAMSIZ];
+
+	if (!trial->toggle.file && !if_indextoname(trial->link.index, name))
 		trial->link.index = if_nametoindex(trial->link.name) ?:
 					    trial->link.index;
 	return qc_netdev_bring_up(&trial->link, err);

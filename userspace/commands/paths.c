@@ -6,6 +6,7 @@
 #include "control/level.h"
 #include "control/netdev.h"
 #include "control/pci.h"
+#include "control/pmd.h"
 #include "control/port/kinds.h"
 #include "sources/af_packet.h"
 #include "sources/debugfs.h"
@@ -175,15 +176,17 @@ static int start_dpdk(struct qc_dpdk *dpdk, const struct comparison *c,
 	return qc_dpdk_start(dpdk, &setup, err);
 }
 
-/* Only dpdk-cap knows all that it needs: hugepages, its libraries, the handler. */
+/* Only dpdk-cap knows all that it needs: hugepages, its drivers, the handler. */
 static int prepare_rebind(const struct comparison *c, struct qc_error *err)
 {
 	struct qc_dpdk dpdk;
+	int ret;
 
 	if (start_dpdk(&dpdk, c, NULL, err))
 		return -1;
+	ret = qc_pmd_check(dpdk.child.pid, c->plan.dpdk_port, err);
 	qc_dpdk_stop(&dpdk);
-	return qc_pci_load_dpdk_driver(c->plan.dpdk_port, err);
+	return ret ?: qc_pci_load_dpdk_driver(c->plan.dpdk_port, err);
 }
 
 static int measure_dpdk(struct comparison *c, struct qc_error *err)

@@ -34,8 +34,7 @@ struct plan {
 	struct qc_link link;
 	struct qc_port port;
 	const struct qc_nic *nic;
-	const char *
-		user; /* what keeps its GRO and promiscuity as they are, or NULL */
+	const char *user; /* what has it in use, or NULL */
 	bool moves_capmod;
 	struct handler_setup capmod;
 	char dpdk_cap[PATH_MAX]; /* "" if there is none */

@@ -79,15 +79,18 @@ static bool has_nftables(void)
 			 match_text, "/nf_tables.ko");
 }
 
+/* The numbers by which one kind of object is asked for, and gives its devices. */
+struct hooked {
+	u16 request;
+	u16 name;
+	u16 hook;
+	u16 devices;
+	const char *what;
+};
+
 struct hook_search {
 	const char *interface;
-	const struct hooked {
-		u16 request;
-		u16 name;
-		u16 hook;
-		u16 devices;
-		const char *what;
-	} * object;
+	const struct hooked *object;
 	const char *found;
 };
 

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <fcntl.h>
 #include <glob.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "base/file.h"
+#include "base/mapping.h"
 #include "base/process.h"
 #include "control/capmod.h"
 #include "control/module.h"
@@ -79,22 +77,15 @@ int qc_capmod_unload(struct qc_error *err)
 	return qc_module_unload("capmod", err);
 }
 
-static bool file_holds(const char *file, const void *bytes, size_t length)
+static bool file_holds(const char *path, const void *bytes, size_t length)
 {
-	int fd = open(file, O_RDONLY | O_CLOEXEC);
-	void *content;
+	struct qc_mapping file;
 	bool found;
-	off_t size;
 
-	if (fd < 0)
+	if (qc_map(&file, path))
 		return false;
-	size = lseek(fd, 0, SEEK_END);
-	content = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
-	close(fd);
-	if (content == MAP_FAILED)
-		return false;
-	found = memmem(content, size, bytes, length);
-	munmap(content, size);
+	found = memmem(file.bytes, file.size, bytes, length);
+	qc_unmap(&file);
 	return found;
 }
 

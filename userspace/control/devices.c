@@ -27,14 +27,9 @@ static const char *const pairs[] = { "veth", "netkit", "vxcan" };
 #define IS_AMONG(names, name) \
 	(qc_name_index(names, QC_ARRAY_SIZE(names), name) >= 0)
 
-static json_int_t number(const json_t *object, const char *key)
-{
-	return json_integer_value(json_object_get(object, key));
-}
-
 enum qc_fate qc_device_fate(const json_t *entry)
 {
-	return number(entry, "fate");
+	return qc_json_int(entry, "fate");
 }
 
 void qc_device_name(char name[IFNAMSIZ], const json_t *entry)
@@ -45,7 +40,7 @@ void qc_device_name(char name[IFNAMSIZ], const json_t *entry)
 
 static void admit(json_t *devices, json_t *entry, enum qc_fate fate)
 {
-	bool ours = (u64)number(entry, "namespace") == qc_netns_current();
+	bool ours = (u64)qc_json_int(entry, "namespace") == qc_netns_current();
 	char name[IFNAMSIZ];
 
 	qc_device_name(name, entry);
@@ -199,29 +194,29 @@ static int ask_id(void *fd)
 
 static bool same_namespace(const json_t *a, const json_t *b)
 {
-	return number(a, "namespace") == number(b, "namespace");
+	return qc_json_int(a, "namespace") == qc_json_int(b, "namespace");
 }
 
 static bool is_made_on(const json_t *upper, const json_t *lower)
 {
 	int fd, id;
 
-	if (number(upper, "lower") != number(lower, "index"))
+	if (qc_json_int(upper, "lower") != qc_json_int(lower, "index"))
 		return false;
-	if (number(upper, "lower_id") == NO_ID)
+	if (qc_json_int(upper, "lower_id") == NO_ID)
 		return same_namespace(upper, lower);
-	fd = qc_netns_open(number(lower, "namespace"));
+	fd = qc_netns_open(qc_json_int(lower, "namespace"));
 	if (fd < 0)
 		return false;
-	id = qc_netns_run(number(upper, "namespace"), ask_id, &fd);
+	id = qc_netns_run(qc_json_int(upper, "namespace"), ask_id, &fd);
 	close(fd);
-	return id == number(upper, "lower_id");
+	return id == qc_json_int(upper, "lower_id");
 }
 
 static bool is_master_of(const json_t *upper, const json_t *lower)
 {
 	return same_namespace(upper, lower) &&
-	       number(lower, "master") == number(upper, "index");
+	       qc_json_int(lower, "master") == qc_json_int(upper, "index");
 }
 
 static enum qc_fate fate_on(const json_t *upper, const json_t *lower)
@@ -247,7 +242,7 @@ static void add_uppers(json_t *devices, json_t *all, json_t *lower)
 		    (!is_master && !is_made_on(entry, lower)))
 			continue;
 		qc_json_put(entry, "lower_namespace",
-			    json_integer(number(lower, "namespace")));
+			    json_integer(qc_json_int(lower, "namespace")));
 		admit(devices, entry,
 		      is_master ? QC_SURVIVES : fate_on(entry, lower));
 	}
@@ -259,11 +254,11 @@ json_t *qc_devices_find(const struct qc_link *port)
 	size_t i;
 
 	json_array_foreach(all, i, entry) {
-		if (number(entry, "index") != port->index ||
-		    (u64)number(entry, "namespace") != qc_netns_current())
+		if (qc_json_int(entry, "index") != port->index ||
+		    (u64)qc_json_int(entry, "namespace") != qc_netns_current())
 			continue;
 		qc_json_put(entry, "has_lower",
-			    json_boolean(number(entry, "lower")));
+			    json_boolean(qc_json_int(entry, "lower")));
 		json_object_del(entry, "make");
 		admit(devices, entry, QC_REMADE);
 		break;
@@ -299,11 +294,11 @@ int qc_device_run(const json_t *entry, struct qc_device *device,
 		  int (*work)(void *data), void *data)
 {
 	struct run run = { device, work, data };
-	u64 namespace = number(entry, "namespace");
+	u64 namespace = qc_json_int(entry, "namespace");
 	int ret;
 
 	qc_device_name(device->saved_name, entry);
-	device->index = number(entry, "index");
+	device->index = qc_json_int(entry, "index");
 	device->in_sysfs = namespace == qc_netns_current();
 	device->survives = qc_device_fate(entry) == QC_SURVIVES;
 	ret = qc_netns_run(namespace, find_and_run, &run);
@@ -321,7 +316,7 @@ int qc_device_make(const json_t *entry)
 	qc_json_get_bytes(json_object_get(entry, "make"), &message,
 			  QC_NETLINK_MAX);
 	return qc_netdev_pass_through(&message.header,
-				      number(entry, "lower_namespace"),
-				      number(entry, "namespace"), name,
-				      number(entry, "index"));
+				      qc_json_int(entry, "lower_namespace"),
+				      qc_json_int(entry, "namespace"), name,
+				      qc_json_int(entry, "index"));
 }

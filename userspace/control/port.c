@@ -52,11 +52,6 @@ struct call {
 	void *data;
 };
 
-static json_int_t number(const json_t *port, const char *key)
-{
-	return json_integer_value(json_object_get(port, key));
-}
-
 static json_int_t uptime(void)
 {
 	return (json_int_t)(qc_read_clock(CLOCK_BOOTTIME) / QC_SEC);
@@ -85,9 +80,9 @@ static int on_device(const json_t *port, json_t *entry, device_work *work,
 		     void *data)
 {
 	struct call call = {
-		.device = { .reach = number(port, "reach"),
+		.device = { .reach = qc_json_int(port, "reach"),
 			    .is_port = entry == qc_port_entry(port),
-			    .age = uptime() - number(port, "time") },
+			    .age = uptime() - qc_json_int(port, "time") },
 		.entry = entry,
 		.work = work,
 		.data = data,
@@ -263,17 +258,20 @@ void qc_port_restore(json_t *port, bool remake, struct qc_leftovers *left)
 		restore_devices(port, remake, &pass);
 	} while (pass.written);
 	listing.lacks_cpus = sysconf(_SC_NPROCESSORS_ONLN) <
-			     number(port, "cpus");
+			     qc_json_int(port, "cpus");
 	qc_port_each(port, list_left, &listing);
 	json_array_foreach(json_object_get(port, "devices"), i, entry)
 		if (json_object_get(entry, "error"))
 			qc_json_append(left->failed,
-				       json_string(qc_phrase(
-					       "the %s device %s (%s)",
-					       qc_json_text(entry, "kind"),
-					       qc_json_text(entry, "label"),
-					       strerror((int)number(entry,
-								    "error")))));
+				       json_string(
+					       qc_phrase("the %s device %s (%s)",
+							 qc_json_text(entry,
+								      "kind"),
+							 qc_json_text(entry,
+								      "label"),
+							 strerror((int)qc_json_int(
+								 entry,
+								 "error")))));
 }
 
 static void renew_device(const struct qc_device *device, json_t *entry,

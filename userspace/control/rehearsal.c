@@ -90,7 +90,7 @@ static int make_on_veth(void *entry)
 
 	qc_json_get_bytes(json_object_get(entry, "make"), &message,
 			  QC_NETLINK_MAX);
-	return make_veth(&plain, json_integer_value(json_object_get(entry, "lower"))) ?:
+	return make_veth(&plain, qc_json_int(entry, "lower")) ?:
 		       qc_message_send(&message);
 }
 

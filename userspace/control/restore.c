@@ -43,11 +43,6 @@ const char *qc_list_names(const json_t *names)
 	return qc_phrase("%s", list);
 }
 
-static json_int_t number(const json_t *object, const char *key)
-{
-	return json_integer_value(json_object_get(object, key));
-}
-
 static bool is_set(const struct restoring *r, const char *key)
 {
 	return json_is_true(json_object_get(r->journal, key));
@@ -82,7 +77,7 @@ static void restore_toggle(struct restoring *r)
 static int reclaim(const char *address, const json_t *entry,
 		   struct qc_error *err)
 {
-	unsigned int index = number(entry, "index");
+	unsigned int index = qc_json_int(entry, "index");
 	char now[QC_NAME_SIZE], name[IFNAMSIZ];
 
 	qc_device_name(name, entry);
@@ -110,7 +105,7 @@ static bool was_put_back_by_hand(const struct restoring *r, const char *address,
 	return r->late && !is_set(r, "returning") &&
 	       qc_pci_interfaces(address, name) &&
 	       !qc_link_get(&link, name, &ignored) &&
-	       link.index != number(entry, "index") && link.flags & IFF_UP;
+	       link.index != qc_json_int(entry, "index") && link.flags & IFF_UP;
 }
 
 static int end_rebind(struct restoring *r, const json_t *pci,
@@ -144,8 +139,8 @@ static int find_interface(struct restoring *r, struct qc_error *err)
 
 	if (pci && is_set(r, "unbound"))
 		return end_rebind(r, pci, entry, err);
-	if (r->late || number(port, "reach") != QC_REACH_ANY || !*address ||
-	    if_indextoname(number(entry, "index"), name) ||
+	if (r->late || qc_json_int(port, "reach") != QC_REACH_ANY ||
+	    !*address || if_indextoname(qc_json_int(entry, "index"), name) ||
 	    qc_pci_interfaces(address, name) != 1)
 		return 0;
 	note(r, "unbound", true);
@@ -154,6 +149,7 @@ static int find_interface(struct restoring *r, struct qc_error *err)
 
 static void restore_port(struct restoring *r)
 {
+	char name[IFNAMSIZ];
 	struct qc_error err;
 	json_t *port;
 
@@ -163,6 +159,11 @@ static void restore_port(struct restoring *r)
 		return;
 	qc_pci_unload_dpdk_driver(json_object_get(r->journal, "pci"));
 	port = json_object_get(r->journal, "port");
+	if (port &&
+	    !if_indextoname(qc_json_int(qc_port_entry(port), "index"), name))
+		r->change->say(
+			"%s is no longer in this network namespace, and so is left as it is",
+			qc_json_text(qc_port_entry(port), "label"));
 	if (port && is_set(r, "partly_restored")) {
 		qc_port_renew(port);
 		note(r, "partly_restored", false);
@@ -211,7 +212,7 @@ static void restore_level(struct restoring *r)
 static int conclude(struct restoring *r, struct qc_error *err)
 {
 	bool failed = json_array_size(r->left.failed);
-	json_int_t tries = number(r->journal, "tries") +
+	json_int_t tries = qc_json_int(r->journal, "tries") +
 			   (failed && !r->port_is_away);
 	bool again = (failed || json_array_size(r->left.waiting)) &&
 		     tries < MAX_TRIES;
@@ -239,7 +240,7 @@ static int conclude(struct restoring *r, struct qc_error *err)
 /* Names mean other ports here, and sysfs does not show that namespace's. */
 static bool is_from_elsewhere(const json_t *journal)
 {
-	return (u64)number(journal, "netns") != qc_netns_current() &&
+	return (u64)qc_json_int(journal, "netns") != qc_netns_current() &&
 	       (json_object_get(journal, "port") ||
 		json_object_get(journal, "toggle") ||
 		json_object_get(json_object_get(journal, "capmod"),
@@ -256,7 +257,7 @@ static bool still_exists(u64 namespace)
 static int restore_all(struct restoring *r, struct qc_error *err)
 {
 	if (is_from_elsewhere(r->journal)) {
-		if (still_exists(number(r->journal, "netns")))
+		if (still_exists(qc_json_int(r->journal, "netns")))
 			return qc_cannot(
 				err,
 				"a port was left changed in another network namespace; the next compare, sweep or overhead there restores it, unless you delete %s",
@@ -284,7 +285,7 @@ int qc_restore(const struct qc_change *change, bool late, struct qc_error *err)
 
 	if (!r.journal && qc_check_memory(err))
 		ret = -1;
-	else if (number(r.journal, "version") == QC_JOURNAL_VERSION)
+	else if (qc_json_int(r.journal, "version") == QC_JOURNAL_VERSION)
 		ret = restore_all(&r, err);
 	else
 		ret = qc_cannot(

@@ -45,7 +45,7 @@ static int switch_off(const json_t *undo, struct qc_error *err)
 {
 	const char *module = qc_json_text(undo, "module"),
 		   *directory = qc_json_text(undo, "directory");
-	u64 ours = json_integer_value(json_object_get(undo, "instance"));
+	u64 ours = qc_json_int(undo, "instance");
 
 	/* After a kill, the user may have loaded it anew for their own ends. */
 	if (*module)
@@ -61,7 +61,7 @@ static int journal(json_t *undo, bool halfway, struct qc_error *err)
 {
 	if (json_object_get(undo, "command"))
 		qc_json_put(undo, "halfway", json_boolean(halfway));
-	else if (!json_integer_value(json_object_get(undo, "instance")))
+	else if (!qc_json_int(undo, "instance"))
 		qc_json_put(undo, "instance",
 			    qc_json_u64(qc_module_instance(
 				    qc_json_text(undo, "module"))));

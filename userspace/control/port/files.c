@@ -19,7 +19,7 @@ static void add_file(struct qc_reading *reading, const char *text,
 }
 
 /* glob() could take some of a name's characters for a pattern. */
-static const char *escape(char escaped[2 * IFNAMSIZ], const char *name)
+static const char *escape(char escaped[PATH_MAX], const char *name)
 {
 	char *to = escaped;
 
@@ -31,13 +31,13 @@ static const char *escape(char escaped[2 * IFNAMSIZ], const char *name)
 	return escaped;
 }
 
-#define ESCAPED(name) escape((char[2 *IFNAMSIZ]){}, name)
+#define ESCAPED(name) escape(((struct qc_path_buffer){}).text, name)
 
 static bool read_writable(const char *path, char text[QC_MASK_SIZE])
 {
 	struct stat file;
 
-	return !stat(path, &file) && file.st_mode & S_IWUSR &&
+	return !stat(path, &file) && file.st_mode & 0200 &&
 	       !qc_file_read(path, text, QC_MASK_SIZE);
 }
 

@@ -92,7 +92,7 @@ const char *qc_attr_text(const struct nlattr *attr)
 	return attr ? mnl_attr_get_str(attr) : "";
 }
 
-const char *qc_attr_address(const struct nlattr *attr, char text[64])
+const char *qc_attr_address(const struct nlattr *attr, char text[PATH_MAX])
 {
 	u16 length = attr ? mnl_attr_get_payload_len(attr) : 0;
 
@@ -100,7 +100,7 @@ const char *qc_attr_address(const struct nlattr *attr, char text[64])
 	    length != sizeof(struct in6_addr))
 		return "any";
 	return inet_ntop(length == sizeof(struct in_addr) ? AF_INET : AF_INET6,
-			 mnl_attr_get_payload(attr), text, 64);
+			 mnl_attr_get_payload(attr), text, PATH_MAX);
 }
 
 int qc_ask_link(struct qc_reading *reading, mnl_cb_t callback)

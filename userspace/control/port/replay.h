@@ -7,6 +7,7 @@
 #ifndef QC_CONTROL_PORT_REPLAY_H
 #define QC_CONTROL_PORT_REPLAY_H
 
+#include "base/file.h"
 #include "control/port/setting.h"
 
 #include <linux/rtnetlink.h>
@@ -53,8 +54,8 @@ u32 qc_attr_u32(const struct nlattr *attr);
 const char *qc_attr_text(const struct nlattr *attr);
 
 /* An IP address as text, or "any" for NULL. */
-const char *qc_attr_address(const struct nlattr *attr, char text[64]);
-#define QC_ADDRESS(attr) qc_attr_address(attr, (char[64]){})
+const char *qc_attr_address(const struct nlattr *attr, char text[PATH_MAX]);
+#define QC_ADDRESS(attr) qc_attr_address(attr, ((struct qc_path_buffer){}).text)
 
 #define qc_link_attr(message, type) \
 	qc_attr_find(message, sizeof(struct ifinfomsg), type)

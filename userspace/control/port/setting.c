@@ -94,8 +94,7 @@ static bool restore_one(const struct qc_setting_kind *kind,
 			const struct qc_device *device, json_t *setting,
 			json_t *found)
 {
-	json_int_t writes =
-		json_integer_value(json_object_get(setting, "writes"));
+	json_int_t writes = qc_json_int(setting, "writes");
 	int cause;
 
 	json_object_del(setting, "error");
@@ -160,7 +159,7 @@ bool qc_setting_is_left(const json_t *setting)
 
 const char *qc_setting_describe(const json_t *setting, const char *device)
 {
-	int cause = json_integer_value(json_object_get(setting, "error"));
+	int cause = qc_json_int(setting, "error");
 	const char *name = qc_json_text(setting, "name");
 
 	return cause ? qc_phrase("%s of %s (%s)", name, device,
