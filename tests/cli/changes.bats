@@ -37,6 +37,37 @@ switch='qcycles overhead eth2 --source counters --traffic false'
 	[[ ${lines[0]} == *"traffic command ended with status 1"* && ${lines[1]} == 1200 ]]
 }
 
+@test "what others change during a run stays changed" {
+	run -0 apart "
+		sysctl -qw net.ipv6.conf.eth2.disable_ipv6=0 net.ipv6.conf.feed.disable_ipv6=0
+		ip link set eth2 up
+		ip link add link eth2 name above up type macvlan
+		ip address add 192.0.2.7/24 dev eth2
+		ip address add 192.0.2.8/24 dev eth2
+		ip address add 198.51.100.7/24 dev eth2 valid_lft 500 preferred_lft 500
+		ip route add default via fe80::1 dev eth2
+		qcycles overhead eth2 --source counters --off true --on '
+			ip address delete 198.51.100.7/24 dev eth2
+			ip route delete default via fe80::1 dev eth2' --traffic '
+			ip address delete 192.0.2.8/24 dev eth2; ip link delete above
+			ip link set eth2 mtu 1400; ip route append default via fe80::2 dev feed; false' || :
+		ip -d address show dev eth2; ip -6 route show default"
+	[[ $output == *"mtu 1400"*"promiscuity 0"* && $output != *192.0.2.8* ]]
+	[[ $output == *"198.51.100.7/24 scope global dynamic"* ]]
+	[[ $output == *"fe80::1 dev eth2"* && $output == *"fe80::2 dev feed"* ]]
+}
+
+@test "a port that was put to use after a kill stays up, and as it was set" {
+	run -0 apart "
+		qcycles overhead eth2 --source counters --on true --off true \
+			--traffic 'kill -9 \$PPID' || :
+		ip link set eth2 mtu 9000
+		ip address add 192.0.2.7/24 dev eth2
+		qcycles sweep nowhere0 || ip -o link show eth2"
+	[[ $output == *"eth2 was down, but has the address 192.0.2.7 now, and so stays up"* ]]
+	[[ ${lines[-1]} == *,UP*"mtu 9000"* ]]
+}
+
 @test "a port that is down goes down again" {
 	[ "$(stat -Lc %i /proc/self/ns/pid)" = $((0xeffffffc)) ] ||
 		skip "in a PID namespace, every port counts as in use"

@@ -68,8 +68,11 @@ configure_links() {
 		link set eth2.7 up
 		link set inner up
 		link set br7 up
+		link add link eth2.7 name own address 02:00:00:00:08:09 up type macvlan
 		maddress add 01:00:5e:07:07:07 dev eth2
 	END
+	# As a container's eth0 does, it has a name that the host has too.
+	contained ip link set mv name spare
 	bridge -batch - <<-END
 		vlan del dev eth2 vid 1
 		vlan add dev eth2 vid 20-22
@@ -97,6 +100,7 @@ configure_ip() {
 		route add 10.2.0.0/16 nexthop via 192.0.2.1 weight 2 nexthop via 198.51.100.1
 		route add 10.3.0.0/16 dev lo src 192.0.2.7
 		route add 2001:db8:1::/48 via 2001:db8::1 src 2001:db8::7
+		route add 2001:db8:2::/48 nexthop via 2001:db8::1 weight 3 nexthop via 2001:db8::2
 		nexthop add id 8 via 192.0.2.2 dev eth2
 		nexthop add id 7 group 8
 		route add 10.4.0.0/16 nhid 7

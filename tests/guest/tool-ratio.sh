@@ -6,8 +6,9 @@
 # kernels: 6.1
 . guest/tool-lib.sh
 
+# After a pause, the first poll is sampled.
 # shellcheck disable=SC2016 # for the traffic command's shell
-send='lab-traffic --count 10000 --size 100 --port "$QCYCLES_PORT"'
+send='sleep 0.07; lab-traffic --count 1146 --size 100 --port "$QCYCLES_PORT"'
 
 run 0 compare eth2 --rebind --handler parse --repeat 2 --traffic "$send" --json
 expect_json runs '[.paths[].runs]' '[2,2,2]'

@@ -28,6 +28,7 @@ enum {
 };
 
 struct trial {
+	struct changes changes;
 	struct qc_toggle toggle;
 	struct method method; /* of one run */
 	struct qc_link link;
@@ -92,15 +93,13 @@ static int bring_up(struct trial *trial, struct qc_error *err)
 	return qc_netdev_bring_up(&trial->link, err);
 }
 
-static int take_side(struct trial *trial, enum qc_side side,
+static int switch_to(struct trial *trial, enum qc_side side,
 		     struct qc_error *err)
 {
 	struct qc_toggle *toggle = &trial->toggle;
 	bool rises = side == QC_ON && !toggle->is_on;
 	struct qc_figure before = qc_kernel_memory();
 
-	if (qc_stop_requested())
-		return qc_interrupted(err);
 	if (qc_toggle_set(toggle, side == QC_ON, err))
 		return -1;
 	if (rises && before.measured)
@@ -109,6 +108,22 @@ static int take_side(struct trial *trial, enum qc_side side,
 	if (rises && toggle->file)
 		trial->result.module_bytes = qc_module_memory(toggle->name);
 	return bring_up(trial, err);
+}
+
+static int take_side(struct trial *trial, enum qc_side side,
+		     struct qc_error *err)
+{
+	struct qc_change *change = &trial->changes.change;
+
+	if (qc_stop_requested())
+		return qc_interrupted(err);
+	if (trial->toggle.file || trial->toggle.is_on == (side == QC_ON))
+		return switch_to(trial, side, err);
+	if (qc_change_before_command(change, err) ||
+	    switch_to(trial, side, err))
+		return -1;
+	qc_netdev_await_running(trial->link.name);
+	return qc_change_after_command(change, err);
 }
 
 static int check_run(const struct qc_row *row, enum qc_side side,
@@ -201,8 +216,8 @@ static int show(struct trial *trial, bool json, struct qc_error *err)
 	return qc_view_overhead(stdout, result, err);
 }
 
-static int prepare(struct trial *trial, struct qc_change *change,
-		   const struct arguments *args, struct qc_error *err)
+static int prepare(struct trial *trial, const struct arguments *args,
+		   struct qc_error *err)
 {
 	struct qc_source_options options = { .source =
 						     args->option[OPT_SOURCE] };
@@ -223,26 +238,26 @@ static int prepare(struct trial *trial, struct qc_change *change,
 	trial->source = qc_source_open(trial->link.name, &options, err);
 	if (!trial->source)
 		return -1;
-	return qc_change_save(change, &plan, err);
+	return qc_change_save(&trial->changes.change, &plan, err);
 }
 
 static int try_out(struct trial *trial, const struct arguments *args,
 		   struct qc_error *err)
 {
-	struct changes changes;
+	struct changes *changes = &trial->changes;
 	int ret;
 
 	if (plan(trial, args, err) ||
-	    changes_begin(&changes, args->operand[0],
+	    changes_begin(changes, args->operand[0],
 			  "overhead changes the machine", err))
 		return -1;
-	ret = prepare(trial, &changes.change, args, err);
+	ret = prepare(trial, args, err);
 	if (!ret) {
 		ret = run_pairs(trial, err);
-		changes_undo(&changes);
+		changes_undo(changes);
 	}
 	qc_source_close(trial->source);
-	return changes_end(&changes, ret ?: show(trial, args->json, err), err);
+	return changes_end(changes, ret ?: show(trial, args->json, err), err);
 }
 
 static int run(const struct arguments *args, struct qc_error *err)

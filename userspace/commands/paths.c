@@ -202,7 +202,8 @@ static int measure_dpdk(struct comparison *c, struct qc_error *err)
 	};
 	int ret;
 
-	if ((plan->rebind ? qc_change_bind_for_dpdk(plan->dpdk_port, err) :
+	if ((plan->rebind ? qc_change_bind_for_dpdk(&c->changes.change,
+						    plan->dpdk_port, err) :
 			    qc_pci_check_dpdk_port(plan->dpdk_port, err)) ||
 	    start_dpdk(&dpdk, c, plan->dpdk_port, err))
 		return -1;

@@ -145,6 +145,7 @@ static int save_port(struct qc_change *change,
 	if (!change->port || check_losses(change, plan, err))
 		return -1;
 	qc_json_put(journal, "port", json_incref(change->port));
+	qc_json_put(journal, "forced", json_boolean(plan->force));
 	if (qc_pci_of_interface(address, link->name))
 		qc_json_put(journal, "bus", json_string(address));
 	if (reach == QC_REACH_REBIND)
@@ -201,10 +202,26 @@ int qc_change_unload_capmod(struct qc_error *err)
 	return replace_capmod(NULL, NULL, err);
 }
 
-int qc_change_bind_for_dpdk(const char *address, struct qc_error *err)
+int qc_change_before_command(struct qc_change *change, struct qc_error *err)
 {
-	return qc_journal_set("unbound", json_true(), err) ?:
-		       qc_pci_bind_for_dpdk(address, err);
+	return qc_port_yield(change->port) ?
+		       qc_journal_set("port", json_incref(change->port), err) :
+		       0;
+}
+
+int qc_change_after_command(struct qc_change *change, struct qc_error *err)
+{
+	qc_port_observe(change->port);
+	return qc_journal_set("port", json_incref(change->port), err);
+}
+
+int qc_change_bind_for_dpdk(struct qc_change *change, const char *address,
+			    struct qc_error *err)
+{
+	if (qc_change_before_command(change, err) ||
+	    qc_journal_set("unbound", json_true(), err))
+		return -1;
+	return qc_pci_bind_for_dpdk(address, err);
 }
 
 int qc_change_restore(struct qc_change *change, struct qc_error *err)

@@ -57,7 +57,12 @@ int qc_change_save(struct qc_change *change, const struct qc_change_plan *plan,
 int qc_change_load_capmod(const char *file, const char *const *parameters,
 			  struct qc_error *err);
 int qc_change_unload_capmod(struct qc_error *err);
-int qc_change_bind_for_dpdk(const char *address, struct qc_error *err);
+int qc_change_bind_for_dpdk(struct qc_change *change, const char *address,
+			    struct qc_error *err);
+
+/* Around a user's command, to tell what it does from what others do meanwhile. */
+int qc_change_before_command(struct qc_change *change, struct qc_error *err);
+int qc_change_after_command(struct qc_change *change, struct qc_error *err);
 
 int qc_change_restore(struct qc_change *change, struct qc_error *err);
 void qc_change_end(struct qc_change *change);

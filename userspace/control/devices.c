@@ -92,8 +92,7 @@ static json_t *making(const struct nlmsghdr *link, const char *kind)
 	qc_message_begin_link(&message, RTM_NEWLINK, 0);
 	message.header.nlmsg_flags |= NLM_F_CREATE | NLM_F_EXCL;
 	qc_message_copy(&message, link, sizeof(struct ifinfomsg),
-			QC_ATTR(IFLA_IFNAME) | QC_ATTR(IFLA_LINK) |
-				QC_ATTR(IFLA_NUM_RX_QUEUES) |
+			QC_ATTR(IFLA_LINK) | QC_ATTR(IFLA_NUM_RX_QUEUES) |
 				QC_ATTR(IFLA_NUM_TX_QUEUES));
 	nest = mnl_attr_nest_start(&message.header, IFLA_LINKINFO);
 	mnl_attr_put_strz(&message.header, IFLA_INFO_KIND, kind);
@@ -283,11 +282,17 @@ struct run {
 static int find_and_run(void *data)
 {
 	struct run *run = data;
+	struct qc_device *device = run->device;
+	struct qc_error ignored;
+	struct qc_link link;
 
-	if (if_indextoname(run->device->index, run->device->name))
-		return run->work(run->data);
-	errno = ENODEV;
-	return -1;
+	if (!if_indextoname(device->index, device->name) ||
+	    qc_link_get(&link, device->name, &ignored)) {
+		errno = ENODEV;
+		return -1;
+	}
+	device->is_up = link.flags & IFF_UP;
+	return run->work(run->data);
 }
 
 int qc_device_run(const json_t *entry, struct qc_device *device,

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/wait.h"
 #include "control/netdev.h"
 #include "control/netns.h"
@@ -82,28 +83,54 @@ static int send_request(void *request)
 	return qc_netlink_send(NETLINK_ROUTE, request, NULL, NULL);
 }
 
-/* An index can be chosen only as an interface enters a namespace. */
+struct passage {
+	const char *passing_name;
+	const char *name;
+	unsigned int index;
+	int home;
+};
+
+static int go_home(void *data)
+{
+	const struct passage *passage = data;
+	unsigned int now = if_nametoindex(passage->passing_name);
+	union qc_rtnl_request request;
+
+	begin_change(&request, now);
+	mnl_attr_put_strz(&request.header, IFLA_IFNAME, passage->name);
+	if (!now || send_request(&request))
+		return -1;
+	begin_change(&request, now);
+	mnl_attr_put_u32(&request.header, IFLA_NET_NS_FD, passage->home);
+	mnl_attr_put_u32(&request.header, IFLA_NEW_IFINDEX, passage->index);
+	return send_request(&request);
+}
+
+/*
+ * An index can be chosen only as an interface enters a namespace. The kernel looks
+ * for a new interface's name where the request is sent, where it may be taken.
+ */
 int qc_netdev_pass_through(struct nlmsghdr *request, u64 from, u64 to,
 			   const char *name, unsigned int index)
 {
-	int home = qc_netns_open(to), away = home < 0 ? -1 : qc_netns_make();
-	union qc_rtnl_request entry;
+	struct passage passage = { QC_PATH("qcycles%d", getpid()), name, index,
+				   qc_netns_open(to) };
+	int away = passage.home < 0 ? -1 : qc_netns_make();
 	int ret = -1, cause;
 
+	if (request->nlmsg_type != RTM_NEWLINK)
+		passage.passing_name = name;
 	if (away >= 0) {
 		mnl_attr_put_u32(request, IFLA_NET_NS_FD, away);
-		begin_change(&entry, 0);
-		mnl_attr_put_strz(&entry.header, IFLA_IFNAME, name);
-		mnl_attr_put_u32(&entry.header, IFLA_NET_NS_FD, home);
-		mnl_attr_put_u32(&entry.header, IFLA_NEW_IFINDEX, index);
+		mnl_attr_put_strz(request, IFLA_IFNAME, passage.passing_name);
 		ret = qc_netns_run(from, send_request, request) ?:
-			      qc_netns_run_in(away, send_request, &entry);
+			      qc_netns_run_in(away, go_home, &passage);
 	}
 	cause = errno;
 	if (away >= 0)
 		close(away);
-	if (home >= 0)
-		close(home);
+	if (passage.home >= 0)
+		close(passage.home);
 	errno = cause;
 	return ret;
 }
@@ -120,6 +147,5 @@ int qc_netdev_renumber(const char *interface, unsigned int index,
 	if (!now || (named && named != now))
 		return -1;
 	begin_change(&request, now);
-	mnl_attr_put_strz(&request.header, IFLA_IFNAME, name);
 	return qc_netdev_pass_through(&request.header, here, here, name, index);
 }

@@ -15,8 +15,8 @@ int qc_netdev_bring_up(const struct qc_link *link, struct qc_error *err);
 bool qc_netdev_await_running(const char *interface);
 
 /*
- * Sends @request, which makes or changes the interface @name and has room for one
- * more attribute, in the namespace @from. The interface ends up in @to, with @index.
+ * Sends @request, which makes or changes an interface and has room for two more
+ * attributes, in the namespace @from. It ends up in @to, with @name and @index.
  * On its way it is in a namespace of its own. If we are killed then, that ends,
  * which deletes a virtual interface and sends a NIC's back. Failure is -1, with errno.
  */

@@ -62,6 +62,11 @@ json_t *qc_port_entry(const json_t *port)
 	return json_array_get(json_object_get(port, "devices"), 0);
 }
 
+bool qc_port_was_down(const json_t *port)
+{
+	return json_is_true(json_object_get(port, "was_down"));
+}
+
 json_t *qc_port_settings(const json_t *entry,
 			 const struct qc_setting_kind *kind)
 {
@@ -146,9 +151,11 @@ json_t *qc_port_save(const struct qc_link *link, enum qc_reach reach,
 				link->name);
 		return NULL;
 	}
-	port = json_pack("{si sI sI so}", "reach", reach, "time", uptime(),
-			 "cpus", (json_int_t)sysconf(_SC_NPROCESSORS_ONLN),
-			 "devices", devices);
+	port = json_pack("{si sb sb sI sI so}", "reach", reach, "was_down",
+			 !(link->flags & IFF_UP), "observed",
+			 reach >= QC_REACH_DOWN, "time", uptime(), "cpus",
+			 (json_int_t)sysconf(_SC_NPROCESSORS_ONLN), "devices",
+			 devices);
 	if (!port)
 		(void)qc_no_memory(&failure);
 	qc_port_each(port, save_device, &failure);
@@ -162,6 +169,7 @@ json_t *qc_port_save(const struct qc_link *link, enum qc_reach reach,
 struct pass {
 	unsigned int written;
 	bool unplugged;
+	bool is_last;
 };
 
 /* The cable is not ours to restore, so its absence is no failure. */
@@ -182,7 +190,8 @@ static void restore_device(const struct qc_device *device, json_t *entry,
 		json_t *saved = qc_port_settings(entry, *kind);
 		unsigned int written;
 
-		if (!json_object_size(saved))
+		if (!json_object_size(saved) ||
+		    ((*kind)->flags & QC_LAST && !pass->is_last))
 			continue;
 		if ((*kind)->flags & QC_NEEDS_CARRIER)
 			await_carrier(device, entry, pass);
@@ -254,9 +263,11 @@ void qc_port_restore(json_t *port, bool remake, struct qc_leftovers *left)
 	json_t *entry;
 	size_t i;
 
-	do {
+	restore_devices(port, remake, &pass);
+	while (pass.written || !pass.is_last) {
+		pass.is_last |= !pass.written;
 		restore_devices(port, remake, &pass);
-	} while (pass.written);
+	}
 	listing.lacks_cpus = sysconf(_SC_NPROCESSORS_ONLN) <
 			     qc_json_int(port, "cpus");
 	qc_port_each(port, list_left, &listing);
@@ -305,6 +316,54 @@ void qc_port_renew(json_t *port)
 	json_array_foreach(json_object_get(port, "devices"), i, entry)
 		if (!json_object_get(entry, "error"))
 			json_object_del(entry, "make");
+}
+
+struct look {
+	void (*at)(const struct qc_setting_kind *kind,
+		   const struct qc_device *device, json_t *saved);
+	bool was_down;
+};
+
+/* A port that was down is set up at any time, and its uppers follow it. */
+static void look_at_device(const struct qc_device *device, json_t *entry,
+			   void *data)
+{
+	const struct qc_setting_kind *const *kind;
+	const struct look *look = data;
+
+	for (kind = kinds; *kind; kind++)
+		if ((*kind)->flags & QC_SHARED &&
+		    json_object_size(qc_port_settings(entry, *kind)) &&
+		    !(*kind == &qc_link_state && look->was_down))
+			look->at(*kind, device, qc_port_settings(entry, *kind));
+}
+
+void qc_port_observe(json_t *port)
+{
+	struct look look = { qc_settings_observe, qc_port_was_down(port) };
+
+	qc_port_each(port, look_at_device, &look);
+	qc_json_put(port, "observed", json_true());
+}
+
+bool qc_port_yield(json_t *port)
+{
+	struct look look = { qc_settings_yield, qc_port_was_down(port) };
+
+	if (!json_is_true(json_object_get(port, "observed")))
+		return false;
+	qc_port_each(port, look_at_device, &look);
+	qc_json_put(port, "observed", json_false());
+	return true;
+}
+
+void qc_port_stay_up(json_t *port)
+{
+	json_t *entry;
+	size_t i;
+
+	json_array_foreach(json_object_get(port, "devices"), i, entry)
+		json_object_clear(qc_port_settings(entry, &qc_link_state));
 }
 
 static void reapply(const struct qc_device *device, json_t *entry, void *data)

@@ -41,6 +41,18 @@ struct qc_leftovers {
  */
 void qc_port_restore(json_t *port, bool remake, struct qc_leftovers *left);
 
+/*
+ * What changes while we leave the port alone is somebody else's doing, and stays.
+ * That time begins at the save or with the first of these. The second ends it, and
+ * returns false if it had not begun.
+ */
+void qc_port_observe(json_t *port);
+bool qc_port_yield(json_t *port);
+
+/* The second keeps a restore from setting it down again. */
+bool qc_port_was_down(const json_t *port);
+void qc_port_stay_up(json_t *port);
+
 /* For another try at what is left, without undoing what was done since. */
 void qc_port_renew(json_t *port);
 

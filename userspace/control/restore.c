@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "control/capmod.h"
 #include "control/devices.h"
+#include "control/guard.h"
 #include "control/journal.h"
 #include "control/level.h"
 #include "control/module.h"
@@ -147,6 +148,26 @@ static int find_interface(struct restoring *r, struct qc_error *err)
 	return reclaim(address, entry, err);
 }
 
+/* It had no user then, unless the run was forced. */
+static void spare_new_user(const struct restoring *r, json_t *port,
+			   const char *name)
+{
+	struct qc_error ignored;
+	struct qc_link link;
+	const char *user;
+
+	if (!r->late || !qc_port_was_down(port) || is_set(r, "forced") ||
+	    is_set(r, "unbound") || qc_link_get(&link, name, &ignored) ||
+	    !(link.flags & IFF_UP))
+		return;
+	user = qc_port_user(&link);
+	if (!user)
+		return;
+	r->change->say("%s was down, but has %s now, and so stays up", name,
+		       user);
+	qc_port_stay_up(port);
+}
+
 static void restore_port(struct restoring *r)
 {
 	char name[IFNAMSIZ];
@@ -164,6 +185,8 @@ static void restore_port(struct restoring *r)
 		r->change->say(
 			"%s is no longer in this network namespace, and so is left as it is",
 			qc_json_text(qc_port_entry(port), "label"));
+	else if (port)
+		spare_new_user(r, port, name);
 	if (port && is_set(r, "partly_restored")) {
 		qc_port_renew(port);
 		note(r, "partly_restored", false);
@@ -268,6 +291,8 @@ static int restore_all(struct restoring *r, struct qc_error *err)
 				    "command"))
 			json_object_del(r->journal, "toggle");
 	}
+	if (qc_port_yield(json_object_get(r->journal, "port")))
+		qc_journal_write(r->journal, err);
 	restore_toggle(r);
 	restore_port(r);
 	restore_level(r);

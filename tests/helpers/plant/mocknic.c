@@ -6,17 +6,19 @@
 #include <linux/etherdevice.h>
 #include <linux/ethtool.h>
 #include <linux/module.h>
-#include <linux/rtnetlink.h>
+#include <linux/version.h>
 
 #define QUEUES 4
 
 /**
- * struct personality - how one driver treats coalescing
+ * struct personality - how one driver treats its settings
  * @name: the driver's
  * @usecs: its default time, with adaptive coalescing on
  * @refuses_time: a new time is EINVAL in a call that has adaptive coalescing on
  * @switch_resets: a call that turns that on or off sets the default time instead
  * @queues_reset: a new number of queues brings the defaults back
+ * @rules_fix_queues: a new number is EOPNOTSUPP while there is an ntuple rule
+ * @opens_late: its RSS table is empty and all its queues show until it first opens
  */
 static const struct personality {
 	const char *name;
@@ -24,9 +26,12 @@ static const struct personality {
 	bool refuses_time;
 	bool switch_resets;
 	bool queues_reset;
+	bool rules_fix_queues;
+	bool opens_late;
 } personalities[] = {
 	{ "i40e", 50, .refuses_time = true, .queues_reset = true },
-	{ "ice", 50, .refuses_time = true },
+	{ "ice", 50, .refuses_time = true, .rules_fix_queues = true },
+	{ "igb", 3, .opens_late = true },
 	{ "iavf", 50, .refuses_time = true, .queues_reset = true },
 	{ "idpf", 20, .refuses_time = true },
 	{ "mlx5_core", 8, .switch_resets = true },
@@ -45,6 +50,9 @@ static struct moderation moderation[QUEUES];
 static struct napi_struct napi;
 static struct net_device *mock;
 static atomic_t waiting;
+static struct ethtool_rx_flow_spec rule;
+static u32 table[QUEUES];
+static bool opened;
 
 static void reset_moderation(void)
 {
@@ -110,10 +118,82 @@ static void get_channels(struct net_device *dev,
 static int set_channels(struct net_device *dev,
 			struct ethtool_channels *channels)
 {
+	if (driver->rules_fix_queues && rule.flow_type)
+		return -EOPNOTSUPP;
 	if (driver->queues_reset)
 		reset_moderation();
 	return netif_set_real_num_rx_queues(dev, channels->combined_count);
 }
+
+/* There is room for one rule. */
+static int get_rules(struct net_device *dev, struct ethtool_rxnfc *request,
+		     u32 *locations)
+{
+	switch (request->cmd) {
+	case ETHTOOL_GRXRINGS:
+		request->data = dev->real_num_rx_queues;
+		return 0;
+	case ETHTOOL_GRXCLSRLALL:
+		if (request->rule_cnt)
+			locations[0] = 0;
+		fallthrough;
+	case ETHTOOL_GRXCLSRLCNT:
+		request->rule_cnt = !!rule.flow_type;
+		request->data = 1;
+		return 0;
+	case ETHTOOL_GRXCLSRULE:
+		request->fs = rule;
+		return rule.flow_type ? 0 : -EINVAL;
+	}
+	return -EOPNOTSUPP;
+}
+
+static int set_rule(struct net_device *dev, struct ethtool_rxnfc *request)
+{
+	if (request->cmd == ETHTOOL_SRXCLSRLINS)
+		rule = request->fs;
+	else if (request->cmd == ETHTOOL_SRXCLSRLDEL)
+		rule.flow_type = 0;
+	else
+		return -EOPNOTSUPP;
+	return 0;
+}
+
+static u32 get_table_size(struct net_device *dev)
+{
+	return driver->opens_late ? QUEUES : 0;
+}
+
+static int copy_table(u32 *to, const u32 *from)
+{
+	if (to && from)
+		memcpy(to, from, sizeof(table));
+	return 0;
+}
+
+#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 8, 0)
+static int get_table(struct net_device *dev, struct ethtool_rxfh_param *rss)
+{
+	return copy_table(rss->indir, table);
+}
+
+static int set_table(struct net_device *dev, struct ethtool_rxfh_param *rss,
+		     struct netlink_ext_ack *ack)
+{
+	return copy_table(table, rss->indir);
+}
+#else
+static int get_table(struct net_device *dev, u32 *to, u8 *key, u8 *function)
+{
+	return copy_table(to, table);
+}
+
+static int set_table(struct net_device *dev, const u32 *from, const u8 *key,
+		     const u8 function)
+{
+	return copy_table(table, from);
+}
+#endif
 
 static void get_drvinfo(struct net_device *dev, struct ethtool_drvinfo *info)
 {
@@ -131,6 +211,11 @@ static const struct ethtool_ops ethtool_ops = {
 	.set_per_queue_coalesce = set_queue,
 	.get_channels = get_channels,
 	.set_channels = set_channels,
+	.get_rxnfc = get_rules,
+	.set_rxnfc = set_rule,
+	.get_rxfh_indir_size = get_table_size,
+	.get_rxfh = get_table,
+	.set_rxfh = set_table,
 };
 
 /* For another host, so that the stack drops it. */
@@ -181,6 +266,11 @@ module_param_cb(send, &send_ops, NULL, 0200);
 
 static int open(struct net_device *dev)
 {
+	if (driver->opens_late && !opened) {
+		netif_set_real_num_tx_queues(dev, 1);
+		table[1] = 1;
+	}
+	opened = true;
 	napi_enable(&napi);
 	netif_carrier_on(dev);
 	return 0;
@@ -216,7 +306,7 @@ static int __init mocknic_init(void)
 	if (!driver)
 		return -EINVAL;
 	reset_moderation();
-	mock = alloc_netdev_mqs(0, "mock%d", NET_NAME_ENUM, ether_setup, 1,
+	mock = alloc_netdev_mqs(0, "mock%d", NET_NAME_ENUM, ether_setup, QUEUES,
 				QUEUES);
 	if (!mock)
 		return -ENOMEM;

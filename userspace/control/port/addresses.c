@@ -62,7 +62,7 @@ static int parse_address(const struct nlmsghdr *reply, void *data)
 
 	if (!is_ours(reading, reply) || info.ifa_family != wanted->ifa_family ||
 	    (info.ifa_family == AF_INET6 && flags & IFA_F_TEMPORARY) ||
-	    (expires(reply) && reading->device->reach < QC_REACH_REBIND))
+	    (expires(reply) && reading->device->reach < QC_REACH_ANY))
 		return MNL_CB_OK;
 	info.ifa_flags = 0;
 	qc_message_begin(&value, RTM_NEWADDR, NLM_F_CREATE | NLM_F_EXCL, &info,
@@ -116,7 +116,7 @@ static int write_address(const struct qc_device *device,
 const struct qc_setting_kind qc_ipv4_addresses = {
 	.name = "IPv4 addresses",
 	.reach = QC_REACH_DOWN,
-	.flags = QC_NEEDS_CARRIER,
+	.flags = QC_NEEDS_CARRIER | QC_SHARED,
 	.read = read_ipv4,
 	.write = write_address,
 };
@@ -125,7 +125,7 @@ const struct qc_setting_kind qc_ipv4_addresses = {
 const struct qc_setting_kind qc_ipv6_addresses = {
 	.name = "IPv6 addresses",
 	.reach = QC_REACH_DOWN,
-	.flags = QC_NEEDS_CARRIER | QC_BACKWARDS,
+	.flags = QC_NEEDS_CARRIER | QC_BACKWARDS | QC_SHARED,
 	.read = read_ipv6,
 	.write = write_address,
 };
@@ -203,7 +203,7 @@ static int read_neighbours(struct qc_reading *reading)
 const struct qc_setting_kind qc_neighbours = {
 	.name = "neighbours",
 	.reach = QC_REACH_DOWN,
-	.flags = QC_NEEDS_CARRIER,
+	.flags = QC_NEEDS_CARRIER | QC_SHARED,
 	.read = read_neighbours,
 	.write = qc_replay,
 };

@@ -111,6 +111,7 @@ static int read_membership(struct qc_reading *reading)
 const struct qc_setting_kind qc_membership = {
 	.name = "membership",
 	.reach = QC_REACH_ANY,
+	.flags = QC_SHARED,
 	.read = read_membership,
 	.write = qc_replay,
 };
@@ -180,6 +181,7 @@ static int write_vlans(const struct qc_device *device,
 const struct qc_setting_kind qc_bridge_vlans = {
 	.name = "bridge VLANs",
 	.reach = QC_REACH_ANY,
+	.flags = QC_SHARED,
 	.read = read_vlans,
 	.write = write_vlans,
 };
@@ -291,7 +293,7 @@ static int read_entries(struct qc_reading *reading)
 const struct qc_setting_kind qc_bridge_entries = {
 	.name = "bridge entries",
 	.reach = QC_REACH_ANY,
-	.flags = QC_NEEDS_CARRIER,
+	.flags = QC_NEEDS_CARRIER | QC_LAST | QC_SHARED,
 	.read = read_entries,
 	.write = qc_replay,
 };

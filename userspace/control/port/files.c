@@ -8,12 +8,13 @@
 
 /* The value is the file's text, and the request its name, less the device's. */
 static void add_file(struct qc_reading *reading, const char *text,
-		     const char *request, const char *name)
+		     const char *request, const char *name, bool optional)
 {
 	struct qc_port_setting setting = { .value = (char *)text,
 					   .size = strlen(text),
 					   .request = (char *)request,
-					   .request_size = strlen(request) };
+					   .request_size = strlen(request),
+					   .optional = optional };
 
 	qc_setting_add(reading, setting, "%s", name);
 }
@@ -63,7 +64,7 @@ static void read_group(struct qc_reading *reading, const char *group)
 			    0 &&
 		    read_writable(found.gl_pathv[i], text))
 			add_file(reading, text, request,
-				 QC_PATH("the sysctl %s", request));
+				 QC_PATH("the sysctl %s", request), false);
 	}
 	globfree(&found);
 }
@@ -96,7 +97,7 @@ static int write_sysctl(const struct qc_device *device,
 const struct qc_setting_kind qc_sysctls = {
 	.name = "sysctls",
 	.reach = QC_REACH_DOWN,
-	.flags = QC_BACKWARDS,
+	.flags = QC_BACKWARDS | QC_SHARED,
 	.read = read_sysctls,
 	.write = write_sysctl,
 };
@@ -105,6 +106,17 @@ const struct qc_setting_kind qc_sysctls = {
 	"{gro_flush_timeout,napi_defer_hard_irqs,threaded,"             \
 	"queues/*/{rps_cpus,rps_flow_cnt,xps_cpus,xps_rxqs,tx_maxrate," \
 	"byte_queue_limits/{limit_max,limit_min,hold_time,stall_thrs}}}"
+
+/* Until it first opens a port, a driver may show queues that it will not use, and no XPS. */
+static void add_sysfs_file(struct qc_reading *reading, const char *text,
+			   const char *name)
+{
+	bool may_be_new = !reading->device->is_up && strchr(name, '/');
+
+	if (!may_be_new || !strstr(name, "xps_cpus") ||
+	    text[strspn(text, "0,")])
+		add_file(reading, text, name, name, may_be_new);
+}
 
 static int read_sysfs(struct qc_reading *reading)
 {
@@ -121,8 +133,7 @@ static int read_sysfs(struct qc_reading *reading)
 		return 0;
 	for (i = 0; i < found.gl_pathc; i++)
 		if (read_writable(found.gl_pathv[i], text))
-			add_file(reading, text, found.gl_pathv[i] + skip,
-				 found.gl_pathv[i] + skip);
+			add_sysfs_file(reading, text, found.gl_pathv[i] + skip);
 	globfree(&found);
 	return 0;
 }

@@ -76,7 +76,7 @@ void qc_rss_reset_table(const char *interface);
 /* The number of an RSS context besides the default one, or 0. */
 unsigned int qc_rss_other_context(const char *interface);
 
-/* Deletes the rules that steer to the queue @first, or to a later one. */
+/* Deletes the rules that steer to the queue @first, or to a later one; with 0, all. */
 void qc_ntuple_delete_from(const char *interface, unsigned int first);
 
 /* Whether the device has a qdisc of this kind. */

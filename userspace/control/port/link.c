@@ -141,6 +141,7 @@ static int read_attributes(struct qc_reading *reading)
 const struct qc_setting_kind qc_link_attributes = {
 	.name = "link attributes",
 	.reach = QC_REACH_ANY,
+	.flags = QC_SHARED,
 	.read = read_attributes,
 	.write = qc_replay,
 };
@@ -179,6 +180,7 @@ static int read_state(struct qc_reading *reading)
 const struct qc_setting_kind qc_link_state = {
 	.name = "link state",
 	.reach = QC_REACH_DOWN,
+	.flags = QC_SHARED,
 	.read = read_state,
 	.write = qc_replay,
 };

@@ -92,7 +92,7 @@ static int read_actions(struct qc_reading *reading)
 const struct qc_setting_kind qc_mirred_actions = {
 	.name = "mirred actions",
 	.reach = QC_REACH_ANY,
-	.flags = QC_MAY_VANISH,
+	.flags = QC_MAY_VANISH | QC_SHARED,
 	.read = read_actions,
 	.write = qc_replay,
 };

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Settings that an ioctl takes back in the structure in which it gave them. */
+#include <errno.h>
 #include <linux/net_tstamp.h>
 #include <linux/sockios.h>
 
@@ -182,6 +183,12 @@ int qc_channels_set(const char *interface, struct ethtool_channels *wanted)
 	qc_ntuple_delete_from(interface,
 			      wanted->combined_count + wanted->rx_count);
 	wanted->cmd = ETHTOOL_SCHANNELS;
+	if (!qc_ethtool(interface, wanted))
+		return 0;
+	/* ice refuses while it has any rule at all. */
+	if (errno != EOPNOTSUPP)
+		return -1;
+	qc_ntuple_delete_from(interface, 0);
 	return qc_ethtool(interface, wanted);
 }
 

@@ -120,7 +120,7 @@ void qc_ntuple_delete_from(const char *interface, unsigned int first)
 
 	for (i = 0; list && i < list->rule_cnt; i++) {
 		if (get_rule(&rule, interface, list->rule_locs[i]) ||
-		    !steers_from(&rule, first))
+		    (first && !steers_from(&rule, first)))
 			continue;
 		rule.cmd = ETHTOOL_SRXCLSRLDEL;
 		qc_ethtool(interface, &rule);

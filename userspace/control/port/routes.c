@@ -113,6 +113,15 @@ static bool clean_paths(struct nlattr *paths, unsigned int index)
 	return found;
 }
 
+static bool has_our_source(const struct qc_reading *reading,
+			   const struct nlmsghdr *reply)
+{
+	const struct belongings *own = reading->context;
+
+	return json_object_get(own->addresses,
+			       QC_ADDRESS(route_attr(reply, RTA_PREFSRC)));
+}
+
 static bool goes_with_device(const struct qc_reading *reading,
 			     const struct nlmsghdr *reply)
 {
@@ -126,9 +135,7 @@ static bool goes_with_device(const struct qc_reading *reading,
 	if (id)
 		return json_object_get(own->nexthops, ID_KEY(qc_attr_u32(id)));
 	return reading->device->reach >= QC_REACH_DOWN &&
-	       (through ||
-		json_object_get(own->addresses,
-				QC_ADDRESS(route_attr(reply, RTA_PREFSRC))));
+	       (through || has_our_source(reading, reply));
 }
 
 /* In seconds, or 0 for never. */
@@ -155,39 +162,100 @@ static bool comes_back_by_itself(const struct nlmsghdr *reply)
 	       (info->rtm_protocol == RTPROT_RA && expiry(reply));
 }
 
-static int parse_route(const struct nlmsghdr *reply, void *data)
+/* All of the request but its paths. */
+static void begin_route(union qc_message *message, const struct nlmsghdr *reply,
+			u8 flags)
 {
 	struct rtmsg info = *(struct rtmsg *)mnl_nlmsg_get_payload(reply);
-	u64 unwanted = QC_ATTR(RTA_CACHEINFO) | QC_ATTR(RTA_PAD) |
-		       QC_ATTR(RTA_EXPIRES);
-	struct qc_reading *reading = data;
-	union qc_message message, request;
-	struct qc_port_setting setting;
 
-	if ((info.rtm_family != AF_INET && info.rtm_family != AF_INET6) ||
-	    comes_back_by_itself(reply) || !goes_with_device(reading, reply))
-		return MNL_CB_OK;
-	if (route_attr(reply, RTA_NH_ID))
-		unwanted |= PATH_ATTRS;
-	info.rtm_flags &= route_attr(reply, RTA_NH_ID) ? 0 : RTNH_F_ONLINK;
-	qc_message_begin(&message, RTM_NEWROUTE, NLM_F_CREATE | NLM_F_APPEND,
+	info.rtm_flags = flags & RTNH_F_ONLINK;
+	qc_message_begin(message, RTM_NEWROUTE, NLM_F_CREATE | NLM_F_APPEND,
 			 &info, sizeof(info));
-	qc_message_copy(&message, reply, sizeof(info), ~unwanted);
-	setting = qc_message_setting(&message);
+	qc_message_copy(message, reply, sizeof(info),
+			~(PATH_ATTRS | QC_ATTR(RTA_CACHEINFO) |
+			  QC_ATTR(RTA_PAD) | QC_ATTR(RTA_EXPIRES)));
+}
+
+static void add_route(struct qc_reading *reading, const struct nlmsghdr *reply,
+		      union qc_message *value, union qc_message *request)
+{
+	const struct rtmsg *info = mnl_nlmsg_get_payload(reply);
+	struct qc_port_setting setting = qc_message_setting(value);
+
+	if (expiry(reply))
+		mnl_attr_put_u32(&request->header, RTA_EXPIRES, expiry(reply));
+	setting.request = request;
+	setting.request_size = request->header.nlmsg_len;
 	setting.by_value = true;
 	/* Those of the kernel and of DHCP last as long as a lease does. */
 	setting.optional = expiry(reply) ||
-			   info.rtm_protocol == RTPROT_KERNEL ||
-			   info.rtm_protocol == RTPROT_DHCP;
-	if (expiry(reply)) {
-		request = message;
-		mnl_attr_put_u32(&request.header, RTA_EXPIRES, expiry(reply));
-		setting.request = &request;
-		setting.request_size = request.header.nlmsg_len;
-	}
+			   info->rtm_protocol == RTPROT_KERNEL ||
+			   info->rtm_protocol == RTPROT_DHCP;
 	qc_setting_add(reading, setting, "the route to %s/%u",
 		       QC_ADDRESS(route_attr(reply, RTA_DST)),
-		       info.rtm_dst_len);
+		       info->rtm_dst_len);
+}
+
+static void add_whole(struct qc_reading *reading, const struct nlmsghdr *reply)
+{
+	const struct rtmsg *info = mnl_nlmsg_get_payload(reply);
+	bool has_object = route_attr(reply, RTA_NH_ID);
+	union qc_message value, request;
+
+	begin_route(&value, reply, has_object ? 0 : info->rtm_flags);
+	if (!has_object) {
+		qc_message_put(&value, route_attr(reply, RTA_OIF));
+		qc_message_copy(&value, reply, sizeof(*info),
+				PATH_ATTRS & ~QC_ATTR(RTA_OIF));
+	}
+	request = value;
+	add_route(reading, reply, &value, &request);
+}
+
+/* Its value is the one that it would have as a route by itself. */
+static void add_path(struct qc_reading *reading, const struct nlmsghdr *reply,
+		     const struct rtnexthop *path)
+{
+	union qc_message value, request;
+	const struct nlattr *attr;
+
+	begin_route(&value, reply, path->rtnh_flags);
+	request = value;
+	mnl_attr_put(&request.header, RTA_MULTIPATH, path->rtnh_len, path);
+	mnl_attr_put_u32(&value.header, RTA_OIF, path->rtnh_ifindex);
+	mnl_attr_for_each_payload((const void *)RTNH_DATA(path),
+				  path->rtnh_len - sizeof(*path))
+		qc_message_put(&value, attr);
+	add_route(reading, reply, &value, &request);
+}
+
+/* To IPv6, each path is a route of its own, which comes and goes by itself. */
+static void add_paths(struct qc_reading *reading, const struct nlmsghdr *reply,
+		      const struct nlattr *paths)
+{
+	const struct rtnexthop *path = mnl_attr_get_payload(paths);
+	int left = mnl_attr_get_payload_len(paths);
+
+	for (; left >= (int)sizeof(*path) && RTNH_OK(path, left);
+	     left -= RTNH_ALIGN(path->rtnh_len), path = RTNH_NEXT(path))
+		if (path->rtnh_ifindex == (int)reading->device->index ||
+		    has_our_source(reading, reply))
+			add_path(reading, reply, path);
+}
+
+static int parse_route(const struct nlmsghdr *reply, void *reading)
+{
+	const struct rtmsg *info = mnl_nlmsg_get_payload(reply);
+	const struct nlattr *paths = route_attr(reply, RTA_MULTIPATH);
+
+	if ((info->rtm_family != AF_INET && info->rtm_family != AF_INET6) ||
+	    comes_back_by_itself(reply) || !goes_with_device(reading, reply))
+		return MNL_CB_OK;
+	if (info->rtm_family == AF_INET6 && paths &&
+	    !route_attr(reply, RTA_NH_ID))
+		add_paths(reading, reply, paths);
+	else
+		add_whole(reading, reply);
 	return MNL_CB_OK;
 }
 
@@ -230,7 +298,20 @@ static bool is_taken_or_refused(void *request)
 	       errno != EINVAL;
 }
 
-/* IPv6 keeps a route that has lost one of its paths or its source address. */
+/* To replace it could hit another device's route to the same place. */
+static int delete_changed(const struct qc_port_setting *setting)
+{
+	union qc_message message;
+	struct rtmsg *info = mnl_nlmsg_get_payload(
+		memcpy(&message, setting->request, setting->request_size));
+
+	message.header.nlmsg_type = RTM_DELROUTE;
+	message.header.nlmsg_flags = NLM_F_REQUEST | NLM_F_ACK;
+	info->rtm_protocol = RTPROT_UNSPEC;
+	return qc_message_send(&message);
+}
+
+/* IPv6 keeps a route that has lost its source address. */
 static int write_route(const struct qc_device *device,
 		       const struct qc_port_setting *setting)
 {
@@ -246,14 +327,13 @@ static int write_route(const struct qc_device *device,
 		return 0;
 	if (!ipv6 || errno != EEXIST)
 		return -1;
-	request->nlmsg_flags ^= NLM_F_APPEND | NLM_F_REPLACE;
-	return qc_replay(device, setting);
+	return delete_changed(setting) ?: qc_replay(device, setting);
 }
 
 const struct qc_setting_kind qc_routes = {
 	.name = "routes",
 	.reach = QC_REACH_RESET,
-	.flags = QC_NEEDS_CARRIER,
+	.flags = QC_NEEDS_CARRIER | QC_SHARED,
 	.read = read_routes,
 	.write = write_route,
 };

@@ -44,12 +44,23 @@ void qc_rss_reset_table(const char *interface)
 	qc_ethtool(interface, &none);
 }
 
+/* igb and igc fill their table when they first open, unless one has been written. */
+static bool is_unfilled(const struct table *table,
+			const struct qc_device *device)
+{
+	u32 i, any = 0;
+
+	for (i = 0; i < table->size; i++)
+		any |= table->queue[i];
+	return !any && !device->is_up;
+}
+
 static int read_table(struct qc_reading *reading)
 {
 	struct table table;
 	size_t size = get_table(&table, reading->device->name);
 
-	if (size)
+	if (size && !is_unfilled(&table, reading->device))
 		qc_setting_add(reading,
 			       (struct qc_port_setting){ .value = &table,
 							 .size = size },

@@ -183,6 +183,36 @@ json_t *qc_settings_renew(const struct qc_setting_kind *kind,
 	return now;
 }
 
+void qc_settings_observe(const struct qc_setting_kind *kind,
+			 const struct qc_device *device, json_t *saved)
+{
+	json_t *now = qc_settings_read(kind, device), *setting;
+	const char *key;
+
+	if (!now)
+		return;
+	json_object_foreach(saved, key, setting)
+		qc_json_put(setting, "found", json_incref(value_in(now, key)));
+	json_decref(now);
+}
+
+void qc_settings_yield(const struct qc_setting_kind *kind,
+		       const struct qc_device *device, json_t *saved)
+{
+	json_t *now = qc_settings_read(kind, device), *setting;
+	const char *key;
+	void *next;
+
+	if (!now)
+		return;
+	json_object_foreach_safe(saved, next, key, setting)
+		if (!json_equal(value_in(now, key),
+				json_object_get(setting, "found") ?:
+					json_object_get(setting, "value")))
+			json_object_del(saved, key);
+	json_decref(now);
+}
+
 const char *qc_settings_first(const struct qc_setting_kind *kind,
 			      const struct qc_device *device)
 {

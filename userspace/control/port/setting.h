@@ -30,6 +30,7 @@ enum qc_reach {
  * @index: its ifindex
  * @reach: how much of it is saved
  * @is_port: it is the port itself
+ * @is_up: it is set up now
  * @in_sysfs: it is in this process's namespace
  * @survives: it outlives the port, as a bridge does
  * @age: seconds since it was saved
@@ -40,6 +41,7 @@ struct qc_device {
 	unsigned int index;
 	enum qc_reach reach;
 	bool is_port;
+	bool is_up;
 	bool in_sysfs;
 	bool survives;
 	u32 age;
@@ -80,6 +82,10 @@ enum {
 	QC_NEEDS_CPUS = 1 << 2, /* a CPU that is offline may stand in its way */
 	QC_MAY_VANISH = 1 << 3, /* one that is gone need not be restored */
 	QC_BACKWARDS = 1 << 4, /* they are written in reverse order */
+	QC_LAST =
+		1
+		<< 5, /* some come with an upper device, so all those come first */
+	QC_SHARED = 1 << 6, /* other programs change it while a command runs */
 };
 
 /**
@@ -123,6 +129,15 @@ const char *qc_setting_describe(const json_t *setting, const char *device);
  */
 json_t *qc_settings_renew(const struct qc_setting_kind *kind,
 			  const struct qc_device *device, const json_t *saved);
+
+/*
+ * The first notes how the device now differs from @saved. The second takes out of
+ * @saved what has changed since then, or else since it was saved.
+ */
+void qc_settings_observe(const struct qc_setting_kind *kind,
+			 const struct qc_device *device, json_t *saved);
+void qc_settings_yield(const struct qc_setting_kind *kind,
+		       const struct qc_device *device, json_t *saved);
 
 /* The name of the first of this kind that the device has, or NULL. */
 const char *qc_settings_first(const struct qc_setting_kind *kind,

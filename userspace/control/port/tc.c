@@ -164,6 +164,7 @@ static int read_all(struct qc_reading *reading)
 const struct qc_setting_kind qc_traffic_control = {
 	.name = "tc",
 	.reach = QC_REACH_ANY,
+	.flags = QC_SHARED,
 	.read = read_all,
 	.write = qc_replay,
 };
