@@ -5,11 +5,12 @@
 
 load common
 
+# With this handler, the events leave out no poll that was interrupted.
 @test "each queue has its own counts, and a recording keeps them" {
 	make_pcap --count 65 >a.pcap
 	make_pcap --count 1000 >b.pcap
 	on_two net_pcap0,rx_pcap=a.pcap,rx_pcap=b.pcap --count 1065 --events cpu-clock \
-		-o recording --json >row
+		--handler flows-shared -o recording --json >row
 	holds 'row.events | (.queues | map(.packets, .counts["cpu-clock"].packets)) == [65, 65, 1000, 1000] and
 		.per_packet["cpu-clock"] > 0 and (has("scaled_from_percent") | not)' <row
 	diff <(jq .paths[0].events row) <("$root/qcycles" diff --json recording | jq .paths[0].events)

@@ -13,18 +13,24 @@ launch_two_queues() {
 }
 
 @test "the port's and each queue's counters agree with the final row" {
-	launch_two_queues --handler parse --events cpu-clock,major-faults
+	launch_two_queues --handler parse
 	ask /qcycles/stats >port
 	ask /qcycles/queue,1 >queue
 	finish
 
 	holds '.["/qcycles/stats"] | .port == "net_pcap0" and .handler == "parse" and
 		.queues == 2 and .bytes == 65 * 60 + 1000 * 200 and .drops == 0 and
-		.stage_rx + .stage_handler == .busy_cycles and
-		.event_cpu_clock > 0 and .event_cpu_clock_packets == 1065 and
-		.event_major_faults == "not measured: stuck at zero"' <port
+		.stage_rx + .stage_handler == .busy_cycles' <port
 	holds '.["/qcycles/queue"] | .queue == 1 and .packets == 1000 and .size_standard == 1000' <queue
 	holds "(row.queues[1].cycles_per_packet - $(jq '.[].busy_cycles' queue) / 1000 | fabs) < 0.01" <out
+}
+
+# With this handler, the events leave out no poll that was interrupted.
+@test "the events come with their packets" {
+	launch_two_queues --handler flows-shared --events cpu-clock,major-faults
+	ask /qcycles/stats | holds '.["/qcycles/stats"] |
+		.event_cpu_clock > 0 and .event_cpu_clock_packets == 1065 and
+		.event_major_faults == "not measured: stuck at zero"'
 }
 
 @test "its commands are listed beside DPDK's, and a bad queue gets null" {

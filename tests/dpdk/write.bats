@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0
 # -w: what comes back from the file, and that every frame is accounted for.
-# shellcheck disable=SC2154 # set by common.bash and by "run"
+# shellcheck disable=SC2154,SC2030,SC2031 # set by common.bash and by "run"
 
 load common
 

@@ -20,7 +20,7 @@
  * @rules_fix_queues: a new number is EOPNOTSUPP while there is an ntuple rule
  * @opens_late: its RSS table is empty and all its queues show until it first opens
  */
-static const struct personality {
+struct personality {
 	const char *name;
 	u32 usecs;
 	bool refuses_time;
@@ -28,7 +28,9 @@ static const struct personality {
 	bool queues_reset;
 	bool rules_fix_queues;
 	bool opens_late;
-} personalities[] = {
+};
+
+static const struct personality personalities[] = {
 	{ "i40e", 50, .refuses_time = true, .queues_reset = true },
 	{ "ice", 50, .refuses_time = true, .rules_fix_queues = true },
 	{ "igb", 3, .opens_late = true },
