@@ -6,6 +6,7 @@
 #include "control/level.h"
 #include "control/netdev.h"
 #include "control/pci.h"
+#include "control/pci_check.h"
 #include "control/pmd.h"
 #include "control/port/kinds.h"
 #include "sources/af_packet.h"

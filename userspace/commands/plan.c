@@ -5,6 +5,7 @@
 #include "control/capmod.h"
 #include "control/guard.h"
 #include "control/pci.h"
+#include "control/pci_check.h"
 #include "record/state.h"
 #include "sources/af_packet.h"
 #include "sources/debugfs.h"

@@ -1,23 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/wait.h"
 #include "commands/changing.h"
 #include "commands/sweep_plan.h"
+#include "commands/sweep_runs.h"
 #include "control/netdev.h"
 #include "control/tuning.h"
-#include "record/fair.h"
 #include "sources/nics.h"
-#include "sources/perf.h"
 #include "views/sweep.h"
 
 /* After a reset, a switch may take this long to forward again. */
 #define RESUME_LIMIT (35 * QC_SEC)
 #define FIRST_PACKET_LIMIT (3 * QC_SEC)
-
-/* irqbalance looks every ten seconds, so it seldom spoils two runs together. */
-#define SPARE_RUNS 3
 
 struct sweeping {
 	struct sweep_plan plan;
@@ -91,100 +87,11 @@ static int resume(const struct sweeping *s, struct qc_error *err)
 	return 0;
 }
 
-/* One run with the interrupts held. @moved says that it was of other CPUs. */
-static int run_held(const struct sweeping *s, struct qc_row *row,
-		    const struct target *target, bool *moved,
-		    struct qc_error *err)
-{
-	const json_t *port = s->changes.change.port;
-	json_t *held = qc_tuning_hold_irqs(port);
-	struct method once = s->plan.method;
-	int ret;
-
-	once.repeats = 1;
-	ret = measure(row, &once, target, err);
-	*moved = qc_tuning_irqs_moved(port, held);
-	return ret;
-}
-
-/* A run during which an interrupt was moved is thrown away, and taken again. */
-static int take_runs(const struct sweeping *s, struct qc_row *runs,
-		     struct target target, struct qc_error *err)
-{
-	unsigned int repeats = s->plan.method.repeats, kept = 0, spoilt = 0;
-	const char *step = target.label;
-	bool moved;
-
-	while (kept < repeats && spoilt < repeats + SPARE_RUNS) {
-		target.label = QC_PATH("%s (%u of %u)", step, kept + 1,
-				       repeats);
-		if (run_held(s, &runs[kept], &target, &moved, err))
-			return -1;
-		if (moved) {
-			qc_row_free(&runs[kept]);
-			memset(&runs[kept], 0, sizeof(*runs));
-		}
-		spoilt += moved;
-		kept += !moved;
-	}
-	return (int)kept;
-}
-
-static int measure_runs(const struct sweeping *s, struct qc_step *step,
-			const struct target *target, struct qc_error *err)
-{
-	unsigned int i, repeats = s->plan.method.repeats;
-	struct qc_row *runs = calloc(repeats, sizeof(*runs));
-	int kept = runs ? take_runs(s, runs, *target, err) : qc_no_memory(err);
-
-	if (kept > 0)
-		qc_row_of_runs(&step->row, runs, kept);
-	else if (!kept)
-		qc_step_absent(
-			step,
-			"its interrupts were moved during every run; stop irqbalance, or give fewer --seconds");
-	for (i = 0; runs && i < repeats; i++)
-		qc_row_free(&runs[i]);
-	free(runs);
-	return kept < 0 ? -1 : 0;
-}
-
-/* In a run of its own, since sampling slows what it samples. */
-static int profile_step(const struct sweeping *s, struct qc_step *step,
-			const struct target *target, struct qc_error *err)
-{
-	const struct qc_perf_options options = { .receiving = true,
-						 .capped = true };
-	unsigned int tries = SPARE_RUNS;
-	struct qc_perf perf;
-	bool moved;
-	int ret;
-
-	do {
-		struct qc_row unused = {};
-
-		moved = false;
-		qc_perf_start(&perf, &options);
-		ret = perf.failure ? 0 :
-				     run_held(s, &unused, target, &moved, err);
-		qc_perf_finish(&perf, &step->profile);
-		qc_row_free(&unused);
-		if (moved) {
-			qc_profile_free(&step->profile);
-			step->profile = (struct qc_profile){
-				.samples = qc_no_value(
-					"its interrupts were moved meanwhile")
-			};
-		}
-	} while (!ret && moved && --tries);
-	qc_profile_rank(&step->profile, QC_STEP_FUNCTIONS);
-	return ret;
-}
-
 static int measure_step(const struct sweeping *s, struct qc_step *step,
 			struct qc_source *source, struct qc_error *err)
 {
 	const struct sweep_plan *plan = &s->plan;
+	const struct held_runs how = { s->changes.change.port, &plan->method };
 	struct target target = {
 		.label = QC_PATH("%s %u", qc_axis_names[plan->axis],
 				 step->value),
@@ -199,7 +106,7 @@ static int measure_step(const struct sweeping *s, struct qc_step *step,
 		return -1;
 	target.path = now.path;
 	target.lag = qc_nic_find(now.port.driver)->lag_ms * QC_MSEC;
-	ret = measure_runs(s, step, &target, err);
+	ret = measure_runs(&how, step, &target, err);
 	if (!ret && step->row.absent && !step->row.runs) {
 		qc_snapshot_free(&now);
 		return 0;
@@ -210,7 +117,7 @@ static int measure_step(const struct sweeping *s, struct qc_step *step,
 				    "only a sweep of queues is profiled");
 	if (!ret && plan->profile) {
 		target.label = QC_PATH("%s under perf", target.label);
-		ret = profile_step(s, step, &target, err);
+		ret = profile_step(&how, step, &target, err);
 		if (ret)
 			qc_profile_free(&step->profile);
 	}

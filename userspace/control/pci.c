@@ -12,10 +12,6 @@
 #include "control/module.h"
 #include "control/pci.h"
 
-#define DEVICE(address, file) \
-	QC_PATH("/sys/bus/pci/devices/%s/%s", address, file)
-#define DRIVER(name, file) QC_PATH("/sys/bus/pci/drivers/%s/%s", name, file)
-#define ETHERNET_CLASS "0x0200"
 #define PROBE_LIMIT (30 * QC_SEC)
 
 bool qc_pci_of_interface(char address[QC_NAME_SIZE], const char *interface)
@@ -51,19 +47,19 @@ static unsigned int match(const char *pattern, char name[QC_NAME_SIZE])
 
 unsigned int qc_pci_interfaces(const char *address, char name[QC_NAME_SIZE])
 {
-	return match(DEVICE(address, "{net,virtio*/net}/*"), name);
+	return match(QC_PCI_DEVICE(address, "{net,virtio*/net}/*"), name);
 }
 
 unsigned int qc_pci_virtual_functions(const char *address)
 {
 	char name[QC_NAME_SIZE];
 
-	return match(DEVICE(address, "virtfn*"), name);
+	return match(QC_PCI_DEVICE(address, "virtfn*"), name);
 }
 
 const char *qc_pci_dpdk_driver(const char *address)
 {
-	return qc_file_exists(DEVICE(address, "iommu_group")) ?
+	return qc_file_exists(QC_PCI_DEVICE(address, "iommu_group")) ?
 		       "vfio-pci" :
 		       "uio_pci_generic";
 }
@@ -92,12 +88,12 @@ bool qc_pci_is_open(const char *address)
 {
 	char name[QC_NAME_SIZE];
 
-	if (match(DEVICE(address, "uio/uio*"), name))
+	if (match(QC_PCI_DEVICE(address, "uio/uio*"), name))
 		return is_open(QC_PATH("/dev/%s", name));
-	if (match(DEVICE(address, "vfio-dev/vfio*"), name) &&
+	if (match(QC_PCI_DEVICE(address, "vfio-dev/vfio*"), name) &&
 	    is_open(QC_PATH("/dev/vfio/devices/%s", name)))
 		return true;
-	return !qc_link_name(DEVICE(address, "iommu_group"), name,
+	return !qc_link_name(QC_PCI_DEVICE(address, "iommu_group"), name,
 			     sizeof(name)) &&
 	       (is_open(QC_PATH("/dev/vfio/%s", name)) ||
 		is_open(QC_PATH("/dev/vfio/noiommu-%s", name)));
@@ -109,7 +105,7 @@ bool qc_pci_is_bound_for_dpdk(const char *address)
 					       "igb_uio" };
 	char driver[QC_NAME_SIZE];
 
-	qc_link_name(DEVICE(address, "driver"), driver, sizeof(driver));
+	qc_link_name(QC_PCI_DEVICE(address, "driver"), driver, sizeof(driver));
 	return qc_name_index(drivers, QC_ARRAY_SIZE(drivers), driver) >= 0;
 }
 
@@ -128,112 +124,20 @@ int qc_pci_parse(char address[QC_NAME_SIZE], const char *text)
 		       0;
 }
 
-/* VFIO turns a second user away by itself. UIO would let it wreck the first. */
-int qc_pci_check_dpdk_port(const char *address, struct qc_error *err)
-{
-	char class[QC_NAME_SIZE];
-
-	qc_file_read(DEVICE(address, "class"), class, sizeof(class));
-	if (strncmp(class, ETHERNET_CLASS, strlen(ETHERNET_CLASS)) != 0)
-		return qc_bad_input(
-			err,
-			"there is no Ethernet NIC at %s; lspci -D lists them",
-			address);
-	if (!qc_pci_is_bound_for_dpdk(address))
-		return qc_bad_input(
-			err,
-			"%s is not bound to a DPDK driver; if it is spare, run: dpdk-devbind.py -b %s %s",
-			address, qc_pci_dpdk_driver(address), address);
-	if (qc_pci_is_open(address))
-		return qc_cannot(
-			err,
-			"another program has %s open; stop it, or name another NIC",
-			address);
-	return 0;
-}
-
-/* VFIO gives a program a whole group, or none of it. */
-static int check_group(const char *device, struct qc_error *err)
-{
-	static const char *const harmless[] = { "", "vfio-pci", "pci-stub",
-						"pcieport" };
-	char driver[QC_NAME_SIZE];
-	glob_t found;
-	int ret = 0;
-	size_t i;
-
-	if (glob(QC_PATH("%s/iommu_group/devices/*", device), 0, NULL, &found))
-		return 0;
-	for (i = 0; i < found.gl_pathc && !ret; i++) {
-		const char *other = basename(found.gl_pathv[i]);
-
-		qc_link_name(QC_PATH("%s/driver", found.gl_pathv[i]), driver,
-			     sizeof(driver));
-		if (strcmp(other, basename(device)) != 0 &&
-		    qc_name_index(harmless, QC_ARRAY_SIZE(harmless), driver) <
-			    0)
-			ret = qc_cannot(
-				err,
-				"%s shares its IOMMU group with %s, which %s drives, so DPDK cannot have it; unbind that, or leave out --rebind",
-				basename(device), other, driver);
-	}
-	globfree(&found);
-	return ret;
-}
-
-/* Under lockdown, no program may map a device's registers from sysfs. */
-static int check_lockdown(const char *address, struct qc_error *err)
-{
-	char modes[QC_NAME_SIZE];
-
-	qc_file_read("/sys/kernel/security/lockdown", modes, sizeof(modes));
-	if (!*modes || strstr(modes, "[none]") ||
-	    qc_file_exists(DEVICE(address, "iommu_group")))
-		return 0;
-	return qc_cannot(
-		err,
-		"the kernel is locked down, so DPDK needs an IOMMU for %s; turn that on, or leave out --rebind",
-		address);
-}
-
-int qc_pci_check_rebind(const char *address, struct qc_error *err)
-{
-	const char *const dry_run[] = { "-n", qc_pci_dpdk_driver(address),
-					NULL };
-	char first[QC_NAME_SIZE];
-
-	if (qc_pci_interfaces(address, first) > 1)
-		return qc_cannot(
-			err,
-			"%s has several interfaces, which a rebind would all destroy; leave out --rebind",
-			address);
-	if (!qc_file_exists(DRIVER(dry_run[1], "")) && !qc_modprobe(dry_run))
-		return qc_cannot(err,
-				 "DPDK needs the module %s for %s; install it",
-				 dry_run[1], address);
-	if (check_group(QC_PATH("/sys/bus/pci/devices/%s", address), err))
-		return -1;
-	if (qc_file_exists(DEVICE(address, "iommu_group")) &&
-	    qc_pci_is_open(address))
-		return qc_cannot(
-			err,
-			"another program has the IOMMU group of %s open; stop it, or leave out --rebind",
-			address);
-	return check_lockdown(address, err);
-}
-
 /* Does only what is still to do, so it can finish a run that was killed. */
 static int bind_to(const char *address, const char *driver,
 		   struct qc_error *err)
 {
 	char current[QC_NAME_SIZE];
 
-	qc_link_name(DEVICE(address, "driver"), current, sizeof(current));
+	qc_link_name(QC_PCI_DEVICE(address, "driver"), current,
+		     sizeof(current));
 	if (!strcmp(current, driver))
 		return 0;
-	if (qc_file_write(DEVICE(address, "driver_override"), driver) ||
-	    (current[0] && qc_file_write(DRIVER(current, "unbind"), address)) ||
-	    qc_file_write(DRIVER(driver, "bind"), address))
+	if (qc_file_write(QC_PCI_DEVICE(address, "driver_override"), driver) ||
+	    (current[0] &&
+	     qc_file_write(QC_PCI_DRIVER(current, "unbind"), address)) ||
+	    qc_file_write(QC_PCI_DRIVER(driver, "bind"), address))
 		return qc_cannot(err, "cannot bind %s to %s: %m; see dmesg",
 				 address, driver);
 	return 0;
@@ -244,9 +148,9 @@ int qc_pci_load_dpdk_driver(const char *address, struct qc_error *err)
 {
 	const char *const module[] = { qc_pci_dpdk_driver(address), NULL };
 
-	if (!qc_file_exists(DRIVER(*module, "")))
+	if (!qc_file_exists(QC_PCI_DRIVER(*module, "")))
 		qc_modprobe(module);
-	if (qc_file_exists(DRIVER(*module, "")))
+	if (qc_file_exists(QC_PCI_DRIVER(*module, "")))
 		return 0;
 	return qc_cannot(
 		err,
@@ -276,9 +180,10 @@ void qc_pci_save(json_t *saved, const char *address)
 	size_t i;
 
 	qc_json_put(saved, "address", json_string(address));
-	qc_link_name(DEVICE(address, "driver"), text, sizeof(text));
+	qc_link_name(QC_PCI_DEVICE(address, "driver"), text, sizeof(text));
 	qc_json_put(saved, "driver", json_string(text));
-	qc_file_read(DEVICE(address, "driver_override"), text, sizeof(text));
+	qc_file_read(QC_PCI_DEVICE(address, "driver_override"), text,
+		     sizeof(text));
 	qc_json_put(saved, "driver_override",
 		    json_string(strcmp(text, "(null)") ? text : ""));
 	for (i = 0; i < QC_ARRAY_SIZE(modules); i++)
@@ -343,7 +248,7 @@ int qc_pci_restore(const json_t *saved, struct qc_error *err)
 		return qc_cannot(err, "another program has %s open", address);
 	if (bind_to(address, qc_json_text(saved, "driver"), err))
 		return -1;
-	if (qc_file_write(DEVICE(address, "driver_override"),
+	if (qc_file_write(QC_PCI_DEVICE(address, "driver_override"),
 			  qc_json_text(saved, "driver_override")))
 		return qc_cannot(err,
 				 "cannot reset the driver_override of %s: %m",

@@ -3,8 +3,14 @@
 #ifndef QC_CONTROL_PCI_H
 #define QC_CONTROL_PCI_H
 
+#include "base/file.h"
 #include "base/json.h"
 #include "record/value.h"
+
+#define QC_PCI_DEVICE(address, file) \
+	QC_PATH("/sys/bus/pci/devices/%s/%s", address, file)
+#define QC_PCI_DRIVER(name, file) \
+	QC_PATH("/sys/bus/pci/drivers/%s/%s", name, file)
 
 /* The address of the interface's PCI function; false if it has none. */
 bool qc_pci_of_interface(char address[QC_NAME_SIZE], const char *interface);
@@ -24,12 +30,6 @@ bool qc_pci_is_open(const char *address);
 
 /* Spells an address as sysfs does, with its domain. -1 if @text is none. */
 int qc_pci_parse(char address[QC_NAME_SIZE], const char *text);
-
-/* Fails unless it is a NIC that is bound for DPDK, and that nobody has open. */
-int qc_pci_check_dpdk_port(const char *address, struct qc_error *err);
-
-/* Fails if it is plain that DPDK could not have it. It changes nothing. */
-int qc_pci_check_rebind(const char *address, struct qc_error *err);
 
 void qc_pci_save(json_t *saved, const char *address);
 
