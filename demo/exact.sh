@@ -2,4 +2,5 @@
 # shellcheck shell=sh source-path=demo
 . ./lib.sh
 
+echo "compare turns GRO off, so capmod's stack costs less than above."
 typed "qcycles compare eth2 --rebind --traffic 'lab-traffic${frames:- --count 20000}'"

@@ -60,7 +60,7 @@ static int explain_failure(const struct eal_args *args, int error,
 	if (args->hugepages && !have_hugepages())
 		return qc_cannot(
 			err,
-			"no free hugepages; run sysctl vm.nr_hugepages=256, or use --no-huge with a --vdev");
+			"no free hugepages; run sysctl vm.nr_hugepages=256. Only dpdk-cap --no-huge with a --vdev needs none");
 	if (error == EACCES)
 		return qc_cannot(
 			err,

@@ -105,6 +105,7 @@ configure_ip() {
 		nexthop add id 7 group 8
 		route add 10.4.0.0/16 nhid 7
 		neighbour add 192.0.2.9 lladdr 02:00:00:00:00:09 dev eth2 nud permanent
+		neighbour add 192.0.2.5 lladdr 02:00:00:00:00:05 dev eth2 nud noarp
 		neighbour add proxy 192.0.2.10 dev eth2
 	END
 	contained sh -ec 'echo 1 >/proc/sys/net/ipv6/conf/boxed/disable_ipv6; ip -batch -' <<-END
@@ -146,6 +147,7 @@ show_namespace() {
 		route show table all
 		nexthop show
 		neighbour show nud permanent
+		neighbour show 192.0.2.5 nud noarp
 		neighbour show proxy
 	END
 	grep -rs '' /proc/sys/net/ipv[46]/conf /proc/sys/net/ipv[46]/neigh | grep -v '_time:' | sort

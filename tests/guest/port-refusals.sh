@@ -85,6 +85,7 @@ untouched | diff "$tmp/before" - || fail "a refusal touched the port"
 ip link add link eth2 name tap7 type macvtap
 ip link add overlay type vxlan id 7 dev eth2 dstport 4789
 start_xdp pass
+rebind "has the upper device tap7, .* and destroy an XDP program on eth2, .*tap7, .*overlay"
 run 0 compare eth2 --rebind --force --paths dpdk --repeat 1 --traffic 'echo measuring; lab-traffic --count 10'
 expect "the list" "$(sed 's/.*rebind destroys //; s/, which will.*//' "$tmp/err" | paste -sd,)" \
 	"an XDP program on eth2,the macvtap device tap7,the vxlan device overlay,measuring"

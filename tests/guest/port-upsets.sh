@@ -67,6 +67,24 @@ rmmod capmod
 name_back
 wait_for_link
 
+# What the user sets after a kill stays, and the rest is restored.
+hold capmod compare eth2 --paths capmod
+end_with KILL
+ethtool -G eth2 rx 2048
+ethtool -K eth2 tso off >/dev/null
+next_run
+expect "the ring, TSO and GRO" "$({ ethtool -g eth2 | grep ^RX: | tail -n 1
+	ethtool -k eth2 | grep -E '^(tcp-segmentation|generic-receive)'; } | awk '{ print $2 }' | xargs)" \
+	"2048 off on"
+
+for command in "capture -i eth2 -w $tmp/file.pcap" "trace eth2"; do
+	hold dpdk compare eth2 --rebind --paths dpdk
+	end_with KILL
+	# shellcheck disable=SC2086 # its words
+	qcycles $command --seconds 0.1 >/dev/null 2>&1 || :
+	expect "the port is back after ${command%% *}" "$(cat $net/operstate)" up
+done
+
 # As irqbalance does: once, and then in every run.
 move="irq=\$(awk '/eth2-TxRx-0/ { print \$1 + 0 }' /proc/interrupts)
 	cat /proc/irq/\$irq/smp_affinity >>$tmp/masks; lab-traffic --count 100"

@@ -6,6 +6,7 @@
 #include "base/shell.h"
 #include "capture/filter.h"
 #include "commands/capturing.h"
+#include "commands/changing.h"
 #include "commands/command.h"
 #include "sources/link.h"
 
@@ -107,7 +108,10 @@ static int run_capture(const struct arguments *args, struct qc_error *err)
 	struct ports ports = {};
 	int ret;
 
-	if (read_request(&request, args, err) || find_ports(&ports, args, err))
+	if (read_request(&request, args, err))
+		return -1;
+	changes_recover();
+	if (find_ports(&ports, args, err))
 		return -1;
 	ret = qc_filter_compile(&filter, args->operand, ports.name, err);
 	if (!ret && geteuid())

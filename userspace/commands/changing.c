@@ -27,6 +27,19 @@ int changes_begin(struct changes *changes, const char *interface,
 	return qc_change_begin(&changes->change, interface, err);
 }
 
+/* The journal may also be that of a run which goes on, and holds the lock. */
+void changes_recover(void)
+{
+	struct qc_change change = { .say = say };
+	struct qc_error ignored;
+
+	if (!qc_journal_exists() || geteuid())
+		return;
+	qc_catch_signals();
+	if (!qc_change_begin(&change, false, &ignored))
+		qc_change_end(&change);
+}
+
 int changes_load_handler(const struct handler_setup *setup, const char *path,
 			 struct qc_error *err)
 {

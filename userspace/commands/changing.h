@@ -21,6 +21,12 @@ struct changes {
 int changes_begin(struct changes *changes, const char *interface,
 		  const char *deed, struct qc_error *err);
 
+/*
+ * For a command that looks at its port before it may begin any change: a killed run
+ * may have left that port down, or bound to DPDK.
+ */
+void changes_recover(void);
+
 /**
  * struct handler_setup - how compare and sweep load capmod
  * @file: "" for modprobe

@@ -51,6 +51,7 @@ static int save(struct comparison *c, struct qc_error *err)
 	const struct plan *plan = &c->plan;
 	struct qc_change_plan changes = {
 		.link = &plan->link,
+		.user = plan->user,
 		.reach = plan->user ? QC_REACH_NONE : QC_REACH_RESET,
 		.capmod = plan->moves_capmod ? plan->capmod.file : NULL,
 		.level = true,

@@ -117,13 +117,11 @@ static int take_side(struct trial *trial, enum qc_side side,
 
 	if (qc_stop_requested())
 		return qc_interrupted(err);
-	if (trial->toggle.file || trial->toggle.is_on == (side == QC_ON))
+	if (trial->toggle.is_on == (side == QC_ON))
 		return switch_to(trial, side, err);
-	if (qc_change_before_command(change, err) ||
-	    switch_to(trial, side, err))
+	if (qc_change_touch_port(change, err) || switch_to(trial, side, err))
 		return -1;
-	qc_netdev_await_running(trial->link.name);
-	return qc_change_after_command(change, err);
+	return qc_change_leave_port(change, err);
 }
 
 static int check_run(const struct qc_row *row, enum qc_side side,

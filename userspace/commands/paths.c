@@ -72,8 +72,7 @@ static int measure_kernel_path(struct comparison *c, enum qc_path path,
 	int ret;
 
 	if (qc_netdev_check_name(&plan->link, err) ||
-	    changes_load_handler(&plan->capmod, qc_path_names[path], err) ||
-	    qc_netdev_bring_up(&plan->link, err))
+	    changes_load_handler(&plan->capmod, qc_path_names[path], err))
 		return -1;
 	target.source = qc_source_open(plan->link.name, &watch, err);
 	restart_peaks(plan->link.name);
@@ -99,7 +98,7 @@ static int measure_af_packet(struct comparison *c, struct qc_error *err)
 	};
 	int ret;
 
-	if (qc_netdev_bring_up(&plan->link, err))
+	if (qc_netdev_check_name(&plan->link, err))
 		return -1;
 	target.source =
 		qc_af_packet_open(&plan->link,
@@ -116,14 +115,20 @@ static int measure_af_packet(struct comparison *c, struct qc_error *err)
 	return ret;
 }
 
-static int stop_merging(const struct plan *plan, struct qc_error *err)
+static int prepare_port(struct comparison *c, struct qc_error *err)
 {
-	if (plan->user || !qc_features_stop_merging(plan->link.name))
-		return 0;
-	return qc_cannot(
-		err,
-		"cannot set the features of %s: %m; check it with ethtool -k",
-		plan->link.name);
+	const struct plan *plan = &c->plan;
+
+	if (qc_change_touch_port(&c->changes.change, err))
+		return -1;
+	if (!plan->user && qc_features_stop_merging(plan->link.name))
+		return qc_cannot(
+			err,
+			"cannot set the features of %s: %m; check it with ethtool -k",
+			plan->link.name);
+	if (qc_netdev_bring_up(&plan->link, err))
+		return -1;
+	return qc_change_leave_port(&c->changes.change, err);
 }
 
 static int measure_kernel(struct comparison *c, struct qc_error *err)
@@ -131,8 +136,11 @@ static int measure_kernel(struct comparison *c, struct qc_error *err)
 	const struct plan *plan = &c->plan;
 	const bool *runs = plan->runs;
 
+	if (!runs[QC_PATH_DRIVER] && !runs[QC_PATH_CAPMOD] &&
+	    !runs[QC_PATH_AF_PACKET])
+		return plan->moves_capmod ? qc_change_unload_capmod(err) : 0;
 	if (qc_set_level(qc_level_names[QC_LEVEL_FULL], err) ||
-	    stop_merging(plan, err))
+	    prepare_port(c, err))
 		return -1;
 	if (runs[QC_PATH_DRIVER] && plan->no_driver_path)
 		add_absent_row(c, QC_PATH_DRIVER, plan->no_driver_path);

@@ -80,11 +80,6 @@ static int check_rebind(struct plan *plan, struct qc_error *err)
 			err,
 			"%s is not a PCI device, so DPDK cannot have it; leave out --rebind",
 			name);
-	if (plan->user)
-		return qc_cannot(
-			err,
-			"%s has %s, and --rebind would take its traffic; remove that, or add --force",
-			name, plan->user);
 	return qc_pci_check_rebind(plan->dpdk_port, err);
 }
 

@@ -65,7 +65,7 @@ static int set_held_values(const struct sweep_plan *plan, struct qc_error *err)
 }
 
 /* What the user chose stays in force wherever it can, as it may be the cause. */
-static int resume(const struct sweeping *s, struct qc_error *err)
+static int resume(struct sweeping *s, struct qc_error *err)
 {
 	const struct sweep_plan *plan = &s->plan;
 	const char *name = plan->link.name;
@@ -80,6 +80,8 @@ static int resume(const struct sweeping *s, struct qc_error *err)
 				       queues.now == plan->queues,
 			       !plan->values[QC_AXIS_RX_USECS].count);
 	json_decref(qc_tuning_hold_irqs(s->changes.change.port));
+	if (qc_change_leave_port(&s->changes.change, err))
+		return -1;
 	if (!plan->method.traffic)
 		await_packet(name, qc_sweep_base(&s->sweep) ?
 					   RESUME_LIMIT :
@@ -168,7 +170,8 @@ static int add_step(struct sweeping *s, unsigned int value,
 	int ret;
 
 	step->value = value;
-	if (qc_netdev_check_name(&s->plan.link, err))
+	if (qc_netdev_check_name(&s->plan.link, err) ||
+	    qc_change_touch_port(&s->changes.change, err))
 		return -1;
 	if (qc_tuning_set(name, s->plan.axis, value, err)) {
 		qc_step_absent(step, qc_phrase("%s", err->text));
@@ -204,7 +207,8 @@ static int take_steps(struct sweeping *s, struct qc_error *err)
 	const struct qc_values *values = &s->plan.values[s->plan.axis];
 	unsigned int i;
 
-	if (prepare(&s->plan, err))
+	if (qc_change_touch_port(&s->changes.change, err) ||
+	    prepare(&s->plan, err))
 		return -1;
 	for (i = 0; i < values->count; i++) {
 		if (qc_stop_requested())

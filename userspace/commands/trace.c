@@ -111,6 +111,7 @@ static int run_trace(const struct arguments *args, struct qc_error *err)
 		return qc_no_memory(err);
 	t->args = args;
 	qc_catch_signals();
+	changes_recover();
 	ret = qc_poll_tracer_open(&t->tracer, &t->trace, args->operand[0], err);
 	if (!ret && path && strcmp(path, "-") != 0)
 		ret = export_to_file(t, path, err);

@@ -113,7 +113,14 @@ static int check_losses(const struct qc_change *change,
 		qc_rebind_losses(losses, change->port);
 	else if (plan->queues)
 		qc_queue_losses(losses, change->port);
-	if (!plan->force && json_array_size(losses))
+	if (rebind && plan->user)
+		ret = qc_cannot(
+			err,
+			"%s has %s, and --rebind would take its traffic%s%s; remove that, or add --force",
+			plan->link->name, plan->user,
+			json_array_size(losses) ? " and destroy " : "",
+			qc_list_names(losses));
+	else if (!plan->force && json_array_size(losses))
 		ret = qc_cannot(
 			err,
 			"%s would destroy what cannot be brought back: %s; remove that, or add --force",
@@ -202,15 +209,17 @@ int qc_change_unload_capmod(struct qc_error *err)
 	return replace_capmod(NULL, NULL, err);
 }
 
-int qc_change_before_command(struct qc_change *change, struct qc_error *err)
+int qc_change_touch_port(struct qc_change *change, struct qc_error *err)
 {
-	return qc_port_yield(change->port) ?
+	return qc_port_yield(change->port, false) ?
 		       qc_journal_set("port", json_incref(change->port), err) :
 		       0;
 }
 
-int qc_change_after_command(struct qc_change *change, struct qc_error *err)
+int qc_change_leave_port(struct qc_change *change, struct qc_error *err)
 {
+	if (!change->port)
+		return 0;
 	qc_port_observe(change->port);
 	return qc_journal_set("port", json_incref(change->port), err);
 }
@@ -218,7 +227,7 @@ int qc_change_after_command(struct qc_change *change, struct qc_error *err)
 int qc_change_bind_for_dpdk(struct qc_change *change, const char *address,
 			    struct qc_error *err)
 {
-	if (qc_change_before_command(change, err) ||
+	if (qc_change_touch_port(change, err) ||
 	    qc_journal_set("unbound", json_true(), err))
 		return -1;
 	return qc_pci_bind_for_dpdk(address, err);

@@ -31,6 +31,7 @@ struct qc_change {
 /**
  * struct qc_change_plan - what the command may change; zero for nothing
  * @link: the port. If it is down, it will be set up
+ * @user: what has it in use, which rules a rebind out; or NULL
  * @reach: how far its settings may be disturbed, given that it is up
  * @queues: the number of its queues
  * @capmod: the file that will be loaded, "" for modprobe's, or NULL
@@ -39,6 +40,7 @@ struct qc_change {
  */
 struct qc_change_plan {
 	const struct qc_link *link;
+	const char *user;
 	enum qc_reach reach;
 	bool queues;
 	const char *capmod;
@@ -60,9 +62,9 @@ int qc_change_unload_capmod(struct qc_error *err);
 int qc_change_bind_for_dpdk(struct qc_change *change, const char *address,
 			    struct qc_error *err);
 
-/* Around a user's command, to tell what it does from what others do meanwhile. */
-int qc_change_before_command(struct qc_change *change, struct qc_error *err);
-int qc_change_after_command(struct qc_change *change, struct qc_error *err);
+/* Around each change of the port, to tell it from what others do meanwhile. */
+int qc_change_touch_port(struct qc_change *change, struct qc_error *err);
+int qc_change_leave_port(struct qc_change *change, struct qc_error *err);
 
 int qc_change_restore(struct qc_change *change, struct qc_error *err);
 void qc_change_end(struct qc_change *change);

@@ -152,8 +152,8 @@ json_t *qc_port_save(const struct qc_link *link, enum qc_reach reach,
 		return NULL;
 	}
 	port = json_pack("{si sb sb sI sI so}", "reach", reach, "was_down",
-			 !(link->flags & IFF_UP), "observed",
-			 reach >= QC_REACH_DOWN, "time", uptime(), "cpus",
+			 !(link->flags & IFF_UP), "observed", true, "time",
+			 uptime(), "cpus",
 			 (json_int_t)sysconf(_SC_NPROCESSORS_ONLN), "devices",
 			 devices);
 	if (!port)
@@ -322,6 +322,7 @@ struct look {
 	void (*at)(const struct qc_setting_kind *kind,
 		   const struct qc_device *device, json_t *saved);
 	bool was_down;
+	bool all_kinds;
 };
 
 /* A port that was down is set up at any time, and its uppers follow it. */
@@ -332,23 +333,31 @@ static void look_at_device(const struct qc_device *device, json_t *entry,
 	const struct look *look = data;
 
 	for (kind = kinds; *kind; kind++)
-		if ((*kind)->flags & QC_SHARED &&
-		    json_object_size(qc_port_settings(entry, *kind)) &&
+		if ((look->all_kinds || (*kind)->flags & QC_SHARED) &&
+		    qc_port_settings(entry, *kind) &&
 		    !(*kind == &qc_link_state && look->was_down))
 			look->at(*kind, device, qc_port_settings(entry, *kind));
 }
 
+static void await_port(const struct qc_device *device, json_t *entry,
+		       void *pass)
+{
+	await_carrier(device, entry, pass);
+}
+
 void qc_port_observe(json_t *port)
 {
-	struct look look = { qc_settings_observe, qc_port_was_down(port) };
+	struct look look = { qc_settings_observe, qc_port_was_down(port),
+			     true };
 
+	on_device(port, qc_port_entry(port), await_port, &(struct pass){});
 	qc_port_each(port, look_at_device, &look);
 	qc_json_put(port, "observed", json_true());
 }
 
-bool qc_port_yield(json_t *port)
+bool qc_port_yield(json_t *port, bool late)
 {
-	struct look look = { qc_settings_yield, qc_port_was_down(port) };
+	struct look look = { qc_settings_yield, qc_port_was_down(port), late };
 
 	if (!json_is_true(json_object_get(port, "observed")))
 		return false;

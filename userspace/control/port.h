@@ -44,10 +44,11 @@ void qc_port_restore(json_t *port, bool remake, struct qc_leftovers *left);
 /*
  * What changes while we leave the port alone is somebody else's doing, and stays.
  * That time begins at the save or with the first of these. The second ends it, and
- * returns false if it had not begun.
+ * returns false if it had not begun. Only if it is @late does that hold for the NIC's
+ * own settings: during a run, irqbalance and the like are undone.
  */
 void qc_port_observe(json_t *port);
-bool qc_port_yield(json_t *port);
+bool qc_port_yield(json_t *port, bool late);
 
 /* The second keeps a restore from setting it down again. */
 bool qc_port_was_down(const json_t *port);

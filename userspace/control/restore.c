@@ -291,7 +291,7 @@ static int restore_all(struct restoring *r, struct qc_error *err)
 				    "command"))
 			json_object_del(r->journal, "toggle");
 	}
-	if (qc_port_yield(json_object_get(r->journal, "port")))
+	if (qc_port_yield(json_object_get(r->journal, "port"), r->late))
 		qc_journal_write(r->journal, err);
 	restore_toggle(r);
 	restore_port(r);

@@ -131,7 +131,6 @@ void qc_tuning_keep_choices(const json_t *port, bool same_queues,
 	qc_port_reapply(port, &qc_timestamping);
 	qc_port_reapply(port, &qc_sysfs_files);
 	qc_port_reapply(port, &qc_napi_threads);
-	qc_port_reapply(port, &qc_routes);
 }
 
 json_t *qc_tuning_hold_irqs(const json_t *port)

@@ -159,10 +159,10 @@ static bool was_given(const struct nlmsghdr *reply)
 
 	if (info->ndm_family != AF_INET && info->ndm_family != AF_INET6)
 		return false;
-	if (info->ndm_flags & NTF_PROXY || info->ndm_state & NUD_PERMANENT)
+	if (info->ndm_flags & (NTF_PROXY | NTF_EXT_LEARNED) ||
+	    info->ndm_state & NUD_PERMANENT)
 		return true;
-	return info->ndm_state & NUD_NOARP && info->ndm_type == RTN_UNICAST &&
-	       !(info->ndm_flags & NTF_EXT_LEARNED);
+	return info->ndm_state & NUD_NOARP && info->ndm_type == RTN_UNICAST;
 }
 
 static int parse_neighbour(const struct nlmsghdr *reply, void *data)
@@ -183,7 +183,7 @@ static int parse_neighbour(const struct nlmsghdr *reply, void *data)
 			QC_ATTR(NDA_DST) | QC_ATTR(NDA_LLADDR) |
 				QC_ATTR(NDA_PROTOCOL));
 	setting = qc_message_setting(&message);
-	setting.optional = info.ndm_state & NUD_NOARP;
+	setting.optional = info.ndm_state & ~NUD_PERMANENT;
 	qc_setting_add(reading, setting, "the %sneighbour %s",
 		       info.ndm_flags & NTF_PROXY ? "proxy " : "",
 		       QC_ADDRESS(qc_attr_find(reply, sizeof(info), NDA_DST)));
@@ -200,9 +200,10 @@ static int read_neighbours(struct qc_reading *reading)
 		       reading);
 }
 
+/* All but the permanent ones go with the carrier. */
 const struct qc_setting_kind qc_neighbours = {
 	.name = "neighbours",
-	.reach = QC_REACH_DOWN,
+	.reach = QC_REACH_RESET,
 	.flags = QC_NEEDS_CARRIER | QC_SHARED,
 	.read = read_neighbours,
 	.write = qc_replay,

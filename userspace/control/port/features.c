@@ -64,19 +64,38 @@ int qc_features_stop_merging(const char *interface)
 	return qc_ethtool(interface, &wanted);
 }
 
+/* One by one, as the user may set another after a run that was killed. */
 static int read_features(struct qc_reading *reading)
 {
 	const struct qc_device *device = reading->device;
+	struct ethtool_gstrings *names;
 	struct feature_change now;
+	size_t i;
 
 	if (!device->is_port && device->reach < QC_REACH_ANY)
 		return 0;
-	if (get(&now, device->name))
+	names = get(&now, device->name) ?
+			NULL :
+			qc_ethtool_strings(device->name, ETH_SS_FEATURES);
+	if (!names)
 		return -1;
-	qc_setting_add(reading,
-		       (struct qc_port_setting){ .value = &now,
-						 .size = sizeof(now) },
-		       "the features");
+	for (i = 0; i < names->len && i / 32 < now.size; i++) {
+		struct feature_change one = { .cmd = now.cmd,
+					      .size = now.size };
+		u32 bit = now.block[i / 32].valid & 1U << i % 32;
+
+		one.block[i / 32].valid = bit;
+		one.block[i / 32].requested = now.block[i / 32].requested & bit;
+		if (bit)
+			qc_setting_add(reading,
+				       (struct qc_port_setting){
+					       .value = &one,
+					       .size = sizeof(one) },
+				       "the feature %.*s", ETH_GSTRING_LEN,
+				       (char *)&names
+					       ->data[i * ETH_GSTRING_LEN]);
+	}
+	free(names);
 	return 0;
 }
 

@@ -150,7 +150,7 @@ static int write_sysfs(const struct qc_device *device,
 const struct qc_setting_kind qc_sysfs_files = {
 	.name = "sysfs files",
 	.reach = QC_REACH_RESET,
-	.flags = QC_NEEDS_CPUS,
+	.flags = QC_NEEDS_CPUS | QC_DRIVER_SETS,
 	.read = read_sysfs,
 	.write = write_sysfs,
 };

@@ -178,7 +178,7 @@ static void await_move(const struct qc_device *device)
 const struct qc_setting_kind qc_irq_cpus = {
 	.name = "IRQ CPUs",
 	.reach = QC_REACH_RESET,
-	.flags = QC_OF_NIC | QC_NEEDS_CPUS | QC_MAY_VANISH,
+	.flags = QC_OF_NIC | QC_NEEDS_CPUS | QC_MAY_VANISH | QC_DRIVER_SETS,
 	.read = read_cpus,
 	.write = write_mask,
 	.settle = await_move,
@@ -187,7 +187,7 @@ const struct qc_setting_kind qc_irq_cpus = {
 const struct qc_setting_kind qc_irq_masks = {
 	.name = "IRQ masks",
 	.reach = QC_REACH_RESET,
-	.flags = QC_OF_NIC | QC_NEEDS_CPUS | QC_MAY_VANISH,
+	.flags = QC_OF_NIC | QC_NEEDS_CPUS | QC_MAY_VANISH | QC_DRIVER_SETS,
 	.read = read_masks,
 	.write = write_mask,
 };

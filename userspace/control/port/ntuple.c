@@ -107,7 +107,8 @@ static int write_rule(const struct qc_device *device,
 const struct qc_setting_kind qc_ntuple_rules = {
 	.name = "ntuple rules",
 	.reach = QC_REACH_RESET,
-	.flags = QC_OF_NIC | QC_NEEDS_CARRIER | QC_NEEDS_CPUS,
+	.flags = QC_OF_NIC | QC_NEEDS_CARRIER | QC_NEEDS_CPUS |
+		 QC_RESET_DELETES,
 	.read = read_rules,
 	.write = write_rule,
 };

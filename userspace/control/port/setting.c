@@ -196,6 +196,17 @@ void qc_settings_observe(const struct qc_setting_kind *kind,
 	json_decref(now);
 }
 
+static bool is_anothers(const struct qc_setting_kind *kind,
+			const json_t *setting, const json_t *now)
+{
+	const json_t *value = json_object_get(setting, "value");
+	const json_t *found = json_object_get(setting, "found") ?: value;
+
+	return !json_equal(now, found) &&
+	       (!(kind->flags & QC_DRIVER_SETS) || json_equal(found, value));
+}
+
+/* What is the NIC's is kept at its new value, since restoring may reset the NIC. */
 void qc_settings_yield(const struct qc_setting_kind *kind,
 		       const struct qc_device *device, json_t *saved)
 {
@@ -205,11 +216,17 @@ void qc_settings_yield(const struct qc_setting_kind *kind,
 
 	if (!now)
 		return;
-	json_object_foreach_safe(saved, next, key, setting)
-		if (!json_equal(value_in(now, key),
-				json_object_get(setting, "found") ?:
-					json_object_get(setting, "value")))
+	json_object_foreach_safe(saved, next, key, setting) {
+		if (!is_anothers(kind, setting, value_in(now, key)))
+			continue;
+		if (kind->flags & QC_SHARED || !json_object_get(now, key))
 			json_object_del(saved, key);
+		else
+			qc_json_put(saved, key,
+				    json_incref(json_object_get(now, key)));
+	}
+	if (kind->flags & QC_RESET_DELETES)
+		json_object_update_missing(saved, now);
 	json_decref(now);
 }
 

@@ -86,6 +86,8 @@ enum {
 		1
 		<< 5, /* some come with an upper device, so all those come first */
 	QC_SHARED = 1 << 6, /* other programs change it while a command runs */
+	QC_DRIVER_SETS = 1 << 7, /* so does the driver, whenever it resets */
+	QC_RESET_DELETES = 1 << 8, /* a reset would delete those added since */
 };
 
 /**
@@ -131,8 +133,8 @@ json_t *qc_settings_renew(const struct qc_setting_kind *kind,
 			  const struct qc_device *device, const json_t *saved);
 
 /*
- * The first notes how the device now differs from @saved. The second takes out of
- * @saved what has changed since then, or else since it was saved.
+ * The first notes how the device now differs from @saved. The second lets stand
+ * what has changed since then, or else since it was saved.
  */
 void qc_settings_observe(const struct qc_setting_kind *kind,
 			 const struct qc_device *device, json_t *saved);

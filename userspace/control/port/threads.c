@@ -124,7 +124,7 @@ static int write_thread(const struct qc_device *device,
 const struct qc_setting_kind qc_napi_threads = {
 	.name = "NAPI threads",
 	.reach = QC_REACH_RESET,
-	.flags = QC_OF_NIC | QC_NEEDS_CPUS | QC_MAY_VANISH,
+	.flags = QC_OF_NIC | QC_NEEDS_CPUS | QC_MAY_VANISH | QC_DRIVER_SETS,
 	.read = read_threads,
 	.write = write_thread,
 };
