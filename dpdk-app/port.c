@@ -33,7 +33,7 @@ static int refused(const struct port *port, const char *step, int error,
 		port->name, step, console_complaint(rte_strerror(-error)));
 }
 
-static bool is_vdev(u16 id)
+bool port_is_vdev(u16 id)
 {
 	struct rte_eth_dev_info info;
 
@@ -46,7 +46,7 @@ static u16 default_port(bool prefer_vdev)
 	u16 id;
 
 	RTE_ETH_FOREACH_DEV(id)
-		if (!prefer_vdev || is_vdev(id))
+		if (!prefer_vdev || port_is_vdev(id))
 			return id;
 	return rte_eth_find_next(0);
 }
@@ -152,7 +152,7 @@ static int add_rx_queue(struct port *port, unsigned int index,
 	int socket = rte_eth_dev_socket_id(port->id);
 	int ret;
 
-	if (socket < 0 || is_vdev(port->id))
+	if (socket < 0 || port_is_vdev(port->id))
 		socket = (int)rte_lcore_to_socket_id(queue->lcore);
 	queue->pool = create_pool(index, mbufs, socket);
 	if (!queue->pool) {

@@ -30,6 +30,8 @@ struct port {
 int port_open(struct port *port, const struct options *options,
 	      bool prefer_vdev, struct qc_error *err);
 
+bool port_is_vdev(u16 id);
+
 /* Returns once the link is up. */
 int port_start(struct port *port, struct qc_error *err);
 

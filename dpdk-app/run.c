@@ -14,6 +14,7 @@
 #include "telemetry.h"
 
 #define COUNT_CHECK_SECONDS 0.01
+#define BACKLOG_SECONDS 0.02
 #define RECORD_SECONDS 1
 
 /* An 82599's 32-bit counters wrap in 289 seconds at line rate, unless read. */
@@ -120,15 +121,30 @@ static int wait_for_end(struct run *run, u64 start)
 	}
 }
 
+/*
+ * A NIC receives while it waits for its link, with nobody polling. In a run of a
+ * given time, those frames and their drops would count without their time.
+ */
+static int skip_backlog(struct run *run)
+{
+	if (run->options->count || run->capture->writing ||
+	    port_is_vdev(run->capture->port.id))
+		return 0;
+	if (refresh(run, false))
+		return -1;
+	sleep_for(BACKLOG_SECONDS, -1);
+	return 0;
+}
+
 int run_window(struct run *run)
 {
 	struct qc_snapshot first = {}, last = {};
 	struct qc_row row = {};
 	bool failed;
 
-	failed = begin(run, &first) || record(run, &first) ||
-		 wait_for_end(run, first.clock_ns) || take(run, &last) ||
-		 record(run, &last) ||
+	failed = skip_backlog(run) || begin(run, &first) ||
+		 record(run, &first) || wait_for_end(run, first.clock_ns) ||
+		 take(run, &last) || record(run, &last) ||
 		 qc_row_between(&row, &first, &last, run->err);
 	if (!failed) {
 		source_annotate(run->capture, &row);

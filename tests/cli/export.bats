@@ -127,6 +127,8 @@ start_textfile() {
 	write_stats 1
 	qcycles export -n 1 --interval 0.01 -o q.prom lo
 	up_is 1
+	run -2 qcycles export -o q.prom typo0
+	up_is 1
 	rm -r debugfs
 	run -3 qcycles export -n 1 --source hooks -o q.prom lo
 	up_is 0

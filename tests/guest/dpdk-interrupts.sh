@@ -27,6 +27,8 @@ start lab-traffic --count 0 --port dpdk --rate 200000 --burst 32
 measure ./dpdk-cap -l 0-7 --
 alone=$(row dpdk .cycles_per_packet) rx=$(row dpdk .stages.rx) p50=$(row dpdk .p50)
 handler=$(row dpdk .stages.handler)
+expect_near "the offered load" "$(row dpdk .offered_pps)" 200000 4000
+expect "drops from before the run" "$(row dpdk .drops)" 0
 
 measure dpdk-cap-slow -- --handler user
 agrees "a slow handler" .cycles_per_packet $((alone + 1000))

@@ -214,15 +214,20 @@ static int export_metrics(struct exporter *e, struct qc_error *err)
 static int export_pages(struct exporter *e, struct qc_error *err)
 {
 	struct follower *f = &e->follower;
+	bool keep;
 	int ret;
 
 	if (e->path &&
 	    textfile_open(&e->textfile, e->path, follow_period(e->args), err))
 		return -1;
-	ret = follow_open(f, e->args, err) ?: export_metrics(e, err);
-	if (e->path)
-		ret = textfile_close(&e->textfile, !ret && !f->left, ret, err);
-	return ret;
+	ret = follow_open(f, e->args, err);
+	/* After a mistyped name, it may be another exporter's. */
+	keep = ret && textfile_is_of_others(&e->textfile, e->args->operand);
+	if (!ret) {
+		ret = export_metrics(e, err);
+		keep = !ret && !f->left;
+	}
+	return e->path ? textfile_close(&e->textfile, keep, ret, err) : ret;
 }
 
 static int export_steps(struct exporter *e, struct qc_error *err)

@@ -32,19 +32,39 @@ static int replace(const char *path, const char *page, size_t size)
 	return qc_draft_close(&draft) && !failure ? errno : failure;
 }
 
+/* @page starts zeroed. */
+static bool read_head(const char *path, char page[HEAD_SIZE])
+{
+	int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	ssize_t length;
+
+	if (fd < 0)
+		return false;
+	length = read(fd, page, HEAD_SIZE - 1);
+	close(fd);
+	return length > 0;
+}
+
+bool textfile_is_of_others(const struct textfile *file,
+			   const char *const *interfaces)
+{
+	char page[HEAD_SIZE] = "";
+
+	if (!file->watchdog || !read_head(file->path, page))
+		return false;
+	for (; *interfaces; interfaces++)
+		if (strpbrk(*interfaces, "\\\"") ||
+		    strstr(page, QC_PATH("interface=\"%s\"", *interfaces)))
+			return false;
+	return true;
+}
+
 /* It works from the file, which may be an earlier run's, or no page at all. */
 static void withdraw(const char *path)
 {
-	int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 	char page[HEAD_SIZE] = "";
-	ssize_t length;
-	size_t size;
+	size_t size = read_head(path, page) ? qc_prometheus_take_down(page) : 0;
 
-	if (fd < 0)
-		return;
-	length = read(fd, page, sizeof(page) - 1);
-	close(fd);
-	size = length > 0 ? qc_prometheus_take_down(page) : 0;
 	if (!size || !replace(path, page, size))
 		return;
 	/* This needs no room, and may make some. */

@@ -38,6 +38,10 @@ int textfile_open(struct textfile *file, const char *path, u64 period,
 int textfile_write(struct textfile *file, const char *page, size_t size,
 		   struct qc_error *err);
 
+/* Whether the page that is there names none of @interfaces, which end with NULL. */
+bool textfile_is_of_others(const struct textfile *file,
+			   const char *const *interfaces);
+
 /* Withdraws the page unless @keep. Returns @ret, or fails if the last write did. */
 int textfile_close(struct textfile *file, bool keep, int ret,
 		   struct qc_error *err);
