@@ -151,7 +151,7 @@ json_t *qc_port_save(const struct qc_link *link, enum qc_reach reach,
 				link->name);
 		return NULL;
 	}
-	port = json_pack("{si sb sb sI sI so}", "reach", reach, "was_down",
+	port = json_pack("{si,sb,sb,sI,sI,so}", "reach", reach, "was_down",
 			 !(link->flags & IFF_UP), "observed", true, "time",
 			 uptime(), "cpus",
 			 (json_int_t)sysconf(_SC_NPROCESSORS_ONLN), "devices",
