@@ -43,8 +43,10 @@ bool qc_netns_all_visible(void)
 {
 	struct stat own;
 
-	return !stat("/proc/self/ns/pid", &own) &&
-	       own.st_ino == INITIAL_PID_NAMESPACE;
+	/* A kernel may be built without PID namespaces. */
+	if (stat("/proc/self/ns/pid", &own))
+		return errno == ENOENT;
+	return own.st_ino == INITIAL_PID_NAMESPACE;
 }
 
 /* To go on in the wrong namespace would change the wrong ports. */
