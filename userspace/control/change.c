@@ -24,13 +24,8 @@ static void recover(void *data)
 		change->say("%s", err.text);
 }
 
-static void stay_silent(const char *format __attribute__((unused)), ...)
-{
-}
-
 int qc_change_begin(struct qc_change *change, bool retry, struct qc_error *err)
 {
-	change->say = change->say ?: stay_silent;
 	change->lock = qc_journal_lock(err);
 	if (change->lock < 0)
 		return -1;

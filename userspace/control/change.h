@@ -18,7 +18,7 @@
 
 /**
  * struct qc_change - starts zeroed, but for @say
- * @say: tells the user one line; or NULL
+ * @say: tells the user one line
  * @lock: a child that inherits it keeps the machine locked
  * @port: as it was saved, if it was
  */
