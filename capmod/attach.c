@@ -38,8 +38,7 @@ static int cap_hook(struct cap_port *port, struct net_device *dev)
 {
 	if (cap_config.flags & QC_RING_TAKE_DRIVER)
 		return cap_hook_driver(port, dev);
-	if (cap_config.flags & QC_RING_TAKE_EXCLUSIVE &&
-	    cap_hook_swallow(dev, "exclusive=1"))
+	if (cap_config.flags & QC_RING_TAKE_EXCLUSIVE && cap_hook_swallow(dev, "exclusive=1"))
 		return -EBUSY;
 
 	port->hook.type = htons(ETH_P_ALL);
@@ -70,17 +69,15 @@ int cap_attach(struct cap_port *port, struct net_device *dev)
 	if (err)
 		return err;
 
-	err = cap_config.flags & QC_RING_PROMISC ? dev_set_promiscuity(dev, 1) :
-						   0;
+	err = cap_config.flags & QC_RING_PROMISC ? dev_set_promiscuity(dev, 1) : 0;
 	if (err) {
-		pr_err("%s cannot be made promiscuous (%pe); drop promisc=1\n",
-		       dev->name, ERR_PTR(err));
+		pr_err("%s cannot be made promiscuous (%pe); drop promisc=1\n", dev->name,
+		       ERR_PTR(err));
 		cap_unhook(port, dev);
 		return err;
 	}
 
-	if (dev->features & NETIF_F_LRO &&
-	    !(cap_core && cap_core->patched(dev)))
+	if (dev->features & NETIF_F_LRO && !(cap_core && cap_core->patched(dev)))
 		pr_notice("with LRO on, the counts of %s may be estimates; ethtool -K %s lro off\n",
 			  dev->name, dev->name);
 
@@ -112,8 +109,7 @@ static int cap_move_to_driver(struct cap_port *port, u32 flags)
 	int err;
 
 	dev_remove_pack(&port->hook);
-	err = cap_check_reader_flags(port, flags) ?:
-		      cap_hook_driver(port, port->dev);
+	err = cap_check_reader_flags(port, flags) ?: cap_hook_driver(port, port->dev);
 	if (err)
 		dev_add_pack(&port->hook);
 	return err;

@@ -85,8 +85,7 @@ void cap_clear_reader_flags(struct cap_port *port);
 
 /* copy.c; the key is on while a reader captures. */
 DECLARE_STATIC_KEY_FALSE(cap_capturing);
-void cap_capture_frame(const u8 *data, u32 len, u32 vlan,
-		       struct cap_queue *queue);
+void cap_capture_frame(const u8 *data, u32 len, u32 vlan, struct cap_queue *queue);
 void cap_capture_skb(const struct sk_buff *skb, struct cap_queue *queue);
 
 /* device.c */
@@ -94,8 +93,7 @@ int cap_device_add(void);
 void cap_device_remove(void);
 
 /* guard.c, under RTNL. @flags are a reader's, or 0 at load. */
-int cap_check_port(const struct cap_port *port, struct net_device *dev,
-		   u32 flags);
+int cap_check_port(const struct cap_port *port, struct net_device *dev, u32 flags);
 
 /* reader.c */
 void cap_wake_reader(void);
@@ -113,8 +111,7 @@ int cap_port_alloc(struct cap_port *port, unsigned int queues);
 void cap_port_free(struct cap_port *port);
 
 /* stats.c */
-void cap_add_captured(struct qc_ring_counts *sum, const struct cap_port *port,
-		      unsigned int index);
+void cap_add_captured(struct qc_ring_counts *sum, const struct cap_port *port, unsigned int index);
 void cap_stats_init(void);
 void cap_stats_exit(void);
 void cap_stats_add(struct cap_port *port, const struct net_device *dev);

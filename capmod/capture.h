@@ -50,8 +50,7 @@ void cap_rings_age(struct cap_reader *reader);
 bool cap_rings_due(const struct cap_reader *reader, bool at_once);
 
 /* reader.c, all under the reader's lock */
-int cap_reader_setup(struct cap_reader *reader,
-		     const struct qc_ring_setup *request);
+int cap_reader_setup(struct cap_reader *reader, const struct qc_ring_setup *request);
 int cap_reader_start(struct cap_reader *reader);
 void cap_reader_stop(struct cap_reader *reader);
 void cap_reader_release(struct cap_reader *reader);

@@ -27,22 +27,19 @@ struct cap_packet {
 };
 
 /* Offsets are those of the frame without its tag. */
-static __always_inline bool cap_copy_part(u8 *to,
-					  const struct cap_packet *packet,
-					  u32 offset, u32 len)
+static __always_inline bool cap_copy_part(u8 *to, const struct cap_packet *packet, u32 offset,
+					  u32 len)
 {
 	const struct sk_buff *skb = packet->skb;
 
 	if (unlikely(skb))
-		return !skb_copy_bits(skb, skb_mac_offset(skb) + offset, to,
-				      len);
+		return !skb_copy_bits(skb, skb_mac_offset(skb) + offset, to, len);
 	memcpy(to, packet->data + offset, len);
 	return true;
 }
 
 /* Writes the first @len bytes of the wire's frame. Returns @len, or else 0. */
-static __always_inline u32 cap_copy(u8 *to, const struct cap_packet *packet,
-				    u32 len)
+static __always_inline u32 cap_copy(u8 *to, const struct cap_packet *packet, u32 len)
 {
 	u32 rest;
 
@@ -55,8 +52,7 @@ static __always_inline u32 cap_copy(u8 *to, const struct cap_packet *packet,
 	*(__be32 *)(to + CAP_TAG_AT) = packet->tag;
 	if (unlikely(len < CAP_TAG_AT + VLAN_HLEN))
 		memset(to + len, 0, CAP_TAG_AT + VLAN_HLEN - len);
-	return cap_copy_part(to + len - rest, packet, CAP_TAG_AT, rest) ? len :
-									  0;
+	return cap_copy_part(to + len - rest, packet, CAP_TAG_AT, rest) ? len : 0;
 }
 
 /* As the stack would, for a NIC that has left the tag in. */
@@ -73,8 +69,7 @@ static noinline u32 cap_filter(struct cap_ring *ring, struct cap_packet packet)
 {
 	const struct ethhdr *eth = (const struct ethhdr *)packet.data;
 	u32 len = packet.len - (packet.tag ? VLAN_HLEN : 0);
-	bool tag_inside = !packet.tag && len >= VLAN_ETH_HLEN &&
-			  eth_type_vlan(eth->h_proto);
+	bool tag_inside = !packet.tag && len >= VLAN_ETH_HLEN && eth_type_vlan(eth->h_proto);
 
 	if (!packet.skb && !tag_inside)
 		return cap_filter_run(ring, packet.data, len, packet.tag);
@@ -82,9 +77,8 @@ static noinline u32 cap_filter(struct cap_ring *ring, struct cap_packet packet)
 	len = min_t(u32, len, QC_RING_MAX_SNAPLEN);
 	if (!cap_copy_part(ring->scratch, &packet, 0, len))
 		return 0;
-	return tag_inside ?
-		       cap_filter_untagged(ring, len) :
-		       cap_filter_run(ring, ring->scratch, len, packet.tag);
+	return tag_inside ? cap_filter_untagged(ring, len) :
+			    cap_filter_run(ring, ring->scratch, len, packet.tag);
 }
 
 static noinline void cap_wake(struct cap_ring *ring)
@@ -94,10 +88,9 @@ static noinline void cap_wake(struct cap_ring *ring)
 		wake_up_interruptible_poll(&cap_waiters, EPOLLIN | EPOLLRDNORM);
 }
 
-static __always_inline void cap_write(struct cap_ring *ring,
-				      struct qc_record *record,
-				      const struct cap_packet *packet,
-				      u32 caplen, struct cap_queue *queue)
+static __always_inline void cap_write(struct cap_ring *ring, struct qc_record *record,
+				      const struct cap_packet *packet, u32 caplen,
+				      struct cap_queue *queue)
 {
 	struct qc_producer *producer = &ring->producer;
 	u64 now;
@@ -121,8 +114,7 @@ static __always_inline void cap_write(struct cap_ring *ring,
 		cap_wake(ring);
 }
 
-static __always_inline void cap_capture(const struct cap_packet *packet,
-					struct cap_queue *queue)
+static __always_inline void cap_capture(const struct cap_packet *packet, struct cap_queue *queue)
 {
 	struct cap_ring *ring = rcu_dereference_bh(queue->cpu->ring);
 	struct qc_ring_counts *counts = &queue->capture;
@@ -142,8 +134,7 @@ static __always_inline void cap_capture(const struct cap_packet *packet,
 	record = qc_ring_reserve(&ring->producer, caplen);
 	if (unlikely(!record)) {
 		counts->ring_full += packet->frames;
-		queue->lost = min_t(u64, (u64)queue->lost + packet->frames,
-				    U32_MAX);
+		queue->lost = min_t(u64, (u64)queue->lost + packet->frames, U32_MAX);
 		return;
 	}
 	counts->captured++;
@@ -160,8 +151,7 @@ static void cap_put_tag(struct cap_packet *packet, u16 protocol, u16 tci)
 }
 
 /* The patched drivers strip only 802.1Q tags. */
-void cap_capture_frame(const u8 *data, u32 len, u32 vlan,
-		       struct cap_queue *queue)
+void cap_capture_frame(const u8 *data, u32 len, u32 vlan, struct cap_queue *queue)
 {
 	struct cap_packet packet = { .data = data, .len = len, .frames = 1 };
 
@@ -170,8 +160,7 @@ void cap_capture_frame(const u8 *data, u32 len, u32 vlan,
 	cap_capture(&packet, queue);
 }
 
-static noinline u32 cap_merged_frames(const struct sk_buff *skb,
-				      struct cap_queue *queue)
+static noinline u32 cap_merged_frames(const struct sk_buff *skb, struct cap_queue *queue)
 {
 	struct qc_segments segs;
 	u32 caplen;
@@ -194,7 +183,6 @@ void cap_capture_skb(const struct sk_buff *skb, struct cap_queue *queue)
 	if (unlikely(qc_skb_merged(skb)))
 		packet.frames = cap_merged_frames(skb, queue);
 	if (skb_vlan_tag_present(skb))
-		cap_put_tag(&packet, ntohs(skb->vlan_proto),
-			    skb_vlan_tag_get(skb));
+		cap_put_tag(&packet, ntohs(skb->vlan_proto), skb_vlan_tag_get(skb));
 	cap_capture(&packet, queue);
 }

@@ -40,8 +40,7 @@ static int cap_release(struct inode *inode, struct file *file)
 	return 0;
 }
 
-static int cap_setup(struct cap_reader *reader,
-		     struct qc_ring_setup __user *argument)
+static int cap_setup(struct cap_reader *reader, struct qc_ring_setup __user *argument)
 {
 	struct qc_ring_setup request;
 	int err;
@@ -54,8 +53,7 @@ static int cap_setup(struct cap_reader *reader,
 	return err;
 }
 
-static int cap_query(const struct cap_reader *reader,
-		     struct qc_ring_query __user *argument)
+static int cap_query(const struct cap_reader *reader, struct qc_ring_query __user *argument)
 {
 	struct qc_ring_counts __user *counts;
 	const struct cap_port *port;
@@ -80,8 +78,7 @@ static int cap_query(const struct cap_reader *reader,
 	return put_user(query.state, &argument->state);
 }
 
-static long cap_command(struct cap_reader *reader, unsigned int command,
-			void __user *argument)
+static long cap_command(struct cap_reader *reader, unsigned int command, void __user *argument)
 {
 	switch (command) {
 	case QC_RING_SETUP:
@@ -98,8 +95,7 @@ static long cap_command(struct cap_reader *reader, unsigned int command,
 	}
 }
 
-static long cap_ioctl(struct file *file, unsigned int command,
-		      unsigned long argument)
+static long cap_ioctl(struct file *file, unsigned int command, unsigned long argument)
 {
 	long ret = mutex_lock_killable(&cap_reader.lock);
 

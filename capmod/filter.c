@@ -25,8 +25,7 @@ static bool cap_needs_skb(const struct sock_filter *insn)
 	}
 }
 
-static int cap_filter_compile(struct bpf_prog **filter,
-			      struct sock_fprog_kern *code)
+static int cap_filter_compile(struct bpf_prog **filter, struct sock_fprog_kern *code)
 {
 	unsigned int i;
 	int err;

@@ -23,8 +23,7 @@ static bool cap_has_ipv4(struct net_device *dev, char *user)
 	in_dev_for_each_ifa_rtnl(ifa, in_dev) {
 		if (ifa->ifa_scope >= RT_SCOPE_LINK)
 			continue;
-		snprintf(user, CAP_USER_LEN, "the address %pI4",
-			 &ifa->ifa_local);
+		snprintf(user, CAP_USER_LEN, "the address %pI4", &ifa->ifa_local);
 		return true;
 	}
 	return false;
@@ -59,18 +58,15 @@ static bool cap_has_upper(struct net_device *dev, char *user)
 	struct net_device *upper = netdev_upper_get_next_dev_rcu(dev, &iter);
 
 	if (upper)
-		snprintf(user, CAP_USER_LEN, "the upper device %s%s",
-			 upper->name,
-			 net_eq(dev_net(upper), dev_net(dev)) ?
-				 "" :
-				 " in another network namespace");
+		snprintf(user, CAP_USER_LEN, "the upper device %s%s", upper->name,
+			 net_eq(dev_net(upper), dev_net(dev)) ? "" :
+								" in another network namespace");
 	return upper;
 }
 
 static bool cap_has_xdp(struct net_device *dev, char *user)
 {
-	return dev_xdp_prog_count(dev) &&
-	       snprintf(user, CAP_USER_LEN, "an XDP program");
+	return dev_xdp_prog_count(dev) && snprintf(user, CAP_USER_LEN, "an XDP program");
 }
 
 /* An ingress qdisc without filters does nothing with a frame. */
@@ -79,8 +75,7 @@ static bool cap_has_tc_ingress(struct net_device *dev)
 #if defined(CONFIG_NET_XGRESS)
 	struct bpf_mprog_entry *entry = rcu_dereference(dev->tcx_ingress);
 
-	return entry && (rcu_access_pointer(tcx_entry(entry)->miniq) ||
-			 bpf_mprog_total(entry));
+	return entry && (rcu_access_pointer(tcx_entry(entry)->miniq) || bpf_mprog_total(entry));
 #elif defined(CONFIG_NET_CLS_ACT)
 	return rcu_access_pointer(dev->miniq_ingress);
 #else
@@ -93,22 +88,18 @@ static bool cap_has_ingress_hook(struct net_device *dev, char *user)
 {
 #ifdef CONFIG_NETFILTER_INGRESS
 	if (rcu_access_pointer(dev->nf_hooks_ingress))
-		return snprintf(user, CAP_USER_LEN,
-				"a netfilter ingress chain");
+		return snprintf(user, CAP_USER_LEN, "a netfilter ingress chain");
 #endif
-	return cap_has_tc_ingress(dev) &&
-	       snprintf(user, CAP_USER_LEN, "a tc ingress filter");
+	return cap_has_tc_ingress(dev) && snprintf(user, CAP_USER_LEN, "a tc ingress filter");
 }
 
-static bool cap_has_tap_in(struct list_head *hooks,
-			   const struct packet_type *own, char *user)
+static bool cap_has_tap_in(struct list_head *hooks, const struct packet_type *own, char *user)
 {
 	struct packet_type *hook;
 
 	list_for_each_entry_rcu(hook, hooks, list)
 		if (hook != own)
-			return snprintf(user, CAP_USER_LEN,
-					"another packet tap (%ps)", hook->func);
+			return snprintf(user, CAP_USER_LEN, "another packet tap (%ps)", hook->func);
 	return false;
 }
 
@@ -116,8 +107,8 @@ static bool cap_has_tap_in(struct list_head *hooks,
  * An rx_handler runs after the ETH_P_ALL taps, and before the other kind. A tap
  * on all interfaces shows only while capmod's own is off the port.
  */
-static bool cap_blinds_tap(const struct cap_port *port, struct net_device *dev,
-			   bool driver_path, char *user)
+static bool cap_blinds_tap(const struct cap_port *port, struct net_device *dev, bool driver_path,
+			   char *user)
 {
 	if (cap_has_tap_in(&dev->ptype_specific, NULL, user))
 		return true;
@@ -129,16 +120,15 @@ static bool cap_blinds_tap(const struct cap_port *port, struct net_device *dev,
 	       snprintf(user, CAP_USER_LEN, "a packet tap on all interfaces");
 }
 
-static int cap_check_unused(const struct cap_port *port, struct net_device *dev,
-			    bool driver_path, bool for_reader)
+static int cap_check_unused(const struct cap_port *port, struct net_device *dev, bool driver_path,
+			    bool for_reader)
 {
 	char user[CAP_USER_LEN];
 	bool used;
 
 	rcu_read_lock();
-	used = cap_has_ipv4(dev, user) || cap_has_ipv6(dev, user) ||
-	       cap_has_upper(dev, user) || cap_has_xdp(dev, user) ||
-	       (driver_path && cap_has_ingress_hook(dev, user)) ||
+	used = cap_has_ipv4(dev, user) || cap_has_ipv6(dev, user) || cap_has_upper(dev, user) ||
+	       cap_has_xdp(dev, user) || (driver_path && cap_has_ingress_hook(dev, user)) ||
 	       cap_blinds_tap(port, dev, driver_path, user);
 	rcu_read_unlock();
 	if (!used)
@@ -149,20 +139,17 @@ static int cap_check_unused(const struct cap_port *port, struct net_device *dev,
 		       dev->name, user);
 	else
 		pr_err("%s has %s, and %s would take its traffic; remove that, or add force=1\n",
-		       dev->name, user,
-		       driver_path ? "path=driver" : "exclusive=1");
+		       dev->name, user, driver_path ? "path=driver" : "exclusive=1");
 	return -EBUSY;
 }
 
-int cap_check_port(const struct cap_port *port, struct net_device *dev,
-		   u32 flags)
+int cap_check_port(const struct cap_port *port, struct net_device *dev, u32 flags)
 {
 	u32 all = cap_config.flags | flags;
 	bool driver_path = all & QC_RING_TAKE_DRIVER;
 
 	if (dev->type != ARPHRD_ETHER && dev->type != ARPHRD_LOOPBACK) {
-		pr_err("%s does not carry Ethernet frames; name one that does\n",
-		       dev->name);
+		pr_err("%s does not carry Ethernet frames; name one that does\n", dev->name);
 		return -EOPNOTSUPP;
 	}
 	if (driver_path && !(cap_core && cap_core->patched(dev))) {

@@ -47,12 +47,10 @@ struct cap_port cap_ports[CAP_MAX_PORTS];
 static int cap_read_handler(void)
 {
 	if (!qc_handler_lookup(handler, &cap_config.handler)) {
-		pr_err("unknown handler \"%.32s\"; " QC_HANDLER_CHOICES "\n",
-		       handler);
+		pr_err("unknown handler \"%.32s\"; " QC_HANDLER_CHOICES "\n", handler);
 		return -EINVAL;
 	}
-	if (cap_config.handler.id == QC_HANDLER_USER &&
-	    !cap_have_user_handler) {
+	if (cap_config.handler.id == QC_HANDLER_USER && !cap_have_user_handler) {
 		pr_err("no user handler is built in; build with make HANDLER=my.c\n");
 		return -EINVAL;
 	}
@@ -79,8 +77,7 @@ static int cap_read_parameters(void)
 	cap_config.snaplen = snaplen ?: U32_MAX;
 	cap_config.flags = (driver_path ? QC_RING_TAKE_DRIVER : 0) |
 			   (exclusive ? QC_RING_TAKE_EXCLUSIVE : 0) |
-			   (promisc ? QC_RING_PROMISC : 0) |
-			   (force ? QC_RING_FORCE : 0);
+			   (promisc ? QC_RING_PROMISC : 0) | (force ? QC_RING_FORCE : 0);
 	return cap_read_handler();
 }
 
@@ -114,14 +111,12 @@ static int cap_prepare_port(unsigned int index)
 	unsigned int i;
 
 	if (!netdev) {
-		pr_err("no interface \"%.32s\"; \"ip link\" lists them\n",
-		       dev[index]);
+		pr_err("no interface \"%.32s\"; \"ip link\" lists them\n", dev[index]);
 		return -ENODEV;
 	}
 	for (i = 0; i < index; i++) {
 		if (cap_find_device(i) == netdev) {
-			pr_err("%s is given twice; name it once\n",
-			       netdev->name);
+			pr_err("%s is given twice; name it once\n", netdev->name);
 			return -EINVAL;
 		}
 	}
@@ -168,15 +163,13 @@ static void cap_port_event(struct cap_port *port, unsigned long event)
 	/* Removing the files waits for readers, which use the name and dev. */
 	cap_stats_remove(port);
 	if (event == NETDEV_UNREGISTER) {
-		pr_notice("%s has gone; its counts stay until capmod is unloaded\n",
-			  netdev->name);
+		pr_notice("%s has gone; its counts stay until capmod is unloaded\n", netdev->name);
 		cap_detach(port);
 	}
 	cap_stats_add(port, netdev);
 }
 
-static int cap_netdev_event(struct notifier_block *block, unsigned long event,
-			    void *info)
+static int cap_netdev_event(struct notifier_block *block, unsigned long event, void *info)
 {
 	unsigned int i;
 

@@ -22,8 +22,7 @@ void cap_wake_reader(void)
 /* A timer for each batch would cost the receiving CPUs more than this does. */
 static void cap_tick(struct work_struct *work)
 {
-	struct cap_reader *reader = container_of(work, struct cap_reader,
-						 tick.work);
+	struct cap_reader *reader = container_of(work, struct cap_reader, tick.work);
 
 	cap_rings_age(reader);
 	if (cap_rings_due(reader, false))
@@ -38,8 +37,7 @@ static int cap_check_request(const struct qc_ring_setup *request)
 		return -EPROTO;
 	if (request->flags & ~CAP_FLAGS ||
 	    memchr_inv(request->reserved, 0, sizeof(request->reserved)) ||
-	    request->nr_ports > QC_RING_MAX_PORTS ||
-	    request->ring_mb > QC_RING_MAX_MB ||
+	    request->nr_ports > QC_RING_MAX_PORTS || request->ring_mb > QC_RING_MAX_MB ||
 	    request->wake_ms > QC_RING_MAX_WAKE_MS)
 		return -EINVAL;
 	if (request->flags & ~QC_RING_PROMISC && !capable(CAP_NET_ADMIN))
@@ -47,8 +45,7 @@ static int cap_check_request(const struct qc_ring_setup *request)
 	return 0;
 }
 
-static void cap_grant(struct qc_ring_setup *setup,
-		      const struct qc_ring_setup *request)
+static void cap_grant(struct qc_ring_setup *setup, const struct qc_ring_setup *request)
 {
 	u32 ring_mb = request->ring_mb ?: cap_config.ring_mb;
 	u32 flags = request->flags | cap_config.flags;
@@ -59,23 +56,18 @@ static void cap_grant(struct qc_ring_setup *setup,
 		.snaplen = min3(request->snaplen ?: U32_MAX, cap_config.snaplen,
 				(u32)QC_RING_MAX_SNAPLEN),
 		.ring_mb = ring_mb,
-		.wake_bytes = min_t(u32, request->wake_bytes ?: CAP_WAKE_BYTES,
-				    ring_mb * SZ_512K),
+		.wake_bytes = min_t(u32, request->wake_bytes ?: CAP_WAKE_BYTES, ring_mb * SZ_512K),
 		.wake_ms = request->wake_ms ?: CAP_WAKE_MS,
 		.filter = request->filter,
 		.filter_len = request->filter_len,
-		.features = (flags & QC_RING_TAKE_DRIVER ? QC_RING_DRIVER_PATH :
-							   0) |
-			    (flags & QC_RING_TAKE_EXCLUSIVE ?
-				     QC_RING_EXCLUSIVE :
-				     0),
+		.features = (flags & QC_RING_TAKE_DRIVER ? QC_RING_DRIVER_PATH : 0) |
+			    (flags & QC_RING_TAKE_EXCLUSIVE ? QC_RING_EXCLUSIVE : 0),
 	};
 }
 
 static struct cap_port *cap_find_port(u32 ifindex)
 {
-	struct net_device *dev = __dev_get_by_index(current->nsproxy->net_ns,
-						    ifindex);
+	struct net_device *dev = __dev_get_by_index(current->nsproxy->net_ns, ifindex);
 	unsigned int i;
 
 	for (i = 0; dev && i < CAP_MAX_PORTS; i++)
@@ -109,19 +101,16 @@ static int cap_refusal(int err)
 }
 
 /* Only those of the caller's own namespace. */
-static int cap_choose_ports(struct cap_reader *reader,
-			    const struct qc_ring_setup *request)
+static int cap_choose_ports(struct cap_reader *reader, const struct qc_ring_setup *request)
 {
 	unsigned int i;
 	int err = 0;
 
 	rtnl_lock();
 	for (i = 0; !err && i < request->nr_ports; i++)
-		err = cap_add_port(reader,
-				   cap_find_port(request->port[i].ifindex));
+		err = cap_add_port(reader, cap_find_port(request->port[i].ifindex));
 	for (i = 0; !request->nr_ports && i < CAP_MAX_PORTS; i++)
-		if (cap_ports[i].dev &&
-		    net_eq(dev_net(cap_ports[i].dev), current->nsproxy->net_ns))
+		if (cap_ports[i].dev && net_eq(dev_net(cap_ports[i].dev), current->nsproxy->net_ns))
 			cap_add_port(reader, &cap_ports[i]);
 	for (i = 0; !err && i < reader->setup.nr_ports; i++)
 		err = cap_check_reader_flags(reader->port[i], request->flags);
@@ -130,8 +119,7 @@ static int cap_choose_ports(struct cap_reader *reader,
 }
 
 /* A failure leaves the reader as it was opened. */
-int cap_reader_setup(struct cap_reader *reader,
-		     const struct qc_ring_setup *request)
+int cap_reader_setup(struct cap_reader *reader, const struct qc_ring_setup *request)
 {
 	struct bpf_prog *filter;
 	int err = reader->ready ? -EALREADY : cap_check_request(request);
@@ -165,8 +153,7 @@ static void cap_connect(struct cap_reader *reader, unsigned int number)
 		theirs->port_number = number;
 		for (i = 0; i < port->queues; i++)
 			theirs->queue[i].lost = 0;
-		rcu_assign_pointer(theirs->ring,
-				   per_cpu_ptr(reader->rings, cpu));
+		rcu_assign_pointer(theirs->ring, per_cpu_ptr(reader->rings, cpu));
 	}
 }
 
@@ -196,8 +183,7 @@ static int cap_set_all_flags(struct cap_reader *reader)
 
 	rtnl_lock();
 	for (i = 0; !err && i < reader->setup.nr_ports; i++)
-		err = cap_set_reader_flags(reader->port[i],
-					   reader->setup.flags);
+		err = cap_set_reader_flags(reader->port[i], reader->setup.flags);
 	rtnl_unlock();
 	if (err)
 		cap_clear_all_flags(reader);

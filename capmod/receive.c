@@ -12,28 +12,26 @@ const bool cap_have_user_handler = QC_HAVE_USER_HANDLER;
 struct qc_probe_cost cap_cost __read_mostly;
 
 /* @len is without a stripped tag, as the driver gives it. */
-static __always_inline void cap_count(enum qc_handler_id id, const u8 *data,
-				      u32 caplen, u32 len, u32 vlan,
-				      struct cap_queue *queue)
+static __always_inline void cap_count(enum qc_handler_id id, const u8 *data, u32 caplen, u32 len,
+				      u32 vlan, struct cap_queue *queue)
 {
 	u32 wirelen = len + (vlan ? QC_VLAN_LEN : 0);
 
 	queue->counts.packets++;
 	queue->counts.bytes += wirelen;
-	queue->counts.digest += qc_handle(id, data,
-					  min(caplen, cap_config.snaplen),
-					  wirelen, vlan, &queue->cpu->state);
+	queue->counts.digest += qc_handle(id, data, min(caplen, cap_config.snaplen), wirelen, vlan,
+					  &queue->cpu->state);
 }
 
 /* Apart, so that the two light handlers do not pay for its stack frame. */
-static noinline void cap_run_heavy(const u8 *data, u32 caplen, u32 len,
-				   u32 vlan, struct cap_queue *queue)
+static noinline void cap_run_heavy(const u8 *data, u32 caplen, u32 len, u32 vlan,
+				   struct cap_queue *queue)
 {
 	cap_count(cap_config.handler.id, data, caplen, len, vlan, queue);
 }
 
-static __always_inline void cap_run(const u8 *data, u32 caplen, u32 len,
-				    u32 vlan, struct cap_queue *queue)
+static __always_inline void cap_run(const u8 *data, u32 caplen, u32 len, u32 vlan,
+				    struct cap_queue *queue)
 {
 	if (cap_config.handler.id == QC_HANDLER_COUNT)
 		cap_count(QC_HANDLER_COUNT, data, caplen, len, vlan, queue);
@@ -43,9 +41,8 @@ static __always_inline void cap_run(const u8 *data, u32 caplen, u32 len,
 		cap_run_heavy(data, caplen, len, vlan, queue);
 }
 
-static noinline void cap_run_timed(const u8 *data, u32 caplen, u32 len,
-				   u32 vlan, struct cap_queue *queue,
-				   struct qc_sample *sample)
+static noinline void cap_run_timed(const u8 *data, u32 caplen, u32 len, u32 vlan,
+				   struct cap_queue *queue, struct qc_sample *sample)
 {
 	u64 begin = qc_span_begin(sample);
 	s64 ticks;
@@ -62,8 +59,8 @@ static noinline void cap_run_timed(const u8 *data, u32 caplen, u32 len,
  * With no measured poll around it, capmod picks its own frames to time. An
  * interrupt in so short a span would outweigh hundreds of them.
  */
-static noinline void cap_run_sampled(const u8 *data, u32 caplen, u32 len,
-				     u32 vlan, struct cap_queue *queue)
+static noinline void cap_run_sampled(const u8 *data, u32 caplen, u32 len, u32 vlan,
+				     struct cap_queue *queue)
 {
 	struct qc_sample sample = {};
 	unsigned long flags;
@@ -71,18 +68,16 @@ static noinline void cap_run_sampled(const u8 *data, u32 caplen, u32 len,
 	local_irq_save(flags);
 	cap_run_timed(data, caplen, len, vlan, queue, &sample);
 	local_irq_restore(flags);
-	queue->cpu->skip = qc_jitter(&queue->cpu->seed,
-				     qc_sample_interval(cap_cost.span, 0, 0));
+	queue->cpu->skip = qc_jitter(&queue->cpu->seed, qc_sample_interval(cap_cost.span, 0, 0));
 }
 
-static __always_inline void cap_frame(const u8 *data, u32 caplen, u32 len,
-				      u32 vlan, struct cap_queue *queue)
+static __always_inline void cap_frame(const u8 *data, u32 caplen, u32 len, u32 vlan,
+				      struct cap_queue *queue)
 {
 	u32 mode = cap_core ? __this_cpu_read(cap_core->cpu->mode) : 0;
 
 	if (unlikely(mode & QC_SAMPLE))
-		cap_run_timed(data, caplen, len, vlan, queue,
-			      this_cpu_ptr(&cap_core->cpu->sample));
+		cap_run_timed(data, caplen, len, vlan, queue, this_cpu_ptr(&cap_core->cpu->sample));
 	else if (!(mode & QC_MEASURE) && unlikely(!queue->cpu->skip--))
 		cap_run_sampled(data, caplen, len, vlan, queue);
 	else
@@ -93,8 +88,8 @@ static __always_inline void cap_frame(const u8 *data, u32 caplen, u32 len,
  * The handler runs once for each frame that was on the wire, with its length
  * and the merged headers. So counts and digests do not depend on GRO.
  */
-static noinline void cap_merged(const struct sk_buff *skb, const u8 *data,
-				u32 caplen, u32 vlan, struct cap_queue *queue)
+static noinline void cap_merged(const struct sk_buff *skb, const u8 *data, u32 caplen, u32 vlan,
+				struct cap_queue *queue)
 {
 	struct qc_segments segs;
 	u32 i;
@@ -102,16 +97,13 @@ static noinline void cap_merged(const struct sk_buff *skb, const u8 *data,
 	qc_skb_segments(skb, data, caplen, &segs);
 	queue->counts.merged += segs.frames - 1;
 	for (i = 1; i <= segs.frames; i++) {
-		u32 len = segs.header +
-			  (i < segs.frames ? segs.payload : segs.last);
+		u32 len = segs.header + (i < segs.frames ? segs.payload : segs.last);
 
-		cap_frame(data, min(caplen, i == 1 ? len : segs.header), len,
-			  vlan, queue);
+		cap_frame(data, min(caplen, i == 1 ? len : segs.header), len, vlan, queue);
 	}
 }
 
-static __always_inline void cap_skb(struct sk_buff *skb,
-				    struct cap_queue *queue)
+static __always_inline void cap_skb(struct sk_buff *skb, struct cap_queue *queue)
 {
 	u32 vlan = 0, caplen;
 	const u8 *data;
@@ -134,8 +126,8 @@ static struct cap_queue *cap_queue(const struct cap_port *port, u32 index)
 	return &__this_cpu_read(*port->cpus)->queue[index];
 }
 
-static int cap_receive(struct sk_buff *skb, struct net_device *dev,
-		       struct packet_type *hook, struct net_device *orig_dev)
+static int cap_receive(struct sk_buff *skb, struct net_device *dev, struct packet_type *hook,
+		       struct net_device *orig_dev)
 {
 	struct cap_port *port = container_of(hook, struct cap_port, hook);
 	u32 index = skb_rx_queue_recorded(skb) ? skb_get_rx_queue(skb) : 0;
@@ -147,8 +139,7 @@ static int cap_receive(struct sk_buff *skb, struct net_device *dev,
 	return NET_RX_SUCCESS;
 }
 
-static void *cap_tap_sink(const struct qc_tap *tap, unsigned int index,
-			  struct qc_sample *sample)
+static void *cap_tap_sink(const struct qc_tap *tap, unsigned int index, struct qc_sample *sample)
 {
 	struct cap_queue *queue;
 
@@ -157,8 +148,7 @@ static void *cap_tap_sink(const struct qc_tap *tap, unsigned int index,
 	return queue;
 }
 
-static __always_inline void cap_tap_run(const u8 *data, u32 len, u32 vlan,
-					struct cap_queue *queue)
+static __always_inline void cap_tap_run(const u8 *data, u32 len, u32 vlan, struct cap_queue *queue)
 {
 	if (unlikely(queue->sample))
 		cap_run_timed(data, len, len, vlan, queue, queue->sample);
@@ -167,15 +157,13 @@ static __always_inline void cap_tap_run(const u8 *data, u32 len, u32 vlan,
 }
 
 /* Apart, so that the path without a reader needs no stack frame. */
-static noinline void cap_tap_captured(const u8 *data, u32 len, u32 vlan,
-				      struct cap_queue *queue)
+static noinline void cap_tap_captured(const u8 *data, u32 len, u32 vlan, struct cap_queue *queue)
 {
 	cap_capture_frame(data, len, vlan, queue);
 	cap_tap_run(data, len, vlan, queue);
 }
 
-static noinline void cap_tap_frame(const u8 *data, u32 len, u32 vlan,
-				   void *sink)
+static noinline void cap_tap_frame(const u8 *data, u32 len, u32 vlan, void *sink)
 {
 	if (static_branch_unlikely(&cap_capturing))
 		cap_tap_captured(data, len, vlan, sink);

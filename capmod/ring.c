@@ -43,8 +43,7 @@ static int cap_ring_alloc(struct cap_reader *reader, unsigned int cpu)
 	if (reader->filter) {
 		ring->filter = reader->filter;
 		ring->scratch = vmalloc_node(QC_RING_MAX_SNAPLEN, node);
-		ring->view = kzalloc_node(sizeof(*ring->view), GFP_KERNEL,
-					  node);
+		ring->view = kzalloc_node(sizeof(*ring->view), GFP_KERNEL, node);
 		if (!ring->scratch || !ring->view)
 			return -ENOMEM;
 	}
@@ -82,9 +81,7 @@ int cap_rings_alloc(struct cap_reader *reader)
 	reader->setup.control_offset = 0;
 	reader->setup.map_size = cap_controls_size();
 	for_each_possible_cpu(cpu) {
-		err = fatal_signal_pending(current) ?
-			      -EINTR :
-			      cap_ring_alloc(reader, cpu);
+		err = fatal_signal_pending(current) ? -EINTR : cap_ring_alloc(reader, cpu);
 		if (err)
 			return err;
 	}
@@ -111,15 +108,14 @@ void cap_rings_free(struct cap_reader *reader)
 }
 
 /* remap_vmalloc_range() would do, if vmalloc_user() took a node. */
-static int cap_map_part(struct vm_area_struct *vma, unsigned long *address,
-			const u8 *memory, u64 size)
+static int cap_map_part(struct vm_area_struct *vma, unsigned long *address, const u8 *memory,
+			u64 size)
 {
 	u64 done;
 	int err;
 
 	for (done = 0; memory && done < size; done += PAGE_SIZE) {
-		err = vm_insert_page(vma, *address,
-				     vmalloc_to_page(memory + done));
+		err = vm_insert_page(vma, *address, vmalloc_to_page(memory + done));
 		if (err)
 			return err;
 		*address += PAGE_SIZE;
@@ -137,13 +133,11 @@ int cap_rings_map(const struct cap_reader *reader, struct vm_area_struct *vma)
 	if (vma->vm_pgoff || !(vma->vm_flags & VM_SHARED) ||
 	    vma->vm_end - vma->vm_start != reader->setup.map_size)
 		return -EINVAL;
-	err = cap_map_part(vma, &address, (u8 *)reader->controls,
-			   cap_controls_size());
+	err = cap_map_part(vma, &address, (u8 *)reader->controls, cap_controls_size());
 	for_each_possible_cpu(cpu)
 		err = err   ?:
 			      cap_map_part(vma, &address,
-					   per_cpu_ptr(reader->rings, cpu)
-						   ->producer.data,
+					   per_cpu_ptr(reader->rings, cpu)->producer.data,
 					   cap_ring_span(&reader->setup));
 	return err;
 }
@@ -172,8 +166,7 @@ bool cap_rings_due(const struct cap_reader *reader, bool at_once)
 		const struct cap_ring *ring = per_cpu_ptr(reader->rings, cpu);
 		/* As above. */
 		u64 due = at_once ? data_race(ring->producer.head) :
-				    max(READ_ONCE(ring->woken),
-					READ_ONCE(ring->aged));
+				    max(READ_ONCE(ring->woken), READ_ONCE(ring->aged));
 
 		if (READ_ONCE(reader->controls[cpu].tail) < due)
 			return true;

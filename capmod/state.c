@@ -46,8 +46,7 @@ int cap_states_alloc(void)
 			return -ENOMEM;
 	}
 	for_each_possible_cpu(cpu)
-		if (!cap_state_alloc(&per_cpu(cap_states, cpu),
-				     cpu_to_node(cpu)))
+		if (!cap_state_alloc(&per_cpu(cap_states, cpu), cpu_to_node(cpu)))
 			return -ENOMEM;
 	return 0;
 }
@@ -71,8 +70,7 @@ static struct cap_cpu *cap_cpu_alloc(unsigned int cpu, unsigned int queues)
 	struct cap_cpu *mine;
 	unsigned int i;
 
-	mine = kvzalloc_node(struct_size(mine, queue, queues), GFP_KERNEL,
-			     cpu_to_node(cpu));
+	mine = kvzalloc_node(struct_size(mine, queue, queues), GFP_KERNEL, cpu_to_node(cpu));
 	if (!mine)
 		return NULL;
 

@@ -20,8 +20,8 @@ static void cap_add_counts(struct cap_counts *sum, const struct cap_counts *add)
 }
 
 /* Returns the CPU that handled most of the queue's frames. */
-static unsigned int cap_sum_queue(const struct cap_port *port,
-				  unsigned int index, struct cap_counts *sum)
+static unsigned int cap_sum_queue(const struct cap_port *port, unsigned int index,
+				  struct cap_counts *sum)
 {
 	unsigned int cpu, busiest = 0;
 	u64 most = 0;
@@ -43,15 +43,13 @@ static unsigned int cap_sum_queue(const struct cap_port *port,
 	return busiest;
 }
 
-void cap_add_captured(struct qc_ring_counts *sum, const struct cap_port *port,
-		      unsigned int index)
+void cap_add_captured(struct qc_ring_counts *sum, const struct cap_port *port, unsigned int index)
 {
 	unsigned int cpu;
 
 	for_each_possible_cpu(cpu) {
 		const struct cap_cpu *theirs = *per_cpu_ptr(port->cpus, cpu);
-		const struct qc_ring_counts *add =
-			&theirs->queue[index].capture;
+		const struct qc_ring_counts *add = &theirs->queue[index].capture;
 
 		sum->captured += READ_ONCE(add->captured);
 		sum->merged += READ_ONCE(add->merged);
@@ -60,8 +58,8 @@ void cap_add_captured(struct qc_ring_counts *sum, const struct cap_port *port,
 	}
 }
 
-static void cap_show_captured(struct seq_file *m, const char *prefix,
-			      const struct cap_port *port, unsigned int index)
+static void cap_show_captured(struct seq_file *m, const char *prefix, const struct cap_port *port,
+			      unsigned int index)
 {
 	struct qc_ring_counts sum = {};
 
@@ -72,17 +70,14 @@ static void cap_show_captured(struct seq_file *m, const char *prefix,
 	seq_printf(m, "%scapture_ring_full %llu\n", prefix, sum.ring_full);
 }
 
-static void cap_show_counts(struct seq_file *m, const char *prefix,
-			    const struct cap_counts *counts)
+static void cap_show_counts(struct seq_file *m, const char *prefix, const struct cap_counts *counts)
 {
 	seq_printf(m, "%spackets %llu\n", prefix, counts->packets);
 	seq_printf(m, "%sbytes %llu\n", prefix, counts->bytes);
 	seq_printf(m, "%sdigest %016llx\n", prefix, counts->digest);
 	seq_printf(m, "%smerged %llu\n", prefix, counts->merged);
-	seq_printf(m, "%ssampled_packets %llu\n", prefix,
-		   counts->sampled_packets);
-	seq_printf(m, "%ssampled_cycles %llu\n", prefix,
-		   counts->sampled_cycles);
+	seq_printf(m, "%ssampled_packets %llu\n", prefix, counts->sampled_packets);
+	seq_printf(m, "%ssampled_cycles %llu\n", prefix, counts->sampled_cycles);
 }
 
 static void cap_show_config(struct seq_file *m, const struct cap_port *port)
@@ -92,16 +87,14 @@ static void cap_show_config(struct seq_file *m, const struct cap_port *port)
 	u32 flags = config->flags | READ_ONCE(port->reader_flags);
 
 	seq_printf(m, "state %s\n", port->dev ? "attached" : "gone");
-	seq_printf(m, "path %s\n",
-		   flags & QC_RING_TAKE_DRIVER ? "driver" : "capmod");
+	seq_printf(m, "path %s\n", flags & QC_RING_TAKE_DRIVER ? "driver" : "capmod");
 	seq_printf(m, "scope %s\n", whole ? "path" : "handler");
 	seq_printf(m, "handler %s", qc_handler_name(config->handler.id));
 	if (config->handler.id == QC_HANDLER_SPIN)
 		seq_printf(m, ":%u", config->handler.spin);
 	seq_printf(m, "\nexclusive %d\n", !!(flags & QC_RING_TAKE_EXCLUSIVE));
 	seq_printf(m, "promisc %d\n", !!(config->flags & QC_RING_PROMISC));
-	seq_printf(m, "snaplen %u\n",
-		   config->snaplen == U32_MAX ? 0 : config->snaplen);
+	seq_printf(m, "snaplen %u\n", config->snaplen == U32_MAX ? 0 : config->snaplen);
 }
 
 static void cap_show_total(struct seq_file *m, const struct cap_counts *total)
@@ -110,8 +103,7 @@ static void cap_show_total(struct seq_file *m, const struct cap_counts *total)
 	seq_puts(m, "handler_cycles_per_packet ");
 	if (total->sampled_packets)
 		seq_printf(m, "%llu\n",
-			   DIV_ROUND_CLOSEST(total->sampled_cycles,
-					     total->sampled_packets));
+			   DIV_ROUND_CLOSEST(total->sampled_cycles, total->sampled_packets));
 	else
 		seq_puts(m, "not measured: no frame has been timed\n");
 }
@@ -138,8 +130,7 @@ static int cap_stats_show(struct seq_file *m, void *unused)
 		cap_add_counts(&total, &queues[i].counts);
 	}
 
-	qc_show_header(m, port->name, port->ifindex, port->generation,
-		       &cap_cost);
+	qc_show_header(m, port->name, port->ifindex, port->generation, &cap_cost);
 	cap_show_config(m, port);
 	cap_show_total(m, &total);
 	for (i = 0; i < port->queues; i++) {
@@ -168,8 +159,7 @@ static int cap_histograms_show(struct seq_file *m, void *unused)
 		const struct cap_cpu *theirs = *per_cpu_ptr(port->cpus, cpu);
 
 		for (i = 0; i < QC_HIST_BUCKETS; i++)
-			sum->bucket[i] +=
-				READ_ONCE(theirs->handler_cost.bucket[i]);
+			sum->bucket[i] += READ_ONCE(theirs->handler_cost.bucket[i]);
 	}
 	qc_show_hist(m, "all", qc_hist_name(QC_HIST_HANDLER_COST), sum);
 	kvfree(sum);
@@ -183,8 +173,7 @@ void cap_stats_add(struct cap_port *port, const struct net_device *dev)
 	port->ifindex = dev->ifindex;
 	port->dir = qc_create_dir(dev, cap_root);
 	debugfs_create_file("stats", 0400, port->dir, port, &cap_stats_fops);
-	debugfs_create_file("histograms", 0400, port->dir, port,
-			    &cap_histograms_fops);
+	debugfs_create_file("histograms", 0400, port->dir, port, &cap_histograms_fops);
 }
 
 void cap_stats_remove(struct cap_port *port)

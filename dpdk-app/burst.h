@@ -36,8 +36,8 @@ static __rte_always_inline u32 refcnt_and_segs(const struct rte_mbuf *m)
 	return both;
 }
 
-static __rte_always_inline struct burst_summary burst_scan(
-	struct rte_mbuf **mbufs, unsigned int n, const struct rte_mempool *pool)
+static __rte_always_inline struct burst_summary burst_scan(struct rte_mbuf **mbufs, unsigned int n,
+							   const struct rte_mempool *pool)
 {
 	const u64 odd_flags = RTE_MBUF_F_INDIRECT | RTE_MBUF_F_EXTERNAL |
 			      RTE_MBUF_F_RX_VLAN_STRIPPED;
@@ -56,23 +56,20 @@ static __rte_always_inline struct burst_summary burst_scan(
 		counts |= refcnt_and_segs(m);
 	}
 	/* No count is ever 0, so their OR is 1 only if each is. */
-	summary.plain = counts == (1 << 16 | 1) && !other_pool &&
-			!(flags & odd_flags);
+	summary.plain = counts == (1 << 16 | 1) && !other_pool && !(flags & odd_flags);
 	return summary;
 }
 
 /* Lets the misses on a burst's headers overlap. */
-static __rte_always_inline void burst_prefetch(struct rte_mbuf **mbufs,
-					       unsigned int n)
+static __rte_always_inline void burst_prefetch(struct rte_mbuf **mbufs, unsigned int n)
 {
 	for (unsigned int i = 0; i < n; i++)
 		rte_prefetch0(rte_pktmbuf_mtod(mbufs[i], void *));
 }
 
 /* @count is indexed by enum qc_counter. */
-static __rte_always_inline void burst_count_sizes(
-	struct rte_mbuf **mbufs, unsigned int n,
-	const struct burst_summary *summary, u64 *count)
+static __rte_always_inline void burst_count_sizes(struct rte_mbuf **mbufs, unsigned int n,
+						  const struct burst_summary *summary, u64 *count)
 {
 	unsigned int longer = 0, jumbo = 0;
 
@@ -90,8 +87,7 @@ static __rte_always_inline void burst_count_sizes(
 	count[QC_SIZE_JUMBO] += jumbo;
 }
 
-static inline unsigned int burst_count_stripped(struct rte_mbuf **mbufs,
-						unsigned int n)
+static inline unsigned int burst_count_stripped(struct rte_mbuf **mbufs, unsigned int n)
 {
 	unsigned int tags = 0;
 
@@ -105,8 +101,7 @@ static inline unsigned int burst_count_stripped(struct rte_mbuf **mbufs,
  * go back as it is: the same terms as RTE_ETH_TX_OFFLOAD_MBUF_FAST_FREE, but
  * checked.
  */
-static __rte_always_inline void burst_free(struct rte_mbuf **mbufs,
-					   unsigned int n,
+static __rte_always_inline void burst_free(struct rte_mbuf **mbufs, unsigned int n,
 					   const struct burst_summary *summary,
 					   struct rte_mempool *pool)
 {

@@ -5,7 +5,7 @@
 #include <rte_random.h>
 
 #include "capture.h"
-#include "sources/cpus.h"
+#include "sys/cpus.h"
 #include "telemetry.h"
 
 static int add_poller(struct capture *capture, u64 limit)
@@ -51,15 +51,13 @@ static int add_pollers(struct capture *capture, u64 limit, struct qc_error *err)
 }
 
 /* The port starts last, since from then on its rings fill. */
-int capture_open(struct capture *capture, const struct options *options,
-		 struct writing *writing, bool prefer_vdev,
-		 struct qc_error *err)
+int capture_open(struct capture *capture, const struct options *options, struct writing *writing,
+		 bool prefer_vdev, struct qc_error *err)
 {
 	*capture = (struct capture){
 		.handler = options->handler,
 		.generation = rte_rand_max(INT32_MAX),
-		.events = options->events.events.count ? &options->events :
-							 NULL,
+		.events = options->events.events.count ? &options->events : NULL,
 		.writing = options->writer.path ? writing : NULL,
 		.reading = PTHREAD_MUTEX_INITIALIZER,
 		.asked = true,
@@ -69,8 +67,7 @@ int capture_open(struct capture *capture, const struct options *options,
 	if (port_open(&capture->port, options, prefer_vdev, err))
 		return -1;
 	capture->clocks = qc_own_time_open(&capture->no_clocks);
-	if ((capture->writing &&
-	     writing_open(writing, capture, options, err)) ||
+	if ((capture->writing && writing_open(writing, capture, options, err)) ||
 	    add_pollers(capture, options->count, err) ||
 	    (qc_cpus_read(&capture->cpus) && qc_no_memory(err)) ||
 	    port_start(&capture->port, err)) {
@@ -98,8 +95,7 @@ void capture_close(struct capture *capture)
 /* All are asked before any is waited for, so that the reports are of one time. */
 void capture_collect(struct capture *capture)
 {
-	for (unsigned int i = 0; i < capture->nr_pollers && !capture->asked;
-	     i++)
+	for (unsigned int i = 0; i < capture->nr_pollers && !capture->asked; i++)
 		poller_ask(capture->poller[i]);
 	for (unsigned int i = 0; i < capture->nr_pollers; i++)
 		poller_wait(capture->poller[i]);
@@ -157,8 +153,7 @@ static cpu_set_t control_cpus(const struct port *port, const cpu_set_t *cpus)
 	return CPU_COUNT(&spare) ? spare : *cpus;
 }
 
-static int start_control(pthread_t *thread, struct control *control,
-			 const cpu_set_t *cpus)
+static int start_control(pthread_t *thread, struct control *control, const cpu_set_t *cpus)
 {
 	cpu_set_t affinity = control_cpus(&control->capture->port, cpus);
 	pthread_attr_t attr;
@@ -181,19 +176,15 @@ static int lcore_main(void *arg)
 	return 0;
 }
 
-int capture_run(struct capture *capture, const cpu_set_t *cpus,
-		int (*fn)(void *), void *arg, struct qc_error *err)
+int capture_run(struct capture *capture, const cpu_set_t *cpus, int (*fn)(void *), void *arg,
+		struct qc_error *err)
 {
-	struct control control = { .capture = capture,
-				   .fn = fn,
-				   .arg = arg,
-				   .err = err };
+	struct control control = { .capture = capture, .fn = fn, .arg = arg, .err = err };
 	pthread_t thread;
 	int error = start_control(&thread, &control, cpus);
 
 	if (error)
-		return qc_cannot(err,
-				 "cannot start a thread (%s); raise ulimit -u",
+		return qc_cannot(err, "cannot start a thread (%s); raise ulimit -u",
 				 strerror(error));
 	rte_eal_mp_remote_launch(lcore_main, capture, CALL_MAIN);
 	rte_eal_mp_wait_lcore();

@@ -28,9 +28,8 @@ struct capture {
 };
 
 /* On success the port is receiving, and has its link. @writing is for -w. */
-int capture_open(struct capture *capture, const struct options *options,
-		 struct writing *writing, bool prefer_vdev,
-		 struct qc_error *err);
+int capture_open(struct capture *capture, const struct options *options, struct writing *writing,
+		 bool prefer_vdev, struct qc_error *err);
 void capture_close(struct capture *capture);
 
 /*
@@ -39,8 +38,8 @@ void capture_close(struct capture *capture);
  * thread of its own, and should mostly sleep. That runs on one of the @cpus that
  * does not poll, if there is one.
  */
-int capture_run(struct capture *capture, const cpu_set_t *cpus,
-		int (*control)(void *), void *arg, struct qc_error *err);
+int capture_run(struct capture *capture, const cpu_set_t *cpus, int (*control)(void *), void *arg,
+		struct qc_error *err);
 
 /* These are for @control. The first reports are from before the first poll. */
 void capture_collect(struct capture *capture);

@@ -2,7 +2,7 @@
 #include "compare.h"
 #include "handlers.h"
 #include "record/state.h"
-#include "sources/watch.h"
+#include "source/hooks/watch.h"
 
 static bool adopt(struct qc_handler_spec *handler, const char *name)
 {
@@ -39,8 +39,8 @@ static void adopt_saved(struct qc_handler_spec *handler)
 	for (unsigned int i = 0; i < rows.count; i++) {
 		const struct qc_row *row = &rows.row[i];
 
-		if (row->path != QC_PATH_DPDK && !row->absent &&
-		    row->time_ns >= newest && adopt(handler, row->handler))
+		if (row->path != QC_PATH_DPDK && !row->absent && row->time_ns >= newest &&
+		    adopt(handler, row->handler))
 			newest = row->time_ns;
 	}
 	qc_rows_free(&rows);

@@ -35,8 +35,7 @@ static __rte_always_inline struct tags stripped_tags(const struct rte_mbuf *m)
 }
 
 /* rte_pktmbuf_read() copies only what spans segments. */
-static __rte_always_inline void copy_part(u8 *to, const struct rte_mbuf *m,
-					  u32 offset, u32 length)
+static __rte_always_inline void copy_part(u8 *to, const struct rte_mbuf *m, u32 offset, u32 length)
 {
 	const void *from = rte_pktmbuf_read(m, offset, length, to);
 
@@ -46,8 +45,8 @@ static __rte_always_inline void copy_part(u8 *to, const struct rte_mbuf *m,
 		memcpy(to, from, length);
 }
 
-static __rte_noinline void copy_tagged(u8 *to, const struct rte_mbuf *m,
-				       struct tags tags, u32 caplen)
+static __rte_noinline void copy_tagged(u8 *to, const struct rte_mbuf *m, struct tags tags,
+				       u32 caplen)
 {
 	u32 head = RTE_MIN(caplen, (u32)ADDRESSES);
 	u32 middle = RTE_MIN(caplen - head, tags.length);
@@ -58,8 +57,7 @@ static __rte_noinline void copy_tagged(u8 *to, const struct rte_mbuf *m,
 		copy_part(to + head + middle, m, head, caplen - head - middle);
 }
 
-static __rte_always_inline void copy_frame(struct copier *copier,
-					   const struct rte_mbuf *m, u64 now)
+static __rte_always_inline void copy_frame(struct copier *copier, const struct rte_mbuf *m, u64 now)
 {
 	struct tags tags = stripped_tags(m);
 	u32 len = m->pkt_len + tags.length;
@@ -68,8 +66,7 @@ static __rte_always_inline void copy_frame(struct copier *copier,
 	u64 lost = copier->ring_full - copier->ring_full_told;
 
 	if (unlikely(!record)) {
-		__atomic_store_n(&copier->ring_full, copier->ring_full + 1,
-				 __ATOMIC_RELAXED);
+		__atomic_store_n(&copier->ring_full, copier->ring_full + 1, __ATOMIC_RELAXED);
 		return;
 	}
 	if (unlikely(tags.length))

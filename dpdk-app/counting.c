@@ -7,8 +7,7 @@
 
 static bool in_time(const struct poller *p, u64 ticks)
 {
-	return ticks <= p->counting.ticks + DELAY_SLACK_TICKS &&
-	       !offcpu_interrupted(&p->offcpu);
+	return ticks <= p->counting.ticks + DELAY_SLACK_TICKS && !offcpu_interrupted(&p->offcpu);
 }
 
 static u64 own_ticks(struct poller *p, u64 start, u64 end)
@@ -27,8 +26,7 @@ u64 counting_begin(struct poller *p, u64 stamp)
 	/* Again, as looking for an absence must not count as the poll's work. */
 	for (;;) {
 		counting->away = p->delays.total[QC_DELAY_AWAY];
-		qc_thread_events_read(&counting->thread,
-				      counting->thread.meter.begin);
+		qc_thread_events_read(&counting->thread, counting->thread.meter.begin);
 		end = qc_tsc();
 		if (in_time(p, end - start))
 			break;
@@ -51,8 +49,7 @@ static void omit_if_interrupted(struct poller *p)
 	struct qc_thread_events *thread = &p->counting.thread;
 
 	if (!p->config.handler.fixed_work ||
-	    (p->counting.away == p->delays.total[QC_DELAY_AWAY] &&
-	     !offcpu_interrupted(&p->offcpu)))
+	    (p->counting.away == p->delays.total[QC_DELAY_AWAY] && !offcpu_interrupted(&p->offcpu)))
 		return;
 	for (unsigned int i = 0; i < thread->count; i++)
 		thread->meter.end[i].missed = QC_UNREAD;
@@ -73,8 +70,7 @@ u64 counting_end(struct poller *p, unsigned int packets, u64 stamp)
 	omit_if_interrupted(p);
 	if (qc_meter_wants_dry_run(&thread->meter))
 		qc_thread_events_dry_run(thread);
-	qc_meter_charge(&thread->meter, thread->count, &p->totals.events,
-			packets, 1);
+	qc_meter_charge(&thread->meter, thread->count, &p->totals.events, packets, 1);
 	end = qc_tsc();
 	count[QC_PROBE_CYCLES] += p->counting.before;
 	if (!in_time(p, end - start)) {

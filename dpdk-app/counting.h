@@ -6,7 +6,7 @@
 #ifndef DPDK_CAP_COUNTING_H
 #define DPDK_CAP_COUNTING_H
 
-#include "events/thread.h"
+#include "sys/events/thread.h"
 
 struct poller;
 

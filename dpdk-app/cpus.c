@@ -53,9 +53,7 @@ bool cpus_parse_mask(const char *text, cpu_set_t *cpus)
 
 		if (!isxdigit(digit))
 			return false;
-		if ((strchr(HEX_DIGITS, tolower(digit)) - HEX_DIGITS) >>
-			    cpu % 4 &
-		    1)
+		if ((strchr(HEX_DIGITS, tolower(digit)) - HEX_DIGITS) >> cpu % 4 & 1)
 			CPU_SET(cpu, cpus);
 	}
 	return len > 0;

@@ -22,16 +22,14 @@
 /* Stalls older than this many times the limit no longer explain a delay. */
 #define MATCH_LIMITS 16
 
-void delays_init(struct delays *delays, const struct handler *handler,
-		 u64 tsc_hz)
+void delays_init(struct delays *delays, const struct handler *handler, u64 tsc_hz)
 {
 	u64 longest = tsc_hz / US_PER_S * LONGEST_OWN_DELAY_US;
 
 	*delays = (struct delays){
 		.longest = longest,
 		.limit = handler->fixed_work ? longest : NO_LIMIT,
-		.handler_limit = (u64)handler->state->spin *
-				 MOST_TICKS_PER_INSTRUCTION,
+		.handler_limit = (u64)handler->state->spin * MOST_TICKS_PER_INSTRUCTION,
 	};
 }
 
@@ -46,8 +44,7 @@ u64 delays_away(const struct delays *delays, const struct absence *absence)
 	return absence->ticks + absence->times * delays->overhead;
 }
 
-u64 delays_take_off(struct delays *delays, u64 ticks,
-		    const struct absence *absence)
+u64 delays_take_off(struct delays *delays, u64 ticks, const struct absence *absence)
 {
 	u64 away = RTE_MIN(delays_away(delays, absence), ticks);
 	u64 untimed = RTE_MIN(absence->ticks - absence->timed, away);
@@ -83,8 +80,7 @@ static bool is_foreign(const struct delays *delays, u64 delay, u64 usual)
 	return delay >= delays->limit && delay > usual;
 }
 
-static u64 add_empty(struct delays *delays, u64 ticks,
-		     const struct absence *absence)
+static u64 add_empty(struct delays *delays, u64 ticks, const struct absence *absence)
 {
 	u64 own = delays_take_off(delays, ticks, absence);
 	u64 usual = delays->usual[0], delay = qc_sub(own, usual);
@@ -92,8 +88,7 @@ static u64 add_empty(struct delays *delays, u64 ticks,
 
 	delays_advance(delays, 0);
 	if (absence->times && delay < delays->longest)
-		follow(&delays->overhead,
-		       qc_sub(ticks, absence->ticks + usual) / absence->times);
+		follow(&delays->overhead, qc_sub(ticks, absence->ticks + usual) / absence->times);
 	if (delay <= tolerance(delays, 0, absence))
 		return usual;
 
@@ -121,8 +116,7 @@ static bool match_stall(struct delays *delays, u64 delay)
 
 	if (delays->limit == NO_LIMIT || !delays->idle)
 		return false;
-	delays->matched = RTE_MAX(delays->matched,
-				  qc_sub(seen, MATCH_LIMITS * delays->limit));
+	delays->matched = RTE_MAX(delays->matched, qc_sub(seen, MATCH_LIMITS * delays->limit));
 	if (delay > seen - delays->matched)
 		return false;
 	delays->matched += delay;
@@ -132,13 +126,11 @@ static bool match_stall(struct delays *delays, u64 delay)
 /* There is no usual yet. */
 static u64 first_poll_limit(const struct delays *delays, unsigned int packets)
 {
-	return delays->limit == NO_LIMIT ?
-		       NO_LIMIT :
-		       delays->limit + packets * delays->handler_limit;
+	return delays->limit == NO_LIMIT ? NO_LIMIT :
+					   delays->limit + packets * delays->handler_limit;
 }
 
-static u64 cut_short(struct delays *delays, unsigned int packets, u64 own,
-		     u64 usual)
+static u64 cut_short(struct delays *delays, unsigned int packets, u64 own, u64 usual)
 {
 	unsigned int cuts = delays->cuts + 1;
 
@@ -158,10 +150,8 @@ static u64 add_busy(struct delays *delays, unsigned int packets, u64 ticks,
 	u64 *known = &delays->usual[packets];
 
 	if (!usual && own > first_poll_limit(delays, packets))
-		return cut_short(delays, packets, own,
-				 first_poll_limit(delays, packets));
-	if (usual && (is_foreign(delays, delay, usual) ||
-		      (late && match_stall(delays, delay))))
+		return cut_short(delays, packets, own, first_poll_limit(delays, packets));
+	if (usual && (is_foreign(delays, delay, usual) || (late && match_stall(delays, delay))))
 		return cut_short(delays, packets, own, usual);
 	delays_advance(delays, packets);
 	if (absence->times && *known &&

@@ -48,16 +48,14 @@ struct delays {
 	u64 total[QC_NR_DELAYS];
 };
 
-void delays_init(struct delays *delays, const struct handler *handler,
-		 u64 tsc_hz);
+void delays_init(struct delays *delays, const struct handler *handler, u64 tsc_hz);
 
 static inline u64 delays_slack(unsigned int packets)
 {
 	return packets ? DELAY_SLACK_TICKS : DELAY_EMPTY_SLACK_TICKS;
 }
 
-static inline bool delays_is_late(const struct delays *delays,
-				  unsigned int packets, u64 ticks)
+static inline bool delays_is_late(const struct delays *delays, unsigned int packets, u64 ticks)
 {
 	return ticks > delays->usual[packets] + delays_slack(packets);
 }
@@ -74,8 +72,7 @@ static inline void delays_advance(struct delays *delays, unsigned int packets)
 }
 
 /* Each poll is given to one of these two. The second returns its own ticks. */
-static inline void delays_add_prompt(struct delays *delays,
-				     unsigned int packets, u64 ticks)
+static inline void delays_add_prompt(struct delays *delays, unsigned int packets, u64 ticks)
 {
 	delays->usual[packets] = ticks;
 	delays_advance(delays, packets);
@@ -88,7 +85,6 @@ u64 delays_add_late(struct delays *delays, unsigned int packets, u64 ticks,
 u64 delays_away(const struct delays *delays, const struct absence *absence);
 
 /* Takes @absence off @ticks that are no poll's, and counts it. */
-u64 delays_take_off(struct delays *delays, u64 ticks,
-		    const struct absence *absence);
+u64 delays_take_off(struct delays *delays, u64 ticks, const struct absence *absence);
 
 #endif /* DPDK_CAP_DELAYS_H */

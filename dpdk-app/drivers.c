@@ -11,10 +11,9 @@ static bool is(const struct rte_eth_dev_info *info, const char *driver)
 bool driver_counts_missed(const struct rte_eth_dev_info *info)
 {
 	static const char *const names[] = {
-		"net_bnx2x", "net_bnxt",    "net_e1000_em", "net_e1000_igb",
-		"net_ena",   "net_enic",    "net_i40e",	    "net_iavf",
-		"net_ice",   "net_igc",	    "net_ixgbe",    "net_pcap",
-		"net_qede",  "net_vmxnet3",
+		"net_bnx2x", "net_bnxt", "net_e1000_em", "net_e1000_igb", "net_ena",
+		"net_enic",  "net_i40e", "net_iavf",	 "net_ice",	  "net_igc",
+		"net_ixgbe", "net_pcap", "net_qede",	 "net_vmxnet3",
 	};
 
 	return qc_name_index(names, RTE_DIM(names), info->driver_name) >= 0;
@@ -40,6 +39,5 @@ unsigned int driver_max_queues(const struct rte_eth_dev_info *info)
 {
 	if (!is(info, "net_ixgbe"))
 		return info->max_rx_queues;
-	return RTE_MIN(info->max_rx_queues,
-		       info->reta_size > RTE_ETH_RSS_RETA_SIZE_128 ? 64 : 16);
+	return RTE_MIN(info->max_rx_queues, info->reta_size > RTE_ETH_RSS_RETA_SIZE_128 ? 64 : 16);
 }

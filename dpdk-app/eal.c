@@ -42,8 +42,7 @@ static bool is_usage_error(void)
 }
 
 /* EACCES is EAL's word for any trouble in finding hugepages. */
-static int explain_failure(const struct eal_args *args, int error,
-			   struct qc_error *err)
+static int explain_failure(const struct eal_args *args, int error, struct qc_error *err)
 {
 	bool misused = is_usage_error();
 	const char *cause = console_complaint(rte_strerror(error));
@@ -72,9 +71,8 @@ static int explain_failure(const struct eal_args *args, int error,
 static int explain_no_port(const struct eal_args *args, struct qc_error *err)
 {
 	if (args->pci && geteuid())
-		return qc_cannot(
-			err,
-			"no DPDK port could be opened without root; run it with sudo");
+		return qc_cannot(err,
+				 "no DPDK port could be opened without root; run it with sudo");
 	return qc_cannot(
 		err,
 		"no DPDK port (%s); check the device's arguments, and that its DPDK driver is installed",
@@ -111,8 +109,7 @@ int eal_start(const struct eal_args *args, struct qc_error *err)
 			"'%s' is not an EAL option; choose a port with -- --port, and see dpdk-cap --help",
 			args->argv[ret + 1]);
 	else
-		ret = rte_eth_dev_count_avail() ? 0 :
-						  explain_no_port(args, err);
+		ret = rte_eth_dev_count_avail() ? 0 : explain_no_port(args, err);
 	if (ret)
 		rte_eal_cleanup();
 	return ret;

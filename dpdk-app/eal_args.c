@@ -44,8 +44,7 @@ static void replace_value(struct eal_args *args, const char *value)
 {
 	char **word = &args->argv[optind - 1];
 
-	*word = (char *)qc_phrase("%.*s%s", (int)(optarg - *word), *word,
-				  value);
+	*word = (char *)qc_intern("%.*s%s", (int)(optarg - *word), *word, value);
 }
 
 /* EAL refuses a CPU that does not exist, and panics on one that is barred. */
@@ -56,24 +55,20 @@ static int trim_lcores(struct scan *scan, int option, struct qc_error *err)
 	cpu_set_t wanted, kept;
 
 	if (!(mask ? cpus_parse_mask : cpus_parse_list)(optarg, &wanted))
-		return qc_bad_input(
-			err,
-			"bad -%c '%s'; give CPUs as in -l 0-3,8 or -c 0x10f",
-			option, optarg);
+		return qc_bad_input(err, "bad -%c '%s'; give CPUs as in -l 0-3,8 or -c 0x10f",
+				    option, optarg);
 	CPU_AND(&kept, &wanted, scan->usable);
 	if (!CPU_COUNT(&kept)) {
 		cpus_format_list(scan->usable, text);
-		return qc_bad_input(
-			err,
-			"-%c %s has no CPU that exists and is allowed; use -l %s",
-			option, optarg, text);
+		return qc_bad_input(err, "-%c %s has no CPU that exists and is allowed; use -l %s",
+				    option, optarg, text);
 	}
 
 	cpus_format_list(&kept, text);
 	if (!CPU_EQUAL(&kept, &wanted))
-		scan->args->trimmed = qc_phrase(
-			"-%c %s has CPUs that do not exist or are not allowed; using %s",
-			option, optarg, text);
+		scan->args->trimmed =
+			qc_intern("-%c %s has CPUs that do not exist or are not allowed; using %s",
+				  option, optarg, text);
 	if (mask)
 		cpus_format_mask(&kept, text);
 	replace_value(scan->args, text);
@@ -150,12 +145,11 @@ static int scan_options(struct scan *scan, struct qc_error *err)
 	int option;
 
 	optind = 0;
-	while ((option = getopt_long(args->argc, args->argv, SHORT_OPTIONS,
-				     long_options, NULL)) != -1) {
+	while ((option = getopt_long(args->argc, args->argv, SHORT_OPTIONS, long_options, NULL)) !=
+	       -1) {
 		/* It would take the first word that we add for its value. */
 		if (option == ':')
-			return qc_bad_input(err,
-					    "%s needs a value; give one before --",
+			return qc_bad_input(err, "%s needs a value; give one before --",
 					    args->argv[optind - 1]);
 		if (scan_option(scan, option, err))
 			return -1;
@@ -165,8 +159,7 @@ static int scan_options(struct scan *scan, struct qc_error *err)
 
 static bool is_candidate(const struct scan *scan, const struct nic *nic)
 {
-	return nic_is_for_dpdk(nic) && !nic->other_class &&
-	       !scan->blocked[nic - scan->nics->nic];
+	return nic_is_for_dpdk(nic) && !nic->other_class && !scan->blocked[nic - scan->nics->nic];
 }
 
 /* The NIC that would be port *@number; or NULL, with all of them taken off that. */
@@ -184,8 +177,7 @@ static const struct nic *candidate(const struct scan *scan, u64 *number)
 	return NULL;
 }
 
-static int choose_by_address(struct scan *scan,
-			     const struct rte_pci_addr *address,
+static int choose_by_address(struct scan *scan, const struct rte_pci_addr *address,
 			     struct qc_error *err)
 {
 	const struct nic *nic = nics_find(scan->nics, address);
@@ -214,7 +206,7 @@ static int choose_by_number(struct scan *scan, u64 number, struct qc_error *err)
 				    "no DPDK port '%s'; give a number below %" PRIu64
 				    ", or a PCI address",
 				    args->port, number - rest);
-	args->port = qc_phrase("%" PRIu64, rest);
+	args->port = qc_intern("%" PRIu64, rest);
 	return 0;
 }
 
@@ -253,8 +245,7 @@ static int choose_buses(struct scan *scan, struct qc_error *err)
 {
 	struct eal_args *args = scan->args;
 
-	if (args->pci && !scan->allows_pci && !scan->allows_other &&
-	    choose_nic(scan, err))
+	if (args->pci && !scan->allows_pci && !scan->allows_other && choose_nic(scan, err))
 		return -1;
 	if (!scan->allows_pci && !scan->chosen)
 		args->pci = false;
@@ -276,7 +267,7 @@ static void block_others(const struct scan *scan)
 		const struct nic *nic = &scan->nics->nic[i];
 
 		if (*nic->driver && nic != scan->chosen && !scan->blocked[i])
-			add(scan->args, qc_phrase("-b%s", nic->name));
+			add(scan->args, qc_intern("-b%s", nic->name));
 	}
 }
 
@@ -312,9 +303,8 @@ static int make_words(struct scan *scan, struct qc_error *err)
 	return 0;
 }
 
-int eal_args_make(struct eal_args *args, const struct options *options,
-		  const cpu_set_t *usable, const struct nics *nics,
-		  struct qc_error *err)
+int eal_args_make(struct eal_args *args, const struct options *options, const cpu_set_t *usable,
+		  const struct nics *nics, struct qc_error *err)
 {
 	struct scan scan = {
 		.args = args,
@@ -326,8 +316,7 @@ int eal_args_make(struct eal_args *args, const struct options *options,
 	int ret;
 
 	*args = (struct eal_args){
-		.argv = calloc(options->eal_argc + nics->count + EXTRA_WORDS,
-			       sizeof(char *)),
+		.argv = calloc(options->eal_argc + nics->count + EXTRA_WORDS, sizeof(char *)),
 		.port = options->port,
 		.hugepages = true,
 		.pci = true,

@@ -34,9 +34,8 @@ struct eal_args {
  * Fails if the options can give no port, no CPU, or a port of the kernel's; or if
  * they leave open which NIC is meant.
  */
-int eal_args_make(struct eal_args *args, const struct options *options,
-		  const cpu_set_t *usable, const struct nics *nics,
-		  struct qc_error *err);
+int eal_args_make(struct eal_args *args, const struct options *options, const cpu_set_t *usable,
+		  const struct nics *nics, struct qc_error *err);
 void eal_args_free(struct eal_args *args);
 
 #endif /* DPDK_CAP_EAL_ARGS_H */

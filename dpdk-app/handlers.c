@@ -22,8 +22,8 @@ static __rte_always_inline u64 handle(enum qc_handler_id id, bool check_vlan,
 			vlan = QC_VLAN_PRESENT | m->vlan_tci;
 			wirelen += QC_VLAN_LEN;
 		}
-		digest += qc_handle(id, rte_pktmbuf_mtod(m, const u8 *),
-				    m->data_len, wirelen, vlan, state);
+		digest += qc_handle(id, rte_pktmbuf_mtod(m, const u8 *), m->data_len, wirelen, vlan,
+				    state);
 	}
 	return digest;
 }
@@ -49,14 +49,10 @@ DEFINE_LOOP(spin_plain, QC_HANDLER_SPIN, false)
 DEFINE_LOOP(spin_any, QC_HANDLER_SPIN, true)
 
 static const struct handler templates[] = {
-	[QC_HANDLER_COUNT] = { .plain = loop_count_plain,
-			       .any = loop_count_any },
-	[QC_HANDLER_PARSE] = { .plain = loop_parse_plain,
-			       .any = loop_parse_any },
-	[QC_HANDLER_FLOWS] = { .plain = loop_flows_plain,
-			       .any = loop_flows_any },
-	[QC_HANDLER_FLOWS_SHARED] = { .plain = loop_shared_plain,
-				      .any = loop_shared_any },
+	[QC_HANDLER_COUNT] = { .plain = loop_count_plain, .any = loop_count_any },
+	[QC_HANDLER_PARSE] = { .plain = loop_parse_plain, .any = loop_parse_any },
+	[QC_HANDLER_FLOWS] = { .plain = loop_flows_plain, .any = loop_flows_any },
+	[QC_HANDLER_FLOWS_SHARED] = { .plain = loop_shared_plain, .any = loop_shared_any },
 	[QC_HANDLER_USER] = { .plain = loop_user_plain, .any = loop_user_any },
 	[QC_HANDLER_SPIN] = { .plain = loop_spin_plain, .any = loop_spin_any },
 };
@@ -66,8 +62,8 @@ bool handler_is_built_in(enum qc_handler_id id)
 	return id != QC_HANDLER_USER || QC_HAVE_USER_HANDLER;
 }
 
-static int add_flows(struct handler *handler, enum qc_handler_id id,
-		     const struct handler *first, int socket)
+static int add_flows(struct handler *handler, enum qc_handler_id id, const struct handler *first,
+		     int socket)
 {
 	struct qc_handler_state *state = handler->state;
 
@@ -83,8 +79,7 @@ static int add_flows(struct handler *handler, enum qc_handler_id id,
 	return 0;
 }
 
-static int add_scratch(struct qc_handler_state *state, enum qc_handler_id id,
-		       int socket)
+static int add_scratch(struct qc_handler_state *state, enum qc_handler_id id, int socket)
 {
 	if (id != QC_HANDLER_USER)
 		return 0;
@@ -96,10 +91,8 @@ int handler_init(struct handler *handler, const struct qc_handler_spec *spec,
 		 const struct handler *first, int socket)
 {
 	*handler = templates[spec->id];
-	handler->reads_frames = spec->id != QC_HANDLER_COUNT &&
-				spec->id != QC_HANDLER_SPIN;
-	handler->fixed_work = spec->id != QC_HANDLER_USER &&
-			      spec->id != QC_HANDLER_FLOWS_SHARED;
+	handler->reads_frames = spec->id != QC_HANDLER_COUNT && spec->id != QC_HANDLER_SPIN;
+	handler->fixed_work = spec->id != QC_HANDLER_USER && spec->id != QC_HANDLER_FLOWS_SHARED;
 	handler->state = zalloc_near(sizeof(*handler->state), socket);
 	if (!handler->state)
 		return -1;

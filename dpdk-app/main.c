@@ -15,12 +15,12 @@
 #include "record/state.h"
 #include "run.h"
 #include "signals.h"
-#include "sources/machine.h"
-#include "sources/watch.h"
+#include "source/hooks/watch.h"
+#include "sys/machine.h"
 #include "sweep.h"
 #include "telemetry.h"
-#include "views/rows.h"
-#include "views/tally.h"
+#include "cmd/capture/view.h"
+#include "view/rows.h"
 
 struct app {
 	struct options options;
@@ -57,8 +57,7 @@ static int poll_queues(struct app *app, FILE *recording)
 
 static int cannot_write(struct app *app)
 {
-	return qc_bad_input(&app->err,
-			    "cannot write '%s' (%s); give -o another file",
+	return qc_bad_input(&app->err, "cannot write '%s' (%s); give -o another file",
 			    app->options.output, strerror(errno));
 }
 
@@ -77,8 +76,7 @@ static int poll_into_file(struct app *app)
 static int poll_port(struct app *app)
 {
 	const struct options *options = &app->options;
-	int ret = capture_open(&app->capture, options, &app->writing,
-			       app->eal.vdev, &app->err);
+	int ret = capture_open(&app->capture, options, &app->writing, app->eal.vdev, &app->err);
 
 	console_unmute();
 	if (ret)
@@ -132,20 +130,18 @@ static int show_rows(struct app *app)
 		}
 	}
 	if (app->options.compare)
-		qc_state_complete(rows,
-				  qc_rows_find(rows, QC_PATH_DPDK)->handler);
+		qc_state_complete(rows, qc_rows_find(rows, QC_PATH_DPDK)->handler);
 	qc_rows_match_scopes(rows);
-	return qc_view_rows(qc_stoppable_stream(app->out, signals_pending),
-			    rows, app->options.json, &app->err);
+	return qc_view_rows(qc_stoppable_stream(app->out, signals_pending), rows, app->options.json,
+			    &app->err);
 }
 
 static bool is_same_file(const char *path, FILE *stream)
 {
 	struct stat named, open;
 
-	return !stat(path, &named) && !fstat(fileno(stream), &open) &&
-	       !S_ISCHR(named.st_mode) && named.st_dev == open.st_dev &&
-	       named.st_ino == open.st_ino;
+	return !stat(path, &named) && !fstat(fileno(stream), &open) && !S_ISCHR(named.st_mode) &&
+	       named.st_dev == open.st_dev && named.st_ino == open.st_ino;
 }
 
 /* The row is not saved: with the copying in it, it is not one to compare. */
@@ -193,8 +189,7 @@ static int make_eal_args(struct app *app)
 	if (nics_scan(&nics, "/sys/bus/pci/devices", &app->err))
 		return -1;
 	cpus_usable(&app->cpus);
-	ret = eal_args_make(&app->eal, &app->options, &app->cpus, &nics,
-			    &app->err);
+	ret = eal_args_make(&app->eal, &app->options, &app->cpus, &nics, &app->err);
 	app->options.port = app->eal.port;
 	nics_free(&nics);
 	return ret;
@@ -205,8 +200,7 @@ static int start_guard(struct app *app)
 {
 	if (!app->options.writer.path)
 		return 0;
-	return qc_capture_guard_start(&app->writing.guard, NULL, NULL,
-				      &app->err);
+	return qc_capture_guard_start(&app->writing.guard, NULL, NULL, &app->err);
 }
 
 static int run_app(struct app *app, int argc, char **argv)
@@ -223,10 +217,8 @@ static int run_app(struct app *app, int argc, char **argv)
 		return sweep_run(&app->options, &app->err);
 	app->out = console_take_stdout();
 	if (!app->out)
-		return qc_cannot(&app->err,
-				 "standard output is closed; redirect it instead");
-	if (qc_event_list_probe(&app->options.events, QC_COUNT_THREAD,
-				&app->err) ||
+		return qc_cannot(&app->err, "standard output is closed; redirect it instead");
+	if (qc_event_list_probe(&app->options.events, QC_COUNT_THREAD, &app->err) ||
 	    signals_catch(&app->err) || make_eal_args(app))
 		return -1;
 	if (app->options.compare && !app->options.handler_given)

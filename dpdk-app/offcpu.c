@@ -38,8 +38,7 @@ static u64 ticks_of(const struct offcpu *offcpu, u64 ns)
 	return (u64)((double)ns * offcpu->ticks_per_ns);
 }
 
-void offcpu_init(struct offcpu *offcpu, const struct qc_own_clock *clock,
-		 u64 tsc_hz)
+void offcpu_init(struct offcpu *offcpu, const struct qc_own_clock *clock, u64 tsc_hz)
 {
 	static const struct qc_own_clock still;
 
@@ -66,8 +65,7 @@ struct offcpu_reading offcpu_read(const struct offcpu *offcpu)
 	return now;
 }
 
-struct absence offcpu_since(const struct offcpu *offcpu,
-			    const struct offcpu_reading *first)
+struct absence offcpu_since(const struct offcpu *offcpu, const struct offcpu_reading *first)
 {
 	struct offcpu_reading now = offcpu_read(offcpu);
 	u64 ticks = ticks_of(offcpu, now.away_ns - first->away_ns);

@@ -10,7 +10,7 @@
 #ifndef DPDK_CAP_OFFCPU_H
 #define DPDK_CAP_OFFCPU_H
 
-#include "sources/own_time.h"
+#include "sys/own_time.h"
 
 /* BPF's clock, and the TSC at the same instant. */
 struct offcpu_reading {
@@ -56,8 +56,7 @@ struct absence {
 };
 
 /* @clock may be NULL. */
-void offcpu_init(struct offcpu *offcpu, const struct qc_own_clock *clock,
-		 u64 tsc_hz);
+void offcpu_init(struct offcpu *offcpu, const struct qc_own_clock *clock, u64 tsc_hz);
 
 /* Whether BPF saw the thread leave in the current stretch. */
 static inline bool offcpu_interrupted(const struct offcpu *offcpu)
@@ -68,8 +67,7 @@ static inline bool offcpu_interrupted(const struct offcpu *offcpu)
 struct offcpu_reading offcpu_read(const struct offcpu *offcpu);
 
 /* What BPF saw since @first. */
-struct absence offcpu_since(const struct offcpu *offcpu,
-			    const struct offcpu_reading *first);
+struct absence offcpu_since(const struct offcpu *offcpu, const struct offcpu_reading *first);
 
 /*
  * Ends the current stretch at the stamp @end. If BPF saw anything it ends now,

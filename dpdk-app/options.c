@@ -77,15 +77,11 @@ void options_usage(FILE *out)
 	      out);
 }
 
-int options_number(const char *name, u64 min, u64 max, u64 *number,
-		   struct qc_error *err)
+int options_number(const char *name, u64 min, u64 max, u64 *number, struct qc_error *err)
 {
-	if (qc_parse_u64(optarg, 10, number) && *number >= min &&
-	    *number <= max)
+	if (qc_parse_u64(optarg, 10, number) && *number >= min && *number <= max)
 		return 0;
-	return qc_bad_input(err,
-			    "bad --%s '%s'; give a whole number from %" PRIu64
-			    " to %" PRIu64,
+	return qc_bad_input(err, "bad --%s '%s'; give a whole number from %" PRIu64 " to %" PRIu64,
 			    name, optarg, min, max);
 }
 
@@ -96,19 +92,16 @@ static int parse_seconds(double *seconds, struct qc_error *err)
 	*seconds = strtod(optarg, &end);
 	if (!*end && *seconds > 0 && *seconds <= MAX_SECONDS)
 		return 0;
-	return qc_bad_input(err, "bad --seconds '%s'; give a time such as 2.5",
-			    optarg);
+	return qc_bad_input(err, "bad --seconds '%s'; give a time such as 2.5", optarg);
 }
 
 static int parse_handler(struct options *options, struct qc_error *err)
 {
 	if (!qc_handler_lookup(optarg, &options->handler))
-		return qc_bad_input(err, "unknown handler '%s'; %s", optarg,
-				    QC_HANDLER_CHOICES);
+		return qc_bad_input(err, "unknown handler '%s'; %s", optarg, QC_HANDLER_CHOICES);
 	if (!handler_is_built_in(options->handler.id))
-		return qc_bad_input(
-			err,
-			"the handler 'user' is not built in; run make HANDLER=my.c");
+		return qc_bad_input(err,
+				    "the handler 'user' is not built in; run make HANDLER=my.c");
 	options->handler_given = true;
 	return 0;
 }
@@ -125,8 +118,7 @@ static const char *sweep_list(const struct options *o)
 }
 
 /* @word is the argument in which getopt found @option. */
-static int parse_one(struct options *o, int option, const char *word,
-		     struct qc_error *err)
+static int parse_one(struct options *o, int option, const char *word, struct qc_error *err)
 {
 	switch (option) {
 	case 'L':
@@ -141,13 +133,11 @@ static int parse_one(struct options *o, int option, const char *word,
 	case 'N':
 		return options_number("count", 1, INT64_MAX, &o->count, err);
 	case 'Q':
-		return options_number("queues", 1, QC_MAX_QUEUES, &o->queues,
-				      err);
+		return options_number("queues", 1, QC_MAX_QUEUES, &o->queues, err);
 	case 'M':
 		return options_number("mtu", MIN_MTU, UINT16_MAX, &o->mtu, err);
 	case 'B':
-		return options_number("mbufs", MIN_MBUFS, MAX_MBUFS, &o->mbufs,
-				      err);
+		return options_number("mbufs", MIN_MBUFS, MAX_MBUFS, &o->mbufs, err);
 	case 'P':
 		o->port = optarg;
 		return 0;
@@ -179,9 +169,7 @@ static int parse_one(struct options *o, int option, const char *word,
 		o->help = true;
 		return 0;
 	case ':':
-		return qc_bad_input(err,
-				    "%s needs a value; see dpdk-cap --help",
-				    word);
+		return qc_bad_input(err, "%s needs a value; see dpdk-cap --help", word);
 	default:
 		return qc_bad_input(
 			err,
@@ -191,14 +179,12 @@ static int parse_one(struct options *o, int option, const char *word,
 }
 
 /* @argv starts with "--", which getopt takes for the program's name. */
-static int parse_own(struct options *o, int argc, char **argv,
-		     struct qc_error *err)
+static int parse_own(struct options *o, int argc, char **argv, struct qc_error *err)
 {
 	int option, at = 1;
 
 	optind = 0;
-	while ((option = getopt_long(argc, argv, "-:ho:w:s:C:G:W:",
-				     long_options, NULL)) != -1) {
+	while ((option = getopt_long(argc, argv, "-:ho:w:s:C:G:W:", long_options, NULL)) != -1) {
 		if (parse_one(o, option, argv[at], err))
 			return -1;
 		at = optind;
@@ -206,8 +192,7 @@ static int parse_own(struct options *o, int argc, char **argv,
 	return optind < argc ? parse_one(o, '?', argv[optind], err) : 0;
 }
 
-int options_parse(struct options *o, int argc, char **argv,
-		  struct qc_error *err)
+int options_parse(struct options *o, int argc, char **argv, struct qc_error *err)
 {
 	int split;
 
@@ -218,16 +203,14 @@ int options_parse(struct options *o, int argc, char **argv,
 		.writer.snaplen = QC_RING_MAX_SNAPLEN,
 	};
 	for (split = 1; split < argc && strcmp(argv[split], "--") != 0; split++)
-		if (!strcmp(argv[split], "--help") ||
-		    !strcmp(argv[split], "-h"))
+		if (!strcmp(argv[split], "--help") || !strcmp(argv[split], "-h"))
 			o->help = true;
 	o->eal_argc = split;
 	o->eal_argv = argv;
 
 	if (split < argc && parse_own(o, argc - split, argv + split, err))
 		return -1;
-	if (o->control &&
-	    (o->compare || o->output || o->count || o->seconds > 0))
+	if (o->control && (o->compare || o->output || o->count || o->seconds > 0))
 		return qc_bad_input(
 			err,
 			"--control runs until its input ends; leave out --compare, --seconds, --count and -o");

@@ -7,8 +7,8 @@
 
 #include <qcycles/handler_spec.h>
 
-#include "capture/writer.h"
-#include "events/list.h"
+#include "cmd/capture/writer.h"
+#include "sys/events/list.h"
 
 /* What was not given is 0 or NULL, unless it has a default. */
 struct options {
@@ -35,15 +35,12 @@ struct options {
 	bool help;
 };
 
-int options_parse(struct options *options, int argc, char **argv,
-		  struct qc_error *err);
+int options_parse(struct options *options, int argc, char **argv, struct qc_error *err);
 void options_usage(FILE *out);
 
 /* For the parser's own two files. The first two read getopt's optarg. */
-int options_number(const char *name, u64 min, u64 max, u64 *number,
-		   struct qc_error *err);
-int options_parse_writer(struct options *options, int option,
-			 struct qc_error *err);
+int options_number(const char *name, u64 min, u64 max, u64 *number, struct qc_error *err);
+int options_parse_writer(struct options *options, int option, struct qc_error *err);
 int options_check_writer(struct options *options, struct qc_error *err);
 
 #endif /* DPDK_CAP_OPTIONS_H */

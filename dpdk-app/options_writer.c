@@ -14,10 +14,9 @@ static int parse_file_size(u64 *bytes, struct qc_error *err)
 	double megabytes = strtod(optarg, &end);
 
 	if (*end || !(megabytes >= MIN_FILE_MB && megabytes <= MAX_FILE_MB))
-		return qc_bad_input(
-			err,
-			"bad --file-size '%s'; give millions of bytes, such as 100",
-			optarg);
+		return qc_bad_input(err,
+				    "bad --file-size '%s'; give millions of bytes, such as 100",
+				    optarg);
 	*bytes = (u64)(megabytes * 1e6);
 	return 0;
 }
@@ -29,22 +28,18 @@ int options_parse_writer(struct options *o, int option, struct qc_error *err)
 
 	switch (option) {
 	case 's':
-		if (options_number("snaplen", 0, QC_RING_MAX_SNAPLEN, &snaplen,
-				   err))
+		if (options_number("snaplen", 0, QC_RING_MAX_SNAPLEN, &snaplen, err))
 			return -1;
 		writer->snaplen = snaplen ?: QC_RING_MAX_SNAPLEN;
 		return 0;
 	case 'C':
 		return parse_file_size(&writer->rotate_bytes, err);
 	case 'G':
-		return options_number("file-seconds", 1, INT32_MAX,
-				      &writer->rotate_seconds, err);
+		return options_number("file-seconds", 1, INT32_MAX, &writer->rotate_seconds, err);
 	case 'W':
-		return options_number("files", 1, INT32_MAX, &writer->files,
-				      err);
+		return options_number("files", 1, INT32_MAX, &writer->files, err);
 	case 'R':
-		return options_number("ring-mb", 1, QC_RING_MAX_MB, &o->ring_mb,
-				      err);
+		return options_number("ring-mb", 1, QC_RING_MAX_MB, &o->ring_mb, err);
 	case 'F':
 		o->format = optarg;
 		return 0;
@@ -58,11 +53,9 @@ int options_parse_writer(struct options *o, int option, struct qc_error *err)
 int options_check_writer(struct options *o, struct qc_error *err)
 {
 	if (!o->writer.path)
-		return o->needs_writer ?
-			       qc_bad_input(err,
-					    "%s is for a capture; add -w FILE",
-					    o->needs_writer) :
-			       0;
+		return o->needs_writer ? qc_bad_input(err, "%s is for a capture; add -w FILE",
+						      o->needs_writer) :
+					 0;
 	if (o->compare || o->sweep || o->control)
 		return qc_bad_input(
 			err,
@@ -70,5 +63,5 @@ int options_check_writer(struct options *o, struct qc_error *err)
 	o->writer.count = o->count;
 	o->count = 0;
 	return qc_writer_choose_format(&o->writer, o->format, err) ?:
-		       qc_writer_check(&o->writer, err);
+								     qc_writer_check(&o->writer, err);
 }

@@ -12,8 +12,7 @@ static bool is_ethernet(const char *directory, const char *name)
 {
 	char class[sizeof(ETHERNET_CLASS)];
 
-	qc_file_read(QC_PATH("%s/%s/class", directory, name), class,
-		     sizeof(class));
+	qc_file_read(QC_PATH("%s/%s/class", directory, name), class, sizeof(class));
 	return !strcmp(class, ETHERNET_CLASS);
 }
 
@@ -24,8 +23,7 @@ static int add(struct nics *nics, const char *directory, const char *name)
 	if (rte_pci_addr_parse(name, &nic.address))
 		return 0;
 	QC_TEXT_SET(nic.name, name);
-	qc_link_name(QC_PATH("%s/%s/driver", directory, name), nic.driver,
-		     sizeof(nic.driver));
+	qc_link_name(QC_PATH("%s/%s/driver", directory, name), nic.driver, sizeof(nic.driver));
 	nic.other_class = !is_ethernet(directory, name);
 	if (nic.other_class && !nic_is_for_dpdk(&nic))
 		return 0;
@@ -72,8 +70,7 @@ void nics_free(struct nics *nics)
 
 bool nic_is_for_dpdk(const struct nic *nic)
 {
-	static const char *const drivers[] = { "vfio-pci", "uio_pci_generic",
-					       "igb_uio" };
+	static const char *const drivers[] = { "vfio-pci", "uio_pci_generic", "igb_uio" };
 
 	return qc_name_index(drivers, QC_ARRAY_SIZE(drivers), nic->driver) >= 0;
 }
@@ -88,8 +85,7 @@ static bool is_bnx2(const struct nic *nic)
 	return !strcmp(nic->driver, "bnx2");
 }
 
-static const struct nic *first(const struct nics *nics,
-			       bool (*matches)(const struct nic *))
+static const struct nic *first(const struct nics *nics, bool (*matches)(const struct nic *))
 {
 	for (unsigned int i = 0; i < nics->count; i++)
 		if (matches(&nics->nic[i]))
@@ -115,8 +111,7 @@ bool devargs_pci_address(const char *devargs, struct rte_pci_addr *address)
 	return !rte_pci_addr_parse(name, address);
 }
 
-const struct nic *nics_find(const struct nics *nics,
-			    const struct rte_pci_addr *address)
+const struct nic *nics_find(const struct nics *nics, const struct rte_pci_addr *address)
 {
 	for (unsigned int i = 0; i < nics->count; i++)
 		if (!rte_pci_addr_cmp(address, &nics->nic[i].address))

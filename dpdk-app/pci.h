@@ -29,8 +29,7 @@ void nics_free(struct nics *nics);
 
 bool nic_is_kernels(const struct nic *nic);
 bool nic_is_for_dpdk(const struct nic *nic);
-const struct nic *nics_find(const struct nics *nics,
-			    const struct rte_pci_addr *address);
+const struct nic *nics_find(const struct nics *nics, const struct rte_pci_addr *address);
 
 /* @devargs is the value of EAL's -a. False if it names no PCI device. */
 bool devargs_pci_address(const char *devargs, struct rte_pci_addr *address);

@@ -35,21 +35,17 @@ static __rte_always_inline enum poller_request pending(struct poller *p)
 	return __atomic_load_n(&p->request, __ATOMIC_ACQUIRE);
 }
 
-static __rte_always_inline bool is_prompt(const struct poller *p,
-					  unsigned int packets, u64 ticks)
+static __rte_always_inline bool is_prompt(const struct poller *p, unsigned int packets, u64 ticks)
 {
-	return !delays_is_late(&p->delays, packets, ticks) &&
-	       !offcpu_interrupted(&p->offcpu);
+	return !delays_is_late(&p->delays, packets, ticks) && !offcpu_interrupted(&p->offcpu);
 }
 
-static __rte_noinline u64 end_late_empty_poll(struct poller *p, u64 start,
-					      u64 end)
+static __rte_noinline u64 end_late_empty_poll(struct poller *p, u64 start, u64 end)
 {
 	struct absence absence = offcpu_end(&p->offcpu, end);
 	u64 own = delays_add_late(&p->delays, 0, absence.end - start, &absence);
 
-	qc_account_empty(&p->totals.account, absence.end - own, absence.end,
-			 &p->config.cost);
+	qc_account_empty(&p->totals.account, absence.end - own, absence.end, &p->config.cost);
 	return offcpu_begin(&p->offcpu);
 }
 
@@ -69,8 +65,7 @@ static __rte_always_inline u64 end_empty_poll(struct poller *p, u64 start)
 	return end;
 }
 
-static __rte_always_inline u64 count_poll(struct poller *p,
-					  const struct qc_poll *poll)
+static __rte_always_inline u64 count_poll(struct poller *p, const struct qc_poll *poll)
 {
 	u64 busy = qc_account_busy(&p->totals.account, poll, &p->config.cost);
 
@@ -78,8 +73,7 @@ static __rte_always_inline u64 count_poll(struct poller *p,
 	return busy;
 }
 
-static void count_sample(struct poller *p, u32 packets, u64 busy,
-			 struct qc_sample sample)
+static void count_sample(struct poller *p, u32 packets, u64 busy, struct qc_sample sample)
 {
 	const struct qc_sampler *sampler = &p->totals.account.sampler;
 
@@ -91,16 +85,14 @@ static void count_sample(struct poller *p, u32 packets, u64 busy,
 	p->time_single = !sampler->in_pair && sampler->seed >> 16 & 1;
 }
 
-static void count_spans(struct poller *p, u32 packets, u64 busy,
-			const struct spans *spans)
+static void count_spans(struct poller *p, u32 packets, u64 busy, const struct spans *spans)
 {
 	if (!spans->single) {
 		count_sample(p, packets, busy, spans->sample);
 		return;
 	}
 	qc_hist_add(&p->totals.hist[QC_HIST_HANDLER_COST],
-		    qc_clamp(spans->sample.stage[QC_STAGE_HANDLER], busy),
-		    packets);
+		    qc_clamp(spans->sample.stage[QC_STAGE_HANDLER], busy), packets);
 	p->time_single = false;
 }
 
@@ -135,25 +127,20 @@ static __rte_noinline u64 end_rare_poll(struct poller *p, struct qc_poll poll,
 	return offcpu_begin(&p->offcpu);
 }
 
-static __rte_noinline void shorten_span(struct poller *p,
-					const struct offcpu_reading *first,
+static __rte_noinline void shorten_span(struct poller *p, const struct offcpu_reading *first,
 					struct qc_sample *sample)
 {
 	struct absence absence = offcpu_since(&p->offcpu, first);
 
-	sample->stage[QC_STAGE_HANDLER] -= (s64)delays_away(&p->delays,
-							    &absence);
+	sample->stage[QC_STAGE_HANDLER] -= (s64)delays_away(&p->delays, &absence);
 }
 
-static __rte_always_inline void time_handler(struct poller *p,
-					     handler_loop loop,
-					     struct rte_mbuf **mbufs,
-					     unsigned int n,
+static __rte_always_inline void time_handler(struct poller *p, handler_loop loop,
+					     struct rte_mbuf **mbufs, unsigned int n,
 					     struct qc_sample *sample)
 {
 	const volatile struct qc_own_clock *clock = p->offcpu.clock;
-	struct offcpu_reading first = { .sequence = clock->sequence,
-					.away_ns = clock->away_ns };
+	struct offcpu_reading first = { .sequence = clock->sequence, .away_ns = clock->away_ns };
 	u64 begin = qc_span_begin(sample);
 
 	p->totals.digest += loop(mbufs, n, p->config.handler.state);
@@ -163,9 +150,8 @@ static __rte_always_inline void time_handler(struct poller *p,
 }
 
 /* One packet, picked at random, stands for all @n in the histogram. */
-static void time_one_packet(struct poller *p, handler_loop loop,
-			    struct rte_mbuf **mbufs, unsigned int n,
-			    struct qc_sample *sample)
+static void time_one_packet(struct poller *p, handler_loop loop, struct rte_mbuf **mbufs,
+			    unsigned int n, struct qc_sample *sample)
 {
 	unsigned int pick = (p->totals.account.sampler.seed >> 8) % n;
 	struct qc_handler_state *state = p->config.handler.state;
@@ -181,8 +167,8 @@ static void time_one_packet(struct poller *p, handler_loop loop,
  * another poll.
  */
 static __rte_noinline void sample_handler(struct poller *p, handler_loop loop,
-					  struct rte_mbuf **mbufs,
-					  unsigned int n, struct spans *spans)
+					  struct rte_mbuf **mbufs, unsigned int n,
+					  struct spans *spans)
 {
 	*spans = (struct spans){ .single = p->time_single };
 	if (spans->single)
@@ -191,8 +177,7 @@ static __rte_noinline void sample_handler(struct poller *p, handler_loop loop,
 		time_handler(p, loop, mbufs, n, &spans->sample);
 }
 
-static __rte_always_inline u64 busy_poll(struct poller *p, u64 start,
-					 struct rte_mbuf **mbufs,
+static __rte_always_inline u64 busy_poll(struct poller *p, u64 start, struct rte_mbuf **mbufs,
 					 unsigned int n, struct copier *copier)
 {
 	const struct handler *handler = &p->config.handler;
@@ -235,8 +220,7 @@ static __rte_always_inline bool below_limit(const struct poller *p)
 }
 
 /* Once asked for something, it goes on until the ring is empty or has turned. */
-static __rte_always_inline void poll_until_asked(struct poller *p,
-						 const bool extras)
+static __rte_always_inline void poll_until_asked(struct poller *p, const bool extras)
 {
 	const bool counting = extras && p->config.events;
 	int backlog = p->config.ring_size;
@@ -251,8 +235,7 @@ static __rte_always_inline void poll_until_asked(struct poller *p,
 
 		if (counting)
 			now = counting_begin(p, now);
-		n = rte_eth_rx_burst(p->config.port, p->config.queue, mbufs,
-				     BURST_SIZE);
+		n = rte_eth_rx_burst(p->config.port, p->config.queue, mbufs, BURST_SIZE);
 		if (!n) {
 			now = end_empty_poll(p, now);
 			if (counting)
@@ -261,8 +244,7 @@ static __rte_always_inline void poll_until_asked(struct poller *p,
 				return;
 			continue;
 		}
-		now = busy_poll(p, now, mbufs, n,
-				extras ? p->config.copier : NULL);
+		now = busy_poll(p, now, mbufs, n, extras ? p->config.copier : NULL);
 		if (counting)
 			now = counting_end(p, n, now);
 		if (unlikely(!below_limit(p)))
@@ -297,8 +279,7 @@ static void start_clocks(struct poller *p)
 {
 	struct qc_own_time *clocks = p->config.clocks;
 
-	offcpu_init(&p->offcpu,
-		    clocks ? qc_own_time_enrol(clocks, p->config.queue) : NULL,
+	offcpu_init(&p->offcpu, clocks ? qc_own_time_enrol(clocks, p->config.queue) : NULL,
 		    rte_get_tsc_hz());
 	delays_init(&p->delays, &p->config.handler, rte_get_tsc_hz());
 }
@@ -339,8 +320,7 @@ const struct poller_totals *poller_wait(struct poller *p)
 
 u64 poller_packets(const struct poller *p)
 {
-	return __atomic_load_n(&p->totals.account.count[QC_PACKETS],
-			       __ATOMIC_RELAXED);
+	return __atomic_load_n(&p->totals.account.count[QC_PACKETS], __ATOMIC_RELAXED);
 }
 
 void poller_stop(struct poller *p)

@@ -21,16 +21,12 @@
 #define RSS_FIELDS (RTE_ETH_RSS_IP | RTE_ETH_RSS_TCP | RTE_ETH_RSS_UDP)
 
 /* What a frame may hold besides its payload. */
-#define FRAME_OVERHEAD \
-	(RTE_ETHER_HDR_LEN + 2 * RTE_VLAN_HLEN + RTE_ETHER_CRC_LEN)
+#define FRAME_OVERHEAD (RTE_ETHER_HDR_LEN + 2 * RTE_VLAN_HLEN + RTE_ETHER_CRC_LEN)
 
-static int refused(const struct port *port, const char *step, int error,
-		   struct qc_error *err)
+static int refused(const struct port *port, const char *step, int error, struct qc_error *err)
 {
-	return qc_cannot(
-		err,
-		"%s failed to %s (%s); try other --queues, --mtu or --mbufs",
-		port->name, step, console_complaint(rte_strerror(-error)));
+	return qc_cannot(err, "%s failed to %s (%s); try other --queues, --mtu or --mbufs",
+			 port->name, step, console_complaint(rte_strerror(-error)));
 }
 
 bool port_is_vdev(u16 id)
@@ -61,18 +57,16 @@ static bool named_port(const char *name, u16 *id)
 	return number < RTE_MAX_ETHPORTS && rte_eth_dev_is_valid_port(*id);
 }
 
-static int choose_port(struct port *port, const char *name, bool prefer_vdev,
-		       struct qc_error *err)
+static int choose_port(struct port *port, const char *name, bool prefer_vdev, struct qc_error *err)
 {
 	int ret;
 
 	port->id = default_port(prefer_vdev);
 	rte_eth_dev_get_name_by_port(port->id, port->name);
 	if (name && !named_port(name, &port->id))
-		return qc_bad_input(
-			err,
-			"no DPDK port '%s'; give a number below %u, or a name such as %s",
-			name, rte_eth_dev_count_avail(), port->name);
+		return qc_bad_input(err,
+				    "no DPDK port '%s'; give a number below %u, or a name such as %s",
+				    name, rte_eth_dev_count_avail(), port->name);
 	rte_eth_dev_get_name_by_port(port->id, port->name);
 
 	console_forget();
@@ -87,10 +81,8 @@ static int choose_queues(struct port *port, u64 wanted, struct qc_error *err)
 	unsigned int lcore, i = 0;
 
 	if (!device)
-		return qc_cannot(
-			err,
-			"%s has no receive queue; choose another with --port",
-			port->name);
+		return qc_cannot(err, "%s has no receive queue; choose another with --port",
+				 port->name);
 	if (wanted > most)
 		return qc_bad_input(
 			err,
@@ -114,38 +106,34 @@ static int configure(struct port *port, u16 nr_tx, struct qc_error *err)
 	int ret;
 
 	if (port->mtu > port->info.max_mtu)
-		return qc_bad_input(err,
-				    "--mtu %u is too large for %s; use at most %u",
-				    port->mtu, port->name, port->info.max_mtu);
+		return qc_bad_input(err, "--mtu %u is too large for %s; use at most %u", port->mtu,
+				    port->name, port->info.max_mtu);
 	if (port->nr_queues > 1 && fields) {
 		conf.rxmode.mq_mode = RTE_ETH_MQ_RX_RSS;
 		conf.rx_adv_conf.rss_conf.rss_hf = fields;
 	}
 	/* Only when needed: it selects a slower receive function. */
 	if (port->mtu + FRAME_OVERHEAD > RTE_MBUF_DEFAULT_DATAROOM)
-		conf.rxmode.offloads = RTE_ETH_RX_OFFLOAD_SCATTER &
-				       port->info.rx_offload_capa;
+		conf.rxmode.offloads = RTE_ETH_RX_OFFLOAD_SCATTER & port->info.rx_offload_capa;
 
 	ret = rte_eth_dev_configure(port->id, port->nr_queues, nr_tx, &conf);
 	if (!ret)
-		ret = rte_eth_dev_adjust_nb_rx_tx_desc(port->id,
-						       &port->ring_size, NULL);
+		ret = rte_eth_dev_adjust_nb_rx_tx_desc(port->id, &port->ring_size, NULL);
 	return ret ? refused(port, "take its settings", ret, err) : 0;
 }
 
-static struct rte_mempool *create_pool(unsigned int queue, unsigned int mbufs,
-				       int socket)
+static struct rte_mempool *create_pool(unsigned int queue, unsigned int mbufs, int socket)
 {
 	char name[RTE_MEMPOOL_NAMESIZE];
 
 	snprintf(name, sizeof(name), "rx%u", queue);
-	return rte_pktmbuf_pool_create(name, mbufs, POOL_CACHE_SIZE, 0,
-				       RTE_MBUF_DEFAULT_BUF_SIZE, socket);
+	return rte_pktmbuf_pool_create(name, mbufs, POOL_CACHE_SIZE, 0, RTE_MBUF_DEFAULT_BUF_SIZE,
+				       socket);
 }
 
 /* Buffers go on the NIC's node; a virtual device has none, so on the lcore's. */
-static int add_rx_queue(struct port *port, unsigned int index,
-			unsigned int mbufs, struct qc_error *err)
+static int add_rx_queue(struct port *port, unsigned int index, unsigned int mbufs,
+			struct qc_error *err)
 {
 	struct rte_eth_rxconf conf = port->info.default_rxconf;
 	struct port_queue *queue = &port->queue[index];
@@ -171,14 +159,12 @@ static int add_rx_queue(struct port *port, unsigned int index,
 	 */
 	if (port->nr_queues > 1 && !driver_hides_early_drops(&port->info))
 		conf.rx_drop_en = 1;
-	ret = rte_eth_rx_queue_setup(port->id, index, port->ring_size, socket,
-				     &conf, queue->pool);
+	ret = rte_eth_rx_queue_setup(port->id, index, port->ring_size, socket, &conf, queue->pool);
 	return ret ? refused(port, "set up a receive queue", ret, err) : 0;
 }
 
 /* Nothing is sent, but some drivers have queues only in pairs. */
-static int add_queues(struct port *port, unsigned int mbufs,
-		      struct qc_error *err)
+static int add_queues(struct port *port, unsigned int mbufs, struct qc_error *err)
 {
 	u16 nr_tx = RTE_MIN(port->nr_queues, port->info.max_tx_queues);
 
@@ -188,18 +174,16 @@ static int add_queues(struct port *port, unsigned int mbufs,
 		if (add_rx_queue(port, i, mbufs, err))
 			return -1;
 	for (unsigned int i = 0; i < nr_tx; i++) {
-		int ret = rte_eth_tx_queue_setup(port->id, i, 0, SOCKET_ID_ANY,
-						 NULL);
+		int ret = rte_eth_tx_queue_setup(port->id, i, 0, SOCKET_ID_ANY, NULL);
 
 		if (ret)
-			return refused(port, "set up a transmit queue", ret,
-				       err);
+			return refused(port, "set up a transmit queue", ret, err);
 	}
 	return 0;
 }
 
-int port_open(struct port *port, const struct options *options,
-	      bool prefer_vdev, struct qc_error *err)
+int port_open(struct port *port, const struct options *options, bool prefer_vdev,
+	      struct qc_error *err)
 {
 	*port = (struct port){ .mtu = options->mtu, .ring_size = RX_RING_SIZE };
 	if (choose_port(port, options->port, prefer_vdev, err) ||

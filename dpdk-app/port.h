@@ -27,8 +27,8 @@ struct port {
  * Configures the port that @options names. Without a name it is the first, or
  * if @prefer_vdev the first virtual one. It does not receive yet.
  */
-int port_open(struct port *port, const struct options *options,
-	      bool prefer_vdev, struct qc_error *err);
+int port_open(struct port *port, const struct options *options, bool prefer_vdev,
+	      struct qc_error *err);
 
 bool port_is_vdev(u16 id);
 

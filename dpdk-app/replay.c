@@ -6,21 +6,19 @@
 
 #include "base/file.h"
 #include "replay.h"
-#include "sources/pcap_file.h"
+#include "sys/pcap_file.h"
 
 #define KEY "rx_pcap="
 #define MAX_SNAPLEN 262144
 
-static int read_file(struct qc_pcap_file *file, const char *path,
-		     struct qc_error *err)
+static int read_file(struct qc_pcap_file *file, const char *path, struct qc_error *err)
 {
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
 
 	if (fd < 0)
 		return qc_bad_input(err, "cannot read '%s': %m", path);
 	if (qc_pcap_read(file, fd))
-		return qc_bad_input(err, "cannot replay '%s': %s", path,
-				    file->error);
+		return qc_bad_input(err, "cannot replay '%s': %s", path, file->error);
 	return 0;
 }
 
@@ -32,16 +30,13 @@ static const char *plain_copy(const char *path, struct qc_error *err)
 	pcap_t *ethernet = pcap_open_dead(DLT_EN10MB, MAX_SNAPLEN);
 	struct qc_pcap_file file = { .frame = pcap_dump };
 
-	copy = qc_phrase("/proc/self/fd/%d", fd);
+	copy = qc_intern("/proc/self/fd/%d", fd);
 	if (fd >= 0 && ethernet)
 		file.user = pcap_dump_open(ethernet, copy);
 	ret = file.user ? read_file(&file, path, err) : 0;
-	if (!file.user || pcap_dump_flush(file.user) ||
-	    ferror(pcap_dump_file(file.user)))
-		ret = qc_cannot(
-			err,
-			"cannot unpack '%s' into %s: %m; gunzip it, or set TMPDIR",
-			path, directory);
+	if (!file.user || pcap_dump_flush(file.user) || ferror(pcap_dump_file(file.user)))
+		ret = qc_cannot(err, "cannot unpack '%s' into %s: %m; gunzip it, or set TMPDIR",
+				path, directory);
 	if (file.user)
 		pcap_dump_close(file.user);
 	if (ethernet)
@@ -62,8 +57,8 @@ static const char *prepare_file(const char *path, struct qc_error *err)
 	return file.gzipped ? plain_copy(path, err) : path;
 }
 
-static int check_output(const char *input, const char *option,
-			const char *output, struct qc_error *err)
+static int check_output(const char *input, const char *option, const char *output,
+			struct qc_error *err)
 {
 	if (!output || !qc_same_file(input, output))
 		return 0;
@@ -73,8 +68,7 @@ static int check_output(const char *input, const char *option,
 		option, output);
 }
 
-static int write_words(FILE *out, char *words, const struct options *options,
-		       struct qc_error *err)
+static int write_words(FILE *out, char *words, const struct options *options, struct qc_error *err)
 {
 	const char *word, *previous = "", *file = "";
 
@@ -85,8 +79,7 @@ static int write_words(FILE *out, char *words, const struct options *options,
 			const char *input = word + strlen(KEY);
 
 			if (check_output(input, "-o", options->output, err) ||
-			    check_output(input, "-w", options->writer.path,
-					 err))
+			    check_output(input, "-w", options->writer.path, err))
 				return -1;
 			/* One file is often given once for each queue. */
 			if (strcmp(word, previous) != 0)
@@ -101,8 +94,7 @@ static int write_words(FILE *out, char *words, const struct options *options,
 	return 0;
 }
 
-int replay_prepare(char **argument, const struct options *options,
-		   struct qc_error *err)
+int replay_prepare(char **argument, const struct options *options, struct qc_error *err)
 {
 	char *prepared = NULL;
 	size_t size;

@@ -10,7 +10,6 @@
  * cannot open a gzipped file. So each is read first. If --vdev's @argument
  * names a gzipped file, it is replaced by one that names a plain copy.
  */
-int replay_prepare(char **argument, const struct options *options,
-		   struct qc_error *err);
+int replay_prepare(char **argument, const struct options *options, struct qc_error *err);
 
 #endif /* DPDK_CAP_REPLAY_H */

@@ -19,9 +19,9 @@ static size_t mapping_size(u64 size, u32 snaplen)
 static int add_ring(struct rings *rings, u64 size, u32 snaplen)
 {
 	unsigned int queue = rings->merge.count;
-	struct qc_ring_control *control =
-		mmap(NULL, mapping_size(size, snaplen), PROT_READ | PROT_WRITE,
-		     MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+	struct qc_ring_control *control = mmap(NULL, mapping_size(size, snaplen),
+					       PROT_READ | PROT_WRITE,
+					       MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
 	u8 *data = (u8 *)(control + 1);
 
 	if (control == MAP_FAILED)
@@ -31,18 +31,15 @@ static int add_ring(struct rings *rings, u64 size, u32 snaplen)
 		.snaplen = snaplen,
 		.queue = queue,
 	};
-	rings->cursor[queue] = (struct qc_cursor){ .control = control,
-						   .data = data,
-						   .size = size };
+	rings->cursor[queue] = (struct qc_cursor){ .control = control, .data = data, .size = size };
 	rings->merge.count++;
 	return 0;
 }
 
 int rings_open(struct rings *rings, unsigned int queues, u64 size, u32 snaplen)
 {
-	rings->merge = (struct qc_merge){ .cursor = rings->cursor,
-					  .heap = rings->heap,
-					  .now = real_time };
+	rings->merge =
+		(struct qc_merge){ .cursor = rings->cursor, .heap = rings->heap, .now = real_time };
 	while (rings->merge.count < queues)
 		if (add_ring(rings, size, snaplen))
 			return -1;

@@ -34,8 +34,7 @@ static enum wake sleep_for(double seconds, int input)
 		{ .fd = input, .events = POLLIN },
 	};
 
-	if (poll(fds, RTE_DIM(fds), (int)ceil(fmax(seconds, 0) * MS_PER_S)) <=
-	    0)
+	if (poll(fds, RTE_DIM(fds), (int)ceil(fmax(seconds, 0) * MS_PER_S)) <= 0)
 		return WAKE_TIMEOUT;
 	return fds[0].revents ? WAKE_SIGNAL : WAKE_INPUT;
 }
@@ -45,14 +44,12 @@ static void announce(const struct run *run)
 	const struct options *options = run->options;
 	const struct port *port = &run->capture->port;
 	const struct qc_writer_options *writer = &options->writer;
-	bool writer_ends = writer->count ||
-			   (writer->files && !writer->rotate_bytes);
+	bool writer_ends = writer->count || (writer->files && !writer->rotate_bytes);
 	bool endless = !options->control && !options->count && !writer_ends &&
 		       options->seconds <= 0;
 
-	console_say("polling %s (%s) on %u queue%s%s", port->name,
-		    port->info.driver_name, port->nr_queues,
-		    port->nr_queues == 1 ? "" : "s",
+	console_say("polling %s (%s) on %u queue%s%s", port->name, port->info.driver_name,
+		    port->nr_queues, port->nr_queues == 1 ? "" : "s",
 		    endless ? "; Ctrl-C ends it" : "");
 }
 
@@ -85,8 +82,7 @@ static int begin(struct run *run, struct qc_snapshot *first)
 {
 	if (take(run, first))
 		return -1;
-	if (run->recording &&
-	    qc_recording_write_header(run->recording, first, run->err))
+	if (run->recording && qc_recording_write_header(run->recording, first, run->err))
 		return -1;
 	telemetry_serve(run->capture);
 	announce(run);
@@ -106,8 +102,7 @@ static int wait_for_end(struct run *run, u64 start)
 		double now = qc_seconds(qc_now() - start);
 
 		if (now >= end ||
-		    (options->count &&
-		     capture_packets(run->capture) >= options->count))
+		    (options->count && capture_packets(run->capture) >= options->count))
 			return 0;
 		if (now >= due) {
 			if (refresh(run, true))
@@ -115,8 +110,7 @@ static int wait_for_end(struct run *run, u64 start)
 			due = floor(now / period + 1) * period;
 			continue;
 		}
-		if (sleep_for(fmin(step, fmin(due, end) - now), done) !=
-		    WAKE_TIMEOUT)
+		if (sleep_for(fmin(step, fmin(due, end) - now), done) != WAKE_TIMEOUT)
 			return 0;
 	}
 }
@@ -127,8 +121,7 @@ static int wait_for_end(struct run *run, u64 start)
  */
 static int skip_backlog(struct run *run)
 {
-	if (run->options->count || run->capture->writing ||
-	    port_is_vdev(run->capture->port.id))
+	if (run->options->count || run->capture->writing || port_is_vdev(run->capture->port.id))
 		return 0;
 	if (refresh(run, false))
 		return -1;
@@ -142,9 +135,8 @@ int run_window(struct run *run)
 	struct qc_row row = {};
 	bool failed;
 
-	failed = skip_backlog(run) || begin(run, &first) ||
-		 record(run, &first) || wait_for_end(run, first.clock_ns) ||
-		 take(run, &last) || record(run, &last) ||
+	failed = skip_backlog(run) || begin(run, &first) || record(run, &first) ||
+		 wait_for_end(run, first.clock_ns) || take(run, &last) || record(run, &last) ||
 		 qc_row_between(&row, &first, &last, run->err);
 	if (!failed) {
 		source_annotate(run->capture, &row);

@@ -28,8 +28,7 @@ int signals_catch(struct qc_error *err)
 	sigprocmask(SIG_BLOCK, &signals, NULL);
 	fd = signalfd(-1, &signals, SFD_CLOEXEC);
 	if (fd < 0)
-		return qc_cannot(err,
-				 "cannot catch signals (%s); raise ulimit -n",
+		return qc_cannot(err, "cannot catch signals (%s); raise ulimit -n",
 				 strerror(errno));
 	stderr = qc_stoppable_stream(stderr, signals_pending);
 	return 0;

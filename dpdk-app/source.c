@@ -9,8 +9,8 @@
 #include "base/text.h"
 #include "drivers.h"
 #include "source.h"
-#include "sources/cpus.h"
-#include "sources/machine.h"
+#include "sys/cpus.h"
+#include "sys/machine.h"
 
 #define NOTABLE_PERCENT_AWAY 5
 
@@ -41,21 +41,19 @@ static void describe(struct qc_snapshot *s, const struct capture *capture)
 
 	s->handler.generation = capture->generation;
 	QC_TEXT_SET(s->handler.name, spec->id == QC_HANDLER_SPIN ?
-					     qc_phrase("spin:%u", spec->spin) :
+					     qc_intern("spin:%u", spec->spin) :
 					     qc_handler_name(spec->id));
 	for (int i = 0; i < QC_NR_WORK; i++)
 		s->handler.work[i] = qc_value(0);
 }
 
-static void add_work(struct qc_handler *handler,
-		     const struct poller_totals *totals)
+static void add_work(struct qc_handler *handler, const struct poller_totals *totals)
 {
 	const struct qc_hist *cost = &totals->hist[QC_HIST_HANDLER_COST];
 	const u64 *count = totals->account.count;
 
 	handler->work[QC_WORK_PACKETS].n += count[QC_PACKETS];
-	handler->work[QC_WORK_BYTES].n += count[QC_BYTES] +
-					  totals->stripped_tags * QC_VLAN_LEN;
+	handler->work[QC_WORK_BYTES].n += count[QC_BYTES] + totals->stripped_tags * QC_VLAN_LEN;
 	handler->work[QC_WORK_DIGEST].n += totals->digest;
 	for (unsigned int i = 0; i < QC_HIST_BUCKETS; i++)
 		handler->cost.bucket[i] += cost->bucket[i];
@@ -75,17 +73,15 @@ static void fill_queue(struct qc_queue *queue, const struct poller *poller)
 	memcpy(queue->hist, totals->hist, sizeof(queue->hist));
 }
 
-static void fill_delays(struct qc_value *delay,
-			const struct poller_totals *totals,
+static void fill_delays(struct qc_value *delay, const struct poller_totals *totals,
 			const struct capture *capture)
 {
 	for (unsigned int i = 0; i < QC_NR_DELAYS; i++)
 		delay[i] = qc_value(totals->delay[i]);
 	if (!totals->has_bpf)
-		delay[QC_DELAY_INTERRUPTS] = qc_no_value(
-			capture->clocks ?
-				"BPF has no clock for this lcore" :
-				qc_phrase("%s", capture->no_clocks.text));
+		delay[QC_DELAY_INTERRUPTS] =
+			qc_no_value(capture->clocks ? "BPF has no clock for this lcore" :
+						      qc_intern("%s", capture->no_clocks.text));
 }
 
 /* Since the start, like all the other counters. */
@@ -105,8 +101,7 @@ static void add_steal(struct qc_snapshot *s, const struct poller_totals *totals)
 	const u64 *delay = totals->delay;
 
 	if (cpu && totals->has_bpf && s->machine.environment == QC_ENV_EMULATED)
-		cpu->steal_ms += (delay[QC_DELAY_AWAY] +
-				  delay[QC_DELAY_STALLS] -
+		cpu->steal_ms += (delay[QC_DELAY_AWAY] + delay[QC_DELAY_STALLS] -
 				  delay[QC_DELAY_INTERRUPTS]) /
 				 s->tsc_khz.n;
 }
@@ -114,8 +109,7 @@ static void add_steal(struct qc_snapshot *s, const struct poller_totals *totals)
 static int add_queues(struct qc_snapshot *s, const struct capture *capture)
 {
 	for (unsigned int i = 0; i < capture->nr_pollers; i++) {
-		const struct poller_totals *totals =
-			&capture->poller[i]->report;
+		const struct poller_totals *totals = &capture->poller[i]->report;
 		struct qc_queue *queue = qc_queues_get(&s->rx, i);
 
 		if (!queue)
@@ -132,17 +126,14 @@ static int add_queues(struct qc_snapshot *s, const struct capture *capture)
  * Under the names that Linux gives the same counters. rx_nombuf is left out: a
  * failed refill loses no frame until the ring runs dry, and that is counted.
  */
-static int add_drops(struct qc_stats *drops, const char **unseen,
-		     const struct port *port)
+static int add_drops(struct qc_stats *drops, const char **unseen, const struct port *port)
 {
 	struct rte_eth_stats stats;
 	u64 ring_full = 0;
 
-	if (!driver_counts_missed(&port->info) ||
-	    rte_eth_stats_get(port->id, &stats)) {
-		*unseen = qc_phrase(
-			"%s is not known to count the frames that it misses",
-			port->info.driver_name);
+	if (!driver_counts_missed(&port->info) || rte_eth_stats_get(port->id, &stats)) {
+		*unseen = qc_intern("%s is not known to count the frames that it misses",
+				    port->info.driver_name);
 		return 0;
 	}
 	if (!qc_stats_add(drops, "rx_missed_errors", stats.imissed) ||
@@ -156,16 +147,14 @@ static int add_drops(struct qc_stats *drops, const char **unseen,
 	return qc_stats_add(drops, "rx_no_dma_resources", ring_full) ? 0 : -1;
 }
 
-static int copy_xstats(struct qc_stats *to, u16 port, int count,
-		       struct rte_eth_xstat_name *names,
+static int copy_xstats(struct qc_stats *to, u16 port, int count, struct rte_eth_xstat_name *names,
 		       struct rte_eth_xstat *values)
 {
 	if (rte_eth_xstats_get_names(port, names, count) != count ||
 	    rte_eth_xstats_get(port, values, count) != count)
 		return 0;
 	for (int i = 0; i < count; i++)
-		if (!qc_stats_add(to, names[values[i].id].name,
-				  values[i].value))
+		if (!qc_stats_add(to, names[values[i].id].name, values[i].value))
 			return -1;
 	return 0;
 }
@@ -206,8 +195,7 @@ static int add_events(struct qc_events *events, const struct capture *capture)
 		return 0;
 	qc_events_start(events, capture->events, where_counted(capture));
 	for (unsigned int i = 0; i < capture->nr_pollers; i++) {
-		const struct qc_event_tally *tally =
-			&capture->poller[i]->report.events;
+		const struct qc_event_tally *tally = &capture->poller[i]->report.events;
 
 		moved |= tally->moved;
 		if (qc_events_add_tally(events, i, tally))
@@ -217,8 +205,8 @@ static int add_events(struct qc_events *events, const struct capture *capture)
 	return 0;
 }
 
-int source_read(struct capture *capture, struct qc_snapshot *snapshot,
-		bool xstats, struct qc_error *err)
+int source_read(struct capture *capture, struct qc_snapshot *snapshot, bool xstats,
+		struct qc_error *err)
 {
 	bool failed;
 
@@ -226,10 +214,8 @@ int source_read(struct capture *capture, struct qc_snapshot *snapshot,
 	qc_snapshot_begin(snapshot);
 	capture_collect(capture);
 	describe(snapshot, capture);
-	failed = add_drops(&snapshot->drops, &snapshot->drops_unseen,
-			   &capture->port) ||
-		 add_cpus(&snapshot->cpus, capture) ||
-		 add_queues(snapshot, capture) ||
+	failed = add_drops(&snapshot->drops, &snapshot->drops_unseen, &capture->port) ||
+		 add_cpus(&snapshot->cpus, capture) || add_queues(snapshot, capture) ||
 		 add_events(&snapshot->events, capture) ||
 		 (xstats && add_xstats(&snapshot->nic, capture->port.id));
 	pthread_mutex_unlock(&capture->reading);
@@ -253,10 +239,8 @@ const char *source_drops(struct capture *capture, struct qc_stats *drops)
 static double percent_away(const struct poller_totals *totals)
 {
 	const u64 *count = totals->account.count;
-	u64 away = totals->delay[QC_DELAY_AWAY] +
-		   totals->delay[QC_DELAY_STALLS];
-	u64 all = count[QC_BUSY_CYCLES] + count[QC_PROBE_CYCLES] +
-		  count[QC_EMPTY_CYCLES] + away;
+	u64 away = totals->delay[QC_DELAY_AWAY] + totals->delay[QC_DELAY_STALLS];
+	u64 all = count[QC_BUSY_CYCLES] + count[QC_PROBE_CYCLES] + count[QC_EMPTY_CYCLES] + away;
 
 	return all ? 100 * (double)away / (double)all : 0;
 }
@@ -271,14 +255,11 @@ void source_annotate(struct capture *capture, struct qc_row *row)
 	pthread_mutex_unlock(&capture->reading);
 	if (away >= NOTABLE_PERCENT_AWAY)
 		qc_row_note(row,
-			    qc_phrase("an lcore lost its CPU to interrupts, other tasks or the host for %.0f%% of the time, which is left out; give it a CPU of its own",
+			    qc_intern("an lcore lost its CPU to interrupts, other tasks or the host for %.0f%% of the time, which is left out; give it a CPU of its own",
 				      away));
 	if (capture->writing)
-		qc_row_note(
-			row,
-			"rx includes copying each frame for -w, but not writing it to the file");
+		qc_row_note(row,
+			    "rx includes copying each frame for -w, but not writing it to the file");
 	if (!capture->port.promiscuous)
-		qc_row_note(
-			row,
-			"the port refused promiscuous mode, so it may filter frames");
+		qc_row_note(row, "the port refused promiscuous mode, so it may filter frames");
 }

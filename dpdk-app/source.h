@@ -10,8 +10,8 @@
  * For any thread but an lcore. With @xstats it adds all the port's counters, which
  * takes hundreds of register reads. On failure @snapshot is zeroed.
  */
-int source_read(struct capture *capture, struct qc_snapshot *snapshot,
-		bool xstats, struct qc_error *err);
+int source_read(struct capture *capture, struct qc_snapshot *snapshot, bool xstats,
+		struct qc_error *err);
 
 /* Only the drops. Returns why they are not all, or NULL. */
 const char *source_drops(struct capture *capture, struct qc_stats *drops);

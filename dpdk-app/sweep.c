@@ -8,12 +8,12 @@
 
 #include "base/file.h"
 #include "record/fair.h"
-#include "sources/dpdk.h"
-#include "sources/perf.h"
-#include "sources/platform_parts.h"
-#include "sources/sysfs.h"
+#include "source/dpdk/dpdk.h"
+#include "source/platform/parts.h"
+#include "sys/perf.h"
+#include "sys/sysfs.h"
 #include "sweep.h"
-#include "views/sweep.h"
+#include "cmd/sweep/view.h"
 
 #define RUNS 3
 #define DEFAULT_SECONDS 1
@@ -45,8 +45,7 @@ static bool is_option(const char *word, const char *option)
 }
 
 /* All of this run's words, but for the two options that are the sweep's own. */
-static int copy_words(struct sweeping *s, const struct options *options,
-		      struct qc_error *err)
+static int copy_words(struct sweeping *s, const struct options *options, struct qc_error *err)
 {
 	char **word = options->eal_argv;
 	int count = 0, i;
@@ -79,7 +78,7 @@ static int start(struct sweeping *s, struct qc_dpdk *dpdk, unsigned int lcores,
 	struct qc_dpdk_setup setup = { .argv = s->argv };
 
 	s->argv[s->argc] = lcores ? "--queues" : NULL;
-	s->argv[s->argc + 1] = qc_phrase("%u", lcores);
+	s->argv[s->argc + 1] = qc_intern("%u", lcores);
 	if (!qc_dpdk_start(dpdk, &setup, err))
 		return 0;
 	if (!strncmp(err->text, prefix, strlen(prefix)))
@@ -102,23 +101,20 @@ static int survey(struct sweeping *s, struct qc_error *err)
 		ret = qc_no_memory(err);
 	s->sweep.cpus = snapshot.rx.count;
 	s->platform.fact[QC_FACT_NIC_NODE] =
-		qc_sysfs_number(QC_PATH("/sys/bus/pci/devices/%s/numa_node",
-					snapshot.port.bus),
+		qc_sysfs_number(QC_PATH("/sys/bus/pci/devices/%s/numa_node", snapshot.port.bus),
 				NULL);
 	qc_snapshot_free(&snapshot);
 	return ret;
 }
 
-static int run_once(struct qc_row *row, struct qc_dpdk *dpdk, u64 duration,
-		    struct qc_error *err)
+static int run_once(struct qc_row *row, struct qc_dpdk *dpdk, u64 duration, struct qc_error *err)
 {
 	struct qc_snapshot first, last = {};
 	int ret = qc_dpdk_read(dpdk, &first, err);
 
 	if (!ret)
-		ret = qc_sleep_until(qc_now() + duration) ?
-			      qc_dpdk_read(dpdk, &last, err) :
-			      qc_interrupted(err);
+		ret = qc_sleep_until(qc_now() + duration) ? qc_dpdk_read(dpdk, &last, err) :
+							    qc_interrupted(err);
 	if (!ret)
 		ret = qc_row_between(row, &first, &last, err);
 	qc_snapshot_free(&last);
@@ -126,8 +122,7 @@ static int run_once(struct qc_row *row, struct qc_dpdk *dpdk, u64 duration,
 	return ret;
 }
 
-static int time_step(struct qc_row *row, struct qc_dpdk *dpdk, u64 duration,
-		     struct qc_error *err)
+static int time_step(struct qc_row *row, struct qc_dpdk *dpdk, u64 duration, struct qc_error *err)
 {
 	struct qc_row runs[RUNS] = {};
 	int i, ret = 0;
@@ -155,15 +150,13 @@ static void note_lost_time(struct qc_row *row)
 
 	if (idle < 50 && busy < (100 - idle) * LEAST_CPU_SHARE)
 		qc_row_note(row,
-			    qc_phrase("no lcore had its CPU for over %.0f%% of the time, which hides contention; give each a CPU of its own",
+			    qc_intern("no lcore had its CPU for over %.0f%% of the time, which hides contention; give each a CPU of its own",
 				      100 * busy / (100 - idle)));
 }
 
 static void profile_step(struct qc_profile *profile, pid_t pid, u64 duration)
 {
-	const struct qc_perf_options options = { .process = pid,
-						 .capped = true,
-						 .hz = PROFILE_HZ };
+	const struct qc_perf_options options = { .process = pid, .capped = true, .hz = PROFILE_HZ };
 	struct qc_perf perf;
 
 	qc_perf_start(&perf, &options);
@@ -173,16 +166,14 @@ static void profile_step(struct qc_profile *profile, pid_t pid, u64 duration)
 	qc_profile_rank(profile, QC_STEP_FUNCTIONS);
 }
 
-static int take_step(struct sweeping *s, struct qc_step *step,
-		     struct qc_error *err)
+static int take_step(struct sweeping *s, struct qc_step *step, struct qc_error *err)
 {
 	struct qc_dpdk dpdk;
 	int ret;
 
 	if (step->value > s->sweep.cpus) {
-		qc_step_absent(step,
-			       qc_phrase("the lcores and the port allow at most %u",
-					 s->sweep.cpus));
+		qc_step_absent(step, qc_intern("the lcores and the port allow at most %u",
+					       s->sweep.cpus));
 		return 0;
 	}
 	if (start(s, &dpdk, step->value, err))
@@ -206,10 +197,9 @@ static int take_steps(struct sweeping *s, struct qc_error *err)
 	if (!s->values.count)
 		qc_values_doubling(&s->values, sweep->cpus);
 	if (s->values.value[0] > sweep->cpus)
-		return qc_bad_input(
-			err,
-			"--sweep starts at %u, but the lcores and the port allow at most %u",
-			s->values.value[0], sweep->cpus);
+		return qc_bad_input(err,
+				    "--sweep starts at %u, but the lcores and the port allow at most %u",
+				    s->values.value[0], sweep->cpus);
 	for (; sweep->count < s->values.count; sweep->count++) {
 		sweep->step[sweep->count].value = s->values.value[sweep->count];
 		if (take_step(s, &sweep->step[sweep->count], err))
@@ -218,19 +208,14 @@ static int take_steps(struct sweeping *s, struct qc_error *err)
 	return qc_stop_requested() ? qc_interrupted(err) : 0;
 }
 
-static int check_options(struct sweeping *s, const struct options *o,
-			 struct qc_error *err)
+static int check_options(struct sweeping *s, const struct options *o, struct qc_error *err)
 {
-	if (o->compare || o->control || o->output || o->writer.path ||
-	    o->count || o->queues)
+	if (o->compare || o->control || o->output || o->writer.path || o->count || o->queues)
 		return qc_bad_input(
 			err,
 			"--sweep makes its own runs; leave out --compare, --control, --count, --queues, -o and -w");
-	s->duration =
-		(u64)((o->seconds > 0 ? o->seconds : DEFAULT_SECONDS) * QC_SEC);
-	return *o->sweep ?
-		       qc_values_parse(&s->values, o->sweep, "sweep", 1, err) :
-		       0;
+	s->duration = (u64)((o->seconds > 0 ? o->seconds : DEFAULT_SECONDS) * QC_SEC);
+	return *o->sweep ? qc_values_parse(&s->values, o->sweep, "sweep", 1, err) : 0;
 }
 
 /* The steps that were taken are shown even if a later one failed. */

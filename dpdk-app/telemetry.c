@@ -21,14 +21,12 @@ static struct capture *served;
 
 /* The others belong to the kernel's paths, or to the split into stages. */
 static const enum qc_counter counters[] = {
-	QC_PACKETS,	  QC_BYTES,	  QC_POLLS,	   QC_BUSY_CYCLES,
-	QC_PROBE_CYCLES,  QC_EMPTY_POLLS, QC_EMPTY_CYCLES, QC_SIZE_SHORT,
-	QC_SIZE_STANDARD, QC_SIZE_JUMBO,
+	QC_PACKETS,	QC_BYTES,	 QC_POLLS,	QC_BUSY_CYCLES,	  QC_PROBE_CYCLES,
+	QC_EMPTY_POLLS, QC_EMPTY_CYCLES, QC_SIZE_SHORT, QC_SIZE_STANDARD, QC_SIZE_JUMBO,
 };
 
 /* DPDK drops a key with anything but letters, digits and underscores. */
-static void put(struct rte_tel_data *reply, const char *name,
-		struct qc_value value)
+static void put(struct rte_tel_data *reply, const char *name, struct qc_value value)
 {
 	char key[RTE_TEL_MAX_STRING_LEN];
 
@@ -39,14 +37,12 @@ static void put(struct rte_tel_data *reply, const char *name,
 		rte_tel_data_add_dict_uint(reply, key, value.n);
 	else
 		rte_tel_data_add_dict_string(reply, key,
-					     QC_PATH("not measured: %s",
-						     qc_why(value.why)));
+					     QC_PATH("not measured: %s", qc_why(value.why)));
 }
 
 static struct qc_value rounded(struct qc_figure figure)
 {
-	return figure.measured ? qc_value(llround(figure.x)) :
-				 qc_no_value(figure.why);
+	return figure.measured ? qc_value(llround(figure.x)) : qc_no_value(figure.why);
 }
 
 static void put_stages(struct rte_tel_data *reply, const struct qc_queues *rx,
@@ -69,12 +65,10 @@ static void put_stages(struct rte_tel_data *reply, const struct qc_queues *rx,
 	if (qc_disturbed(figure) && !figure[QC_FIG_CYCLES].measured)
 		why = figure[QC_FIG_CYCLES].why;
 	put(reply, "stage_rx", why ? qc_no_value(why) : qc_value(sum.rx));
-	put(reply, "stage_handler",
-	    why ? qc_no_value(why) : qc_value(sum.handler));
+	put(reply, "stage_handler", why ? qc_no_value(why) : qc_value(sum.handler));
 }
 
-static void put_events(struct rte_tel_data *reply,
-		       const struct qc_events *events, int queue)
+static void put_events(struct rte_tel_data *reply, const struct qc_events *events, int queue)
 {
 	for (unsigned int i = 0; i < events->count; i++) {
 		const char *name = events->event[i].name;
@@ -90,13 +84,11 @@ static void put_events(struct rte_tel_data *reply,
 		}
 		if (events->event[i].state != QC_EVENT_COUNTED) {
 			put(reply, QC_PATH("event_%s", name),
-			    qc_no_value(qc_event_state_names[events->event[i]
-								     .state]));
+			    qc_no_value(qc_event_state_names[events->event[i].state]));
 			continue;
 		}
 		put(reply, QC_PATH("event_%s", name), qc_value(sum.count));
-		put(reply, QC_PATH("event_%s_packets", name),
-		    qc_value(sum.packets));
+		put(reply, QC_PATH("event_%s_packets", name), qc_value(sum.packets));
 	}
 }
 
@@ -112,15 +104,13 @@ static struct qc_value total_delay(const struct qc_queues *rx, enum qc_delay id)
 	return qc_value(total);
 }
 
-static void put_counters(struct rte_tel_data *reply,
-			 const struct qc_snapshot *s,
+static void put_counters(struct rte_tel_data *reply, const struct qc_snapshot *s,
 			 const struct qc_queues *rx)
 {
 	struct qc_figure figure[QC_NR_FIGURES] = {};
 
 	for (unsigned int i = 0; i < RTE_DIM(counters); i++)
-		put(reply, qc_counter_name(counters[i]),
-		    qc_queues_total(rx, counters[i]));
+		put(reply, qc_counter_name(counters[i]), qc_queues_total(rx, counters[i]));
 	for (unsigned int i = 0; i < QC_NR_DELAYS; i++)
 		put(reply, qc_delay_name(i), total_delay(rx, i));
 	qc_cost_figures(figure, s, rx);
@@ -137,8 +127,7 @@ static void put_drops(struct rte_tel_data *reply, const struct qc_snapshot *s)
 		put(reply, s->drops.stat[i].name, qc_value(s->drops.stat[i].n));
 		total += s->drops.stat[i].n;
 	}
-	put(reply, "drops",
-	    s->drops_unseen ? qc_no_value(s->drops_unseen) : qc_value(total));
+	put(reply, "drops", s->drops_unseen ? qc_no_value(s->drops_unseen) : qc_value(total));
 }
 
 static void put_header(struct rte_tel_data *reply, const struct qc_snapshot *s)
@@ -147,15 +136,13 @@ static void put_header(struct rte_tel_data *reply, const struct qc_snapshot *s)
 	put(reply, "format", qc_value(1));
 	rte_tel_data_add_dict_string(reply, "port", s->port.name);
 	rte_tel_data_add_dict_string(reply, "environment",
-				     qc_environment_names[s->machine
-								  .environment]);
+				     qc_environment_names[s->machine.environment]);
 	put(reply, "generation", qc_value(s->generation));
 	put(reply, "clock_ns", qc_value(s->clock_ns));
 	put(reply, "tsc_khz", s->tsc_khz);
 }
 
-static int show_port(struct rte_tel_data *reply, const struct qc_snapshot *s,
-		     const char *params)
+static int show_port(struct rte_tel_data *reply, const struct qc_snapshot *s, const char *params)
 {
 	RTE_SET_USED(params);
 	put_header(reply, s);
@@ -167,14 +154,12 @@ static int show_port(struct rte_tel_data *reply, const struct qc_snapshot *s,
 	return 0;
 }
 
-static int show_queue(struct rte_tel_data *reply, const struct qc_snapshot *s,
-		      const char *params)
+static int show_queue(struct rte_tel_data *reply, const struct qc_snapshot *s, const char *params)
 {
 	struct qc_queues one = { .count = 1 };
 	u64 index;
 
-	if (!params || !qc_parse_u64(params, 10, &index) ||
-	    index >= s->rx.count)
+	if (!params || !qc_parse_u64(params, 10, &index) || index >= s->rx.count)
 		return -EINVAL;
 	one.queue = &s->rx.queue[index];
 	put_header(reply, s);
@@ -185,8 +170,7 @@ static int show_queue(struct rte_tel_data *reply, const struct qc_snapshot *s,
 	return 0;
 }
 
-typedef int show_fn(struct rte_tel_data *reply, const struct qc_snapshot *s,
-		    const char *params);
+typedef int show_fn(struct rte_tel_data *reply, const struct qc_snapshot *s, const char *params);
 
 /* A failure reaches the client as null, as with DPDK's own commands. */
 static int answer(show_fn *show, const char *params, struct rte_tel_data *reply)
@@ -203,15 +187,13 @@ static int answer(show_fn *show, const char *params, struct rte_tel_data *reply)
 	return ret;
 }
 
-static int answer_port(const char *command, const char *params,
-		       struct rte_tel_data *reply)
+static int answer_port(const char *command, const char *params, struct rte_tel_data *reply)
 {
 	RTE_SET_USED(command);
 	return answer(show_port, params, reply);
 }
 
-static int answer_queue(const char *command, const char *params,
-			struct rte_tel_data *reply)
+static int answer_queue(const char *command, const char *params, struct rte_tel_data *reply)
 {
 	RTE_SET_USED(command);
 	return answer(show_queue, params, reply);
@@ -219,12 +201,10 @@ static int answer_queue(const char *command, const char *params,
 
 void telemetry_register(void)
 {
-	rte_telemetry_register_cmd(
-		"/qcycles/stats", answer_port,
-		"Returns the port's packets, cycles and drops. Takes no parameters");
-	rte_telemetry_register_cmd(
-		"/qcycles/queue", answer_queue,
-		"Returns one queue's packets and cycles. Parameters: int queue_id");
+	rte_telemetry_register_cmd("/qcycles/stats", answer_port,
+				   "Returns the port's packets, cycles and drops. Takes no parameters");
+	rte_telemetry_register_cmd("/qcycles/queue", answer_queue,
+				   "Returns one queue's packets and cycles. Parameters: int queue_id");
 }
 
 void telemetry_serve(struct capture *capture)

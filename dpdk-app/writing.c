@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "signals.h"
 #include "source.h"
-#include "sources/machine.h"
+#include "sys/machine.h"
 #include "writing.h"
 
 #define TICK (100 * QC_MSEC)
@@ -31,9 +31,8 @@ static void refresh(void *writing)
 	struct qc_tally_port *port = w->tally.port;
 
 	for (unsigned int i = 0; i < port->nr_queues; i++)
-		port->queue[i].n[QC_FATE_RING_FULL] =
-			__atomic_load_n(&w->rings.copier[i].ring_full,
-					__ATOMIC_RELAXED);
+		port->queue[i].n[QC_FATE_RING_FULL] = __atomic_load_n(&w->rings.copier[i].ring_full,
+								      __ATOMIC_RELAXED);
 
 	pthread_mutex_lock(&w->lock);
 	look_at_port(w);
@@ -41,8 +40,7 @@ static void refresh(void *writing)
 	port->drops_unseen = w->drops_unseen;
 	qc_stats_free(&port->drops);
 	for (unsigned int i = 0; i < w->drops.count; i++)
-		if (!qc_stats_add(&port->drops, w->drops.stat[i].name,
-				  w->drops.stat[i].n))
+		if (!qc_stats_add(&port->drops, w->drops.stat[i].name, w->drops.stat[i].n))
 			port->drops_unseen = "memory ran out";
 	pthread_mutex_unlock(&w->lock);
 }
@@ -55,8 +53,7 @@ static void *write_frames(void *writing)
 
 	do {
 		last = __atomic_load_n(&w->drained, __ATOMIC_ACQUIRE);
-		if (!qc_merge_drain(&w->rings.merge, last, qc_writer_take,
-				    w->writer))
+		if (!qc_merge_drain(&w->rings.merge, last, qc_writer_take, w->writer))
 			usleep(NAP_US);
 		if (qc_now() >= due) {
 			qc_writer_tick(w->writer);
@@ -69,8 +66,7 @@ static void *write_frames(void *writing)
 }
 
 /* The writer takes "-" to be descriptor 1, which is otherwise kept from DPDK. */
-static struct qc_writer *open_writer(struct writing *w,
-				     const struct qc_writer_options *options,
+static struct qc_writer *open_writer(struct writing *w, const struct qc_writer_options *options,
 				     struct qc_error *err)
 {
 	int diverted = dup(STDOUT_FILENO);
@@ -87,8 +83,8 @@ static struct qc_writer *open_writer(struct writing *w,
 	return writer;
 }
 
-int writing_open(struct writing *w, struct capture *capture,
-		 const struct options *options, struct qc_error *err)
+int writing_open(struct writing *w, struct capture *capture, const struct options *options,
+		 struct qc_error *err)
 {
 	struct qc_writer_options to = options->writer;
 	const struct port *port = &capture->port;
@@ -97,16 +93,11 @@ int writing_open(struct writing *w, struct capture *capture,
 	pthread_mutex_init(&w->lock, NULL);
 	w->done = eventfd(0, EFD_CLOEXEC);
 	w->tally.path = qc_path_names[QC_PATH_DPDK];
-	w->tally.environment =
-		qc_environment_names[qc_this_machine()->environment];
-	if (w->done < 0 ||
-	    !qc_tally_add_port(&w->tally, port->name, port->nr_queues) ||
-	    rings_open(&w->rings, port->nr_queues, options->ring_mb << 20,
-		       to.snaplen))
-		return qc_cannot(
-			err,
-			"cannot make the capture's rings (%s); lower --ring-mb",
-			strerror(errno));
+	w->tally.environment = qc_environment_names[qc_this_machine()->environment];
+	if (w->done < 0 || !qc_tally_add_port(&w->tally, port->name, port->nr_queues) ||
+	    rings_open(&w->rings, port->nr_queues, options->ring_mb << 20, to.snaplen))
+		return qc_cannot(err, "cannot make the capture's rings (%s); lower --ring-mb",
+				 strerror(errno));
 
 	to.policy.stopping = signals_pending;
 	to.policy.note = w->guard.note;
@@ -128,8 +119,7 @@ int writing_start(struct writing *w, struct qc_error *err)
 		return -1;
 	error = pthread_create(&w->thread, NULL, write_frames, w);
 	if (error)
-		return qc_cannot(err,
-				 "cannot start a thread (%s); raise ulimit -u",
+		return qc_cannot(err, "cannot start a thread (%s); raise ulimit -u",
 				 strerror(error));
 	w->started = true;
 	return 0;

@@ -13,8 +13,8 @@
 
 #include <pthread.h>
 
-#include "capture/guard.h"
-#include "capture/writer.h"
+#include "cmd/capture/guard.h"
+#include "cmd/capture/writer.h"
 #include "rings.h"
 
 struct capture;
@@ -64,8 +64,8 @@ struct writing {
 };
 
 /* It needs closing even if this fails. */
-int writing_open(struct writing *writing, struct capture *capture,
-		 const struct options *options, struct qc_error *err);
+int writing_open(struct writing *writing, struct capture *capture, const struct options *options,
+		 struct qc_error *err);
 
 /* The thread runs on the caller's CPUs. */
 int writing_start(struct writing *writing, struct qc_error *err);

@@ -10,7 +10,6 @@ static u64 qc_user(const u8 *data, u32 caplen, u32 wirelen, u32 vlan,
 	if (headers.tuple.protocol != QC_IP_UDP || headers.tuple.dst_port != 53)
 		return 0;
 
-	qc_flows_update(state->flows, qc_tuple_hash(&headers.tuple),
-			&headers.tuple, wirelen);
+	qc_flows_update(state->flows, qc_tuple_hash(&headers.tuple), &headers.tuple, wirelen);
 	return 1;
 }

@@ -27,9 +27,8 @@ static const struct {
 } causes[] = {
 	{ ENOENT, "capmod is not loaded; run: insmod capmod.ko dev=INTERFACE" },
 	{ EACCES, "only root may read " QC_RING_DEVICE "; use sudo" },
-	{ EPERM,
-	  "reading " QC_RING_DEVICE
-	  " needs CAP_NET_RAW, and taking a port's traffic CAP_NET_ADMIN; use sudo" },
+	{ EPERM, "reading " QC_RING_DEVICE
+		 " needs CAP_NET_RAW, and taking a port's traffic CAP_NET_ADMIN; use sudo" },
 	{ EBUSY, "another program is reading " QC_RING_DEVICE "; stop it" },
 	{ EPROTO, "capmod is older than this library; update it" },
 	{ ENODEV, "capmod is not on each interface; name them in its dev=" },
@@ -43,12 +42,11 @@ static void explain(char error[QC_READER_ERROR_SIZE])
 {
 	size_t i;
 
-	snprintf(error, QC_READER_ERROR_SIZE,
-		 "cannot set up %s: %m; check the options", QC_RING_DEVICE);
+	snprintf(error, QC_READER_ERROR_SIZE, "cannot set up %s: %m; check the options",
+		 QC_RING_DEVICE);
 	for (i = 0; i < sizeof(causes) / sizeof(causes[0]); i++)
 		if (causes[i].cause == errno)
-			snprintf(error, QC_READER_ERROR_SIZE, "%s",
-				 causes[i].text);
+			snprintf(error, QC_READER_ERROR_SIZE, "%s", causes[i].text);
 }
 
 static int name_ports(struct qc_ring_setup *setup, const char *const *names)
@@ -64,8 +62,7 @@ static int name_ports(struct qc_ring_setup *setup, const char *const *names)
 	return 0;
 }
 
-static int set_up(struct qc_reader *reader,
-		  const struct qc_reader_options *options)
+static int set_up(struct qc_reader *reader, const struct qc_reader_options *options)
 {
 	reader->setup = (struct qc_ring_setup){
 		.version = QC_RING_VERSION,
@@ -87,15 +84,13 @@ static int set_up(struct qc_reader *reader,
 static int map_rings(struct qc_reader *reader)
 {
 	const struct qc_ring_setup *setup = &reader->setup;
-	void *map = mmap(NULL, setup->map_size, PROT_READ, MAP_SHARED,
-			 reader->fd, 0);
+	void *map = mmap(NULL, setup->map_size, PROT_READ, MAP_SHARED, reader->fd, 0);
 
 	if (map == MAP_FAILED)
 		return -1;
 	reader->map = map;
 	return mprotect(reader->map + setup->control_offset,
-			setup->nr_rings * sizeof(struct qc_ring_control),
-			PROT_READ | PROT_WRITE);
+			setup->nr_rings * sizeof(struct qc_ring_control), PROT_READ | PROT_WRITE);
 }
 
 static u64 real_time(void *clock)
@@ -109,8 +104,7 @@ static u64 real_time(void *clock)
 
 static int make_cursors(struct qc_reader *reader)
 {
-	struct qc_ring_control *control =
-		(void *)(reader->map + reader->setup.control_offset);
+	struct qc_ring_control *control = (void *)(reader->map + reader->setup.control_offset);
 	struct qc_merge *merge = &reader->merge;
 	unsigned int i;
 
@@ -130,8 +124,7 @@ static int make_cursors(struct qc_reader *reader)
 	return 0;
 }
 
-static int query(struct qc_reader *reader, unsigned int port,
-		 struct qc_ring_counts *queues)
+static int query(struct qc_reader *reader, unsigned int port, struct qc_ring_counts *queues)
 {
 	struct qc_ring_query request = {
 		.counts = (uintptr_t)queues,
@@ -152,8 +145,7 @@ static int note_counts(struct qc_reader *reader)
 	for (i = 0; i < reader->setup.nr_ports; i++) {
 		reader->before[i] = calloc(reader->setup.port[i].queues,
 					   sizeof(*reader->before[i]));
-		if (!reader->before[i] ||
-		    query(reader, i, reader->before[i]) < 0)
+		if (!reader->before[i] || query(reader, i, reader->before[i]) < 0)
 			return -1;
 	}
 	return 0;
@@ -166,8 +158,8 @@ struct qc_reader *qc_reader_open(const struct qc_reader_options *options,
 	struct qc_reader *reader = calloc(1, sizeof(*reader));
 	int cause;
 
-	if (reader && !set_up(reader, options ?: &defaults) &&
-	    !map_rings(reader) && !make_cursors(reader) && !note_counts(reader))
+	if (reader && !set_up(reader, options ?: &defaults) && !map_rings(reader) &&
+	    !make_cursors(reader) && !note_counts(reader))
 		return reader;
 	cause = errno;
 	explain(error);
@@ -230,14 +222,13 @@ int qc_reader_fd(const struct qc_reader *reader)
 	return reader->fd;
 }
 
-long qc_reader_dispatch(struct qc_reader *reader, qc_record_fn *take,
-			void *user)
+long qc_reader_dispatch(struct qc_reader *reader, qc_record_fn *take, void *user)
 {
 	return qc_merge_drain(&reader->merge, !reader->running, take, user);
 }
 
-long qc_reader_dispatch_ring(struct qc_reader *reader, unsigned int ring,
-			     qc_record_fn *take, void *user)
+long qc_reader_dispatch_ring(struct qc_reader *reader, unsigned int ring, qc_record_fn *take,
+			     void *user)
 {
 	if (ring < reader->merge.count)
 		return qc_cursor_drain(&reader->merge.cursor[ring], take, user);
@@ -245,8 +236,7 @@ long qc_reader_dispatch_ring(struct qc_reader *reader, unsigned int ring,
 	return -1;
 }
 
-int qc_reader_counts(struct qc_reader *reader, unsigned int port,
-		     struct qc_ring_counts *queues)
+int qc_reader_counts(struct qc_reader *reader, unsigned int port, struct qc_ring_counts *queues)
 {
 	unsigned int i;
 	int state;

@@ -12,13 +12,11 @@ static const struct qc_record *next_record(const struct qc_cursor *cursor)
 /* Pairs with qc_ring_publish(). */
 static void see_head(struct qc_cursor *cursor)
 {
-	cursor->head = __atomic_load_n(&cursor->control->head,
-				       __ATOMIC_ACQUIRE);
+	cursor->head = __atomic_load_n(&cursor->control->head, __ATOMIC_ACQUIRE);
 }
 
 /* The release lets the producer overwrite the record only after @take. */
-static __always_inline int take_next(struct qc_cursor *cursor,
-				     qc_record_fn *take, void *user)
+static __always_inline int take_next(struct qc_cursor *cursor, qc_record_fn *take, void *user)
 {
 	const struct qc_record *record = next_record(cursor);
 	int stop = take(record, user);
@@ -27,8 +25,7 @@ static __always_inline int take_next(struct qc_cursor *cursor,
 	cursor->at += record->size;
 	if (cursor->at >= cursor->size)
 		cursor->at -= cursor->size;
-	__atomic_store_n(&cursor->control->tail, cursor->tail,
-			 __ATOMIC_RELEASE);
+	__atomic_store_n(&cursor->control->tail, cursor->tail, __ATOMIC_RELEASE);
 	return stop;
 }
 
@@ -63,19 +60,16 @@ static struct horizon look(struct qc_merge *merge, bool stopped)
 
 	for (i = 0; i < merge->count; i++) {
 		struct qc_cursor *cursor = &merge->cursor[i];
-		u64 pending = __atomic_load_n(&cursor->control->pending,
-					      __ATOMIC_ACQUIRE);
+		u64 pending = __atomic_load_n(&cursor->control->pending, __ATOMIC_ACQUIRE);
 
 		if (pending && pending < safe)
 			safe = pending;
 		see_head(cursor);
 	}
-	return (struct horizon){ stopped ? UINT64_MAX : safe,
-				 merge->now(merge->clock) + SLACK_NS };
+	return (struct horizon){ stopped ? UINT64_MAX : safe, merge->now(merge->clock) + SLACK_NS };
 }
 
-static __always_inline bool is_ready(struct qc_cursor *cursor,
-				     struct horizon horizon)
+static __always_inline bool is_ready(struct qc_cursor *cursor, struct horizon horizon)
 {
 	u64 time;
 
@@ -86,15 +80,13 @@ static __always_inline bool is_ready(struct qc_cursor *cursor,
 	return cursor->next_ns <= horizon.safe_ns;
 }
 
-static __always_inline void sift_down(struct qc_cursor **heap,
-				      unsigned int count, unsigned int at)
+static __always_inline void sift_down(struct qc_cursor **heap, unsigned int count, unsigned int at)
 {
 	struct qc_cursor *sinking = heap[at];
 	unsigned int child;
 
 	while ((child = 2 * at + 1) < count) {
-		if (child + 1 < count &&
-		    heap[child + 1]->next_ns < heap[child]->next_ns)
+		if (child + 1 < count && heap[child + 1]->next_ns < heap[child]->next_ns)
 			child++;
 		if (sinking->next_ns <= heap[child]->next_ns)
 			break;
@@ -104,8 +96,7 @@ static __always_inline void sift_down(struct qc_cursor **heap,
 	heap[at] = sinking;
 }
 
-long qc_merge_drain(struct qc_merge *merge, bool stopped, qc_record_fn *take,
-		    void *user)
+long qc_merge_drain(struct qc_merge *merge, bool stopped, qc_record_fn *take, void *user)
 {
 	struct horizon horizon = look(merge, stopped);
 	struct qc_cursor **heap = merge->heap;

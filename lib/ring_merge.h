@@ -36,14 +36,13 @@ struct qc_merge {
 };
 
 /* Both give @take what is there, up to a non-zero result, and count that. */
-qc_internal long qc_cursor_drain(struct qc_cursor *cursor, qc_record_fn *take,
-				 void *user);
+qc_internal long qc_cursor_drain(struct qc_cursor *cursor, qc_record_fn *take, void *user);
 
 /*
  * Holds back records that a ring may yet precede, unless the producers have
  * @stopped.
  */
-qc_internal long qc_merge_drain(struct qc_merge *merge, bool stopped,
-				qc_record_fn *take, void *user);
+qc_internal long qc_merge_drain(struct qc_merge *merge, bool stopped, qc_record_fn *take,
+				void *user);
 
 #endif /* QC_RING_MERGE_H */

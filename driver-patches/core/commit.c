@@ -9,8 +9,7 @@
 #define QC_MAX_DISCARDS 2
 
 /* Returns the interrupt that led to the poll at @start, or 0. */
-static __always_inline u64 qc_commit_waits(struct qc_rxq *rxq, u64 start,
-					   u32 mode)
+static __always_inline u64 qc_commit_waits(struct qc_rxq *rxq, u64 start, u32 mode)
 {
 	struct qc_peaks *peaks = &rxq->state.peaks;
 	u64 last = rxq->state.account.poll_end;
@@ -38,19 +37,16 @@ static __always_inline u64 qc_commit_waits(struct qc_rxq *rxq, u64 start,
  * A timer interrupt lands in one stage, and sampling would multiply it by the
  * interval. So the next poll is sampled in place of one that a tick hit.
  */
-static void qc_commit_sample(struct qc_rxq *rxq, const struct qc_cpu *cpu,
-			     u32 packets, u64 busy)
+static void qc_commit_sample(struct qc_rxq *rxq, const struct qc_cpu *cpu, u32 packets, u64 busy)
 {
-	if (time_is_before_jiffies(cpu->tick) &&
-	    rxq->discarded++ < QC_MAX_DISCARDS)
+	if (time_is_before_jiffies(cpu->tick) && rxq->discarded++ < QC_MAX_DISCARDS)
 		return;
 	rxq->discarded = 0;
 	qc_account_sample(&rxq->state.account, packets, busy, &cpu->sample);
 }
 
 /* RPS and RFS queue the skb to a backlog, whose poll is not this queue's. */
-static __always_inline bool qc_rps_on(const struct net_device *dev,
-				      unsigned int queue)
+static __always_inline bool qc_rps_on(const struct net_device *dev, unsigned int queue)
 {
 #ifdef CONFIG_RPS
 	const struct netdev_rx_queue *rxq = &dev->_rx[queue];
@@ -62,8 +58,7 @@ static __always_inline bool qc_rps_on(const struct net_device *dev,
 #endif
 }
 
-static __always_inline void qc_commit_busy(struct qc_rxq *rxq,
-					   const struct qc_cpu *cpu,
+static __always_inline void qc_commit_busy(struct qc_rxq *rxq, const struct qc_cpu *cpu,
 					   const struct qc_poll *poll, u32 mode)
 {
 	struct qc_account *account = &rxq->state.account;
@@ -79,8 +74,7 @@ static __always_inline void qc_commit_busy(struct qc_rxq *rxq,
 		qc_account_hists(rxq->hist, poll->packets, busy);
 }
 
-static void qc_trace_add(struct qc_rxq *rxq, const struct qc_poll *poll,
-			 u64 irq)
+static void qc_trace_add(struct qc_rxq *rxq, const struct qc_poll *poll, u64 irq)
 {
 	struct qc_trace *trace = &rxq->trace;
 
@@ -99,8 +93,7 @@ static __always_inline u32 qc_frames(const struct qc_cpu *cpu, u32 mode)
 }
 
 /* @traced is the part of the poll that a tracer took. */
-static __always_inline void qc_commit(struct qc_cpu *cpu, u32 mode, u64 end,
-				      u64 traced)
+static __always_inline void qc_commit(struct qc_cpu *cpu, u32 mode, u64 end, u64 traced)
 {
 	struct qc_rxq *rxq = qc_polled_queue(cpu);
 	struct qc_poll poll = {
@@ -120,8 +113,7 @@ static __always_inline void qc_commit(struct qc_cpu *cpu, u32 mode, u64 end,
 	if (likely(poll.packets))
 		qc_commit_busy(rxq, cpu, &poll, mode);
 	else
-		qc_account_empty(&rxq->state.account, poll.start + traced,
-				 poll.end, &qc_cost);
+		qc_account_empty(&rxq->state.account, poll.start + traced, poll.end, &qc_cost);
 	if (mode & QC_FULL)
 		qc_trace_add(rxq, &poll, irq);
 	raw_write_seqcount_end(&rxq->seq);
@@ -134,8 +126,7 @@ static noinline void qc_commit_any(struct qc_cpu *cpu, u64 end)
 	u64 traced = 0;
 
 	if (unlikely(mode & QC_TRACED))
-		traced = qc_tracer_end(qc_polled_queue(cpu),
-				       qc_frames(cpu, mode), &end);
+		traced = qc_tracer_end(qc_polled_queue(cpu), qc_frames(cpu, mode), &end);
 	qc_commit(cpu, mode, end, traced);
 }
 
@@ -160,8 +151,7 @@ void __qc_rx_end(struct napi_struct *napi, bool done)
 		/* A new stamp, to keep the counting out of the next poll. */
 		cpu->left = done ? 0 : qc_tsc();
 		/* A queue that is being stopped waits for no poll. */
-		qc_polled_queue(cpu)->unfinished = !done &&
-						   !napi_disable_pending(napi);
+		qc_polled_queue(cpu)->unfinished = !done && !napi_disable_pending(napi);
 	}
 	cpu->mode = 0;
 }

@@ -14,8 +14,7 @@ DEFINE_SHOW_ATTRIBUTE(qc_stats);
 DEFINE_SHOW_ATTRIBUTE(qc_histograms);
 DEFINE_SHOW_ATTRIBUTE(qc_trace);
 
-static ssize_t qc_level_read(struct file *file, char __user *to, size_t count,
-			     loff_t *pos)
+static ssize_t qc_level_read(struct file *file, char __user *to, size_t count, loff_t *pos)
 {
 	char text[8];
 	int len = scnprintf(text, sizeof(text), "%s\n", qc_level_name());
@@ -23,8 +22,7 @@ static ssize_t qc_level_read(struct file *file, char __user *to, size_t count,
 	return simple_read_from_buffer(to, count, pos, text, len);
 }
 
-static ssize_t qc_level_write(struct file *file, const char __user *from,
-			      size_t count, loff_t *pos)
+static ssize_t qc_level_write(struct file *file, const char __user *from, size_t count, loff_t *pos)
 {
 	char text[16] = {};
 
@@ -58,8 +56,7 @@ void qc_debugfs_add(struct qc_port *port)
 	debugfs_create_file("stats", 0400, dir, port, &qc_stats_fops);
 	debugfs_create_file("histograms", 0400, dir, port, &qc_histograms_fops);
 	debugfs_create_file("trace", 0400, dir, port, &qc_trace_fops);
-	debugfs_create_file_unsafe("reset_peaks", 0200, dir, port,
-				   &qc_reset_peaks_fops);
+	debugfs_create_file_unsafe("reset_peaks", 0200, dir, port, &qc_reset_peaks_fops);
 	port->dir = dir;
 }
 

@@ -25,8 +25,7 @@ EXPORT_SYMBOL_GPL(__qc_ethtool_count);
 
 static unsigned int qc_stock_count(struct net_device *dev)
 {
-	return dev->ethtool_ops->get_sset_count(dev, ETH_SS_STATS) -
-	       __qc_ethtool_count(dev);
+	return dev->ethtool_ops->get_sset_count(dev, ETH_SS_STATS) - __qc_ethtool_count(dev);
 }
 
 void __qc_ethtool_strings(struct net_device *dev, u8 *data)
@@ -37,12 +36,10 @@ void __qc_ethtool_strings(struct net_device *dev, u8 *data)
 	data += qc_stock_count(dev) * ETH_GSTRING_LEN;
 	for (queue = 0; queue < port->active_rx; queue++)
 		for (i = 0; i < ARRAY_SIZE(qc_rx_suffixes); i++)
-			ethtool_sprintf(&data, "rx_queue_%u_q_cycles%s", queue,
-					qc_rx_suffixes[i]);
+			ethtool_sprintf(&data, "rx_queue_%u_q_cycles%s", queue, qc_rx_suffixes[i]);
 	for (queue = 0; queue < port->active_tx; queue++)
 		for (i = 0; i < ARRAY_SIZE(qc_tx_suffixes); i++)
-			ethtool_sprintf(&data, "tx_queue_%u_q_cycles%s", queue,
-					qc_tx_suffixes[i]);
+			ethtool_sprintf(&data, "tx_queue_%u_q_cycles%s", queue, qc_tx_suffixes[i]);
 }
 EXPORT_SYMBOL_GPL(__qc_ethtool_strings);
 

@@ -18,8 +18,7 @@ static int __init qc_init(void)
 {
 	int err;
 
-	if (!boot_cpu_has(X86_FEATURE_CONSTANT_TSC) ||
-	    !boot_cpu_has(X86_FEATURE_NONSTOP_TSC))
+	if (!boot_cpu_has(X86_FEATURE_CONSTANT_TSC) || !boot_cpu_has(X86_FEATURE_NONSTOP_TSC))
 		pr_notice("the TSC is not invariant: cycles may not be time\n");
 
 	preempt_disable();
@@ -29,8 +28,7 @@ static int __init qc_init(void)
 
 	err = qc_level_set(level);
 	if (err) {
-		pr_err("unknown level \"%.32s\"; use off, poll or full\n",
-		       level);
+		pr_err("unknown level \"%.32s\"; use off, poll or full\n", level);
 		return err;
 	}
 

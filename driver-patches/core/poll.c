@@ -106,8 +106,7 @@ static noinline unsigned int qc_begin_traced(struct qc_cpu *cpu)
 	return rxq->state.peaks.ring;
 }
 
-unsigned int qc_rx_begin(struct qc_port *port, unsigned int queue,
-			 unsigned int ring_size)
+unsigned int qc_rx_begin(struct qc_port *port, unsigned int queue, unsigned int ring_size)
 {
 	const struct qc_tap *tap = rcu_dereference_bh(port->tap);
 	struct qc_cpu *cpu = this_cpu_ptr(&qc_cpu);
@@ -125,8 +124,7 @@ unsigned int qc_rx_begin(struct qc_port *port, unsigned int queue,
 	}
 	if (tap) {
 		cpu->tap = tap;
-		cpu->sink = tap->sink(tap, queue,
-				      mode & QC_SAMPLE ? &cpu->sample : NULL);
+		cpu->sink = tap->sink(tap, queue, mode & QC_SAMPLE ? &cpu->sample : NULL);
 		mode |= QC_TAP;
 	}
 	cpu->mode = mode;

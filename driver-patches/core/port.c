@@ -46,10 +46,8 @@ static struct qc_port *qc_port_alloc(struct net_device *dev)
 
 	port->max_rx = dev->num_rx_queues;
 	port->max_tx = dev->num_tx_queues;
-	port->rx = kvzalloc_node(array_size(port->max_rx, sizeof(*port->rx)),
-				 GFP_KERNEL, node);
-	port->tx = kvzalloc_node(array_size(port->max_tx, sizeof(*port->tx)),
-				 GFP_KERNEL, node);
+	port->rx = kvzalloc_node(array_size(port->max_rx, sizeof(*port->rx)), GFP_KERNEL, node);
+	port->tx = kvzalloc_node(array_size(port->max_tx, sizeof(*port->tx)), GFP_KERNEL, node);
 	if (!port->rx || !port->tx) {
 		qc_port_free(port);
 		return NULL;
@@ -97,8 +95,7 @@ struct qc_port *__devm_qc_port_create(struct net_device *dev)
 }
 EXPORT_SYMBOL_GPL(__devm_qc_port_create);
 
-void __qc_port_set_queues(struct qc_port *port, unsigned int rx,
-			  unsigned int tx)
+void __qc_port_set_queues(struct qc_port *port, unsigned int rx, unsigned int tx)
 {
 	WRITE_ONCE(port->active_rx, min(rx, port->max_rx));
 	WRITE_ONCE(port->active_tx, min(tx, port->max_tx));
@@ -142,8 +139,7 @@ void qc_read_tx(const struct qc_txq *txq, struct qc_tx_state *state)
 }
 
 /* A move to another namespace arrives as an unregister and a register. */
-static int qc_netdev_event(struct notifier_block *block, unsigned long event,
-			   void *info)
+static int qc_netdev_event(struct notifier_block *block, unsigned long event, void *info)
 {
 	struct qc_port *port = qc_port_find(netdev_notifier_info_to_dev(info));
 

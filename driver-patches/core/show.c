@@ -12,35 +12,30 @@ struct qc_printer {
 	char prefix[16];
 };
 
-static void qc_select(struct qc_printer *p, const char *side,
-		      unsigned int queue)
+static void qc_select(struct qc_printer *p, const char *side, unsigned int queue)
 {
 	snprintf(p->prefix, sizeof(p->prefix), "%s.%u", side, queue);
 }
 
 /* @unmeasured is the reason why there is no value, or NULL. */
-static void qc_put(struct qc_printer *p, const char *key, u64 value,
-		   const char *unmeasured)
+static void qc_put(struct qc_printer *p, const char *key, u64 value, const char *unmeasured)
 {
 	if (unmeasured)
-		seq_printf(p->m, "%s.%s not measured: %s\n", p->prefix, key,
-			   unmeasured);
+		seq_printf(p->m, "%s.%s not measured: %s\n", p->prefix, key, unmeasured);
 	else
 		seq_printf(p->m, "%s.%s %llu\n", p->prefix, key, value);
 }
 
 static void qc_put_counters(struct qc_printer *p, const u64 *count)
 {
-	bool sized = READ_ONCE(qc_level_mode) & QC_FULL ||
-		     count[QC_SIZE_SHORT] || count[QC_SIZE_STANDARD] ||
-		     count[QC_SIZE_JUMBO];
+	bool sized = READ_ONCE(qc_level_mode) & QC_FULL || count[QC_SIZE_SHORT] ||
+		     count[QC_SIZE_STANDARD] || count[QC_SIZE_JUMBO];
 	enum qc_counter i;
 
 	for (i = 0; i < QC_NR_COUNTERS; i++) {
 		bool size = i >= QC_SIZE_SHORT && i <= QC_SIZE_JUMBO;
 
-		qc_put(p, qc_counter_name(i), count[i],
-		       size && !sized ? "needs level full" : NULL);
+		qc_put(p, qc_counter_name(i), count[i], size && !sized ? "needs level full" : NULL);
 	}
 }
 
@@ -72,10 +67,8 @@ static void qc_put_peaks(struct qc_printer *p, const struct qc_port *port,
 
 	if (peaks->since != READ_ONCE(port->peaks_since))
 		why = "no poll yet";
-	qc_put(p, "gap_max", peaks->gap,
-	       why ?: (peaks->gap ? NULL : "only one poll yet"));
-	qc_put(p, "wait_max", peaks->wait,
-	       why ?: (peaks->wait ? NULL : "no interrupt yet"));
+	qc_put(p, "gap_max", peaks->gap, why ?: (peaks->gap ? NULL : "only one poll yet"));
+	qc_put(p, "wait_max", peaks->wait, why ?: (peaks->wait ? NULL : "no interrupt yet"));
 	if (!why && !peaks->ring_size)
 		why = "this kind of ring does not tell";
 	qc_put(p, "ring_peak", peaks->ring, why);
@@ -100,8 +93,7 @@ static void qc_show_rx(struct qc_printer *p, const struct qc_rxq *rxq)
 	qc_put_peaks(p, rxq->port, &state.peaks);
 }
 
-static void qc_show_tx(struct qc_printer *p, const struct qc_port *port,
-		       unsigned int queue)
+static void qc_show_tx(struct qc_printer *p, const struct qc_port *port, unsigned int queue)
 {
 	struct qc_tx_state state;
 
@@ -122,12 +114,10 @@ int qc_stats_show(struct seq_file *m, void *unused)
 	struct qc_printer p = { .m = m };
 	unsigned int i;
 
-	qc_show_header(m, port->dev->name, port->dev->ifindex, port->generation,
-		       &qc_cost);
+	qc_show_header(m, port->dev->name, port->dev->ifindex, port->generation, &qc_cost);
 	seq_printf(m, "stamp_cycles %u\n", qc_cost.stamp);
 	seq_printf(m, "level %s\n", qc_level_name());
-	seq_printf(m, "path %s\n",
-		   rcu_access_pointer(port->tap) ? "driver" : "stack");
+	seq_printf(m, "path %s\n", rcu_access_pointer(port->tap) ? "driver" : "stack");
 	seq_printf(m, "rx_queues %u\n", READ_ONCE(port->active_rx));
 	seq_printf(m, "tx_queues %u\n", READ_ONCE(port->active_tx));
 
@@ -138,8 +128,7 @@ int qc_stats_show(struct seq_file *m, void *unused)
 	return 0;
 }
 
-static void qc_put_hists(struct qc_printer *p, const struct qc_hist *hists,
-			 unsigned int count)
+static void qc_put_hists(struct qc_printer *p, const struct qc_hist *hists, unsigned int count)
 {
 	enum qc_hist_id id;
 
@@ -156,20 +145,17 @@ int qc_histograms_show(struct seq_file *m, void *unused)
 	for (i = 0; i < port->max_rx; i++) {
 		qc_select(&p, "rx", i);
 		if (READ_ONCE(port->rx[i].trace.polls))
-			qc_put_hists(&p, port->rx[i].hist,
-				     ARRAY_SIZE(port->rx[i].hist));
+			qc_put_hists(&p, port->rx[i].hist, ARRAY_SIZE(port->rx[i].hist));
 	}
 	for (i = 0; i < port->max_tx; i++) {
 		qc_select(&p, "tx", i);
 		if (READ_ONCE(port->tx[i].state.polls))
-			qc_put_hists(&p, port->tx[i].hist,
-				     ARRAY_SIZE(port->tx[i].hist));
+			qc_put_hists(&p, port->tx[i].hist, ARRAY_SIZE(port->tx[i].hist));
 	}
 	return 0;
 }
 
-static void qc_show_trace(struct seq_file *m, const struct qc_rxq *rxq,
-			  struct qc_trace *copy)
+static void qc_show_trace(struct seq_file *m, const struct qc_rxq *rxq, struct qc_trace *copy)
 {
 	unsigned int seq;
 	u64 i;

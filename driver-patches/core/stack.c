@@ -7,8 +7,7 @@
 
 static struct qc_probe_cost qc_skb_cost __read_mostly;
 
-static noinline void qc_count_merged(struct qc_cpu *cpu,
-				     const struct sk_buff *skb)
+static noinline void qc_count_merged(struct qc_cpu *cpu, const struct sk_buff *skb)
 {
 	u8 spare[QC_HEADERS_LEN];
 	struct qc_segments segs;
@@ -21,8 +20,7 @@ static noinline void qc_count_merged(struct qc_cpu *cpu,
 	if (!(cpu->mode & QC_FULL))
 		return;
 	cpu->count[qc_size_counter(segs.header + segs.last)]++;
-	cpu->count[qc_size_counter(segs.header + segs.payload)] += segs.frames -
-								   1;
+	cpu->count[qc_size_counter(segs.header + segs.payload)] += segs.frames - 1;
 }
 
 static noinline void qc_tap_skb(struct qc_cpu *cpu, struct sk_buff *skb)
@@ -32,11 +30,9 @@ static noinline void qc_tap_skb(struct qc_cpu *cpu, struct sk_buff *skb)
 	napi_consume_skb(skb, 1);
 }
 
-typedef gro_result_t qc_receive_fn(struct napi_struct *napi,
-				   struct sk_buff *skb);
+typedef gro_result_t qc_receive_fn(struct napi_struct *napi, struct sk_buff *skb);
 
-static __always_inline void qc_receive(struct napi_struct *napi,
-				       struct sk_buff *skb,
+static __always_inline void qc_receive(struct napi_struct *napi, struct sk_buff *skb,
 				       qc_receive_fn *receive)
 {
 	struct qc_cpu *cpu = this_cpu_ptr(&qc_cpu);
@@ -65,8 +61,7 @@ void __qc_gro_receive(struct napi_struct *napi, struct sk_buff *skb)
 }
 EXPORT_SYMBOL_GPL(__qc_gro_receive);
 
-static gro_result_t qc_receive_nothing(struct napi_struct *napi,
-				       struct sk_buff *skb)
+static gro_result_t qc_receive_nothing(struct napi_struct *napi, struct sk_buff *skb)
 {
 	return GRO_CONSUMED;
 }
@@ -82,8 +77,7 @@ void qc_calibrate_stack(void)
 	local_bh_disable();
 	qc_skb_cost = qc_cost;
 	__this_cpu_write(qc_cpu.mode, QC_SAMPLE);
-	qc_set_span_cost(&qc_skb_cost,
-			 qc_ticks_per_call(qc_calibration_skb, NULL));
+	qc_set_span_cost(&qc_skb_cost, qc_ticks_per_call(qc_calibration_skb, NULL));
 	__this_cpu_write(qc_cpu.mode, 0);
 	local_bh_enable();
 }
@@ -96,15 +90,13 @@ static bool qc_gro_keeps_young(struct napi_struct *napi, u32 packets, bool done)
 		return HZ >= 1000;
 
 	/* That of napi_complete_done(), which starts a timer for them. */
-	return (packets || napi->defer_hard_irqs_count > 0) &&
-	       qc_gro_timeout(napi);
+	return (packets || napi->defer_hard_irqs_count > 0) && qc_gro_timeout(napi);
 }
 
 static void qc_deliver(struct napi_struct *napi, u32 packets, bool done)
 {
 	/* A busy-polling socket gets the finished skbs, and GRO goes on. */
-	if (qc_gro_holds(napi) &&
-	    !test_bit(NAPI_STATE_IN_BUSY_POLL, &napi->state))
+	if (qc_gro_holds(napi) && !test_bit(NAPI_STATE_IN_BUSY_POLL, &napi->state))
 		qc_gro_flush(napi, qc_gro_keeps_young(napi, packets, done));
 
 	if (!qc_gro_listed(napi))

@@ -43,8 +43,7 @@ static __always_inline struct bce_qc_stamp bce_qc_now(void)
 }
 
 /* Ticks for which this thread ran between two of its stamps. */
-static __always_inline u64 bce_qc_ran(struct bce_qc_stamp from,
-				      struct bce_qc_stamp to)
+static __always_inline u64 bce_qc_ran(struct bce_qc_stamp from, struct bce_qc_stamp to)
 {
 	return qc_sub(to.tsc - to.away, from.tsc - from.away);
 }

@@ -134,8 +134,7 @@ static inline void bce_qc_ring(struct bce_qc *qc, u32 used, u32 size)
 		qc->peaks.ring = used;
 }
 
-static __always_inline void bce_qc_rx_begin(struct bce_qc *qc,
-					    struct bce_qc_rx *rx)
+static __always_inline void bce_qc_rx_begin(struct bce_qc *qc, struct bce_qc_rx *rx)
 {
 	*rx = (struct bce_qc_rx){ .level = qc->level };
 	if (!rx->level)
@@ -177,8 +176,7 @@ static __always_inline void bce_qc_input_end(struct bce_qc_rx *rx)
 		bce_qc_span_end(rx);
 }
 
-static inline void bce_qc_commit_gap(struct bce_qc *qc,
-				     const struct bce_qc_rx *rx, u64 end)
+static inline void bce_qc_commit_gap(struct bce_qc *qc, const struct bce_qc_rx *rx, u64 end)
 {
 	u64 gap = qc_sub(rx->start.tsc, rx->idle_since);
 
@@ -196,8 +194,7 @@ static inline void bce_qc_commit_gap(struct bce_qc *qc,
 		qc_hist_add(&qc->hist[QC_HIST_GAP], gap, 1);
 }
 
-static inline void bce_qc_commit_busy(struct bce_qc *qc,
-				      const struct bce_qc_rx *rx, u64 start,
+static inline void bce_qc_commit_busy(struct bce_qc *qc, const struct bce_qc_rx *rx, u64 start,
 				      u64 end)
 {
 	struct qc_poll poll = {
@@ -219,8 +216,7 @@ static inline void bce_qc_commit_busy(struct bce_qc *qc,
 		qc->account.count[QC_SIZE_SHORT + i] += rx->sizes[i];
 }
 
-static __always_inline void bce_qc_rx_end(struct bce_qc *qc,
-					  const struct bce_qc_rx *rx)
+static __always_inline void bce_qc_rx_end(struct bce_qc *qc, const struct bce_qc_rx *rx)
 {
 	struct bce_qc_stamp end;
 	u64 start;
@@ -239,8 +235,7 @@ static __always_inline void bce_qc_rx_end(struct bce_qc *qc,
 		qc_account_empty(&qc->account, start, end.tsc, &qc->cost);
 }
 
-static __always_inline void bce_qc_tx_begin(const struct bce_qc *qc,
-					    struct bce_qc_tx *tx)
+static __always_inline void bce_qc_tx_begin(const struct bce_qc *qc, struct bce_qc_tx *tx)
 {
 	*tx = (struct bce_qc_tx){ .measured = qc->level != BCE_QC_OFF };
 	if (tx->measured)
@@ -252,8 +247,7 @@ static __always_inline void bce_qc_tx_packet(struct bce_qc_tx *tx)
 	tx->packets++;
 }
 
-static __always_inline void bce_qc_tx_end(struct bce_qc *qc,
-					  const struct bce_qc_tx *tx)
+static __always_inline void bce_qc_tx_end(struct bce_qc *qc, const struct bce_qc_tx *tx)
 {
 	u64 ran;
 

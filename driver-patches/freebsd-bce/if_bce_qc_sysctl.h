@@ -31,8 +31,7 @@ static int bce_qc_sysctl_value(SYSCTL_HANDLER_ARGS)
 	mtx_unlock(qc->lock);
 
 	if (value.unmeasured)
-		snprintf(text, sizeof(text), "not measured: %s",
-			 value.unmeasured);
+		snprintf(text, sizeof(text), "not measured: %s", value.unmeasured);
 	else
 		snprintf(text, sizeof(text), "%ju", (uintmax_t)value.number);
 	return SYSCTL_OUT(req, text, strlen(text) + 1);
@@ -49,14 +48,12 @@ static void bce_qc_print_hist(struct sbuf *text, struct bce_qc *qc, int id)
 
 		if (!count)
 			continue;
-		sbuf_printf(text, "%s%ju:%ju", space,
-			    (uintmax_t)qc_hist_floor(i), count);
+		sbuf_printf(text, "%s%ju:%ju", space, (uintmax_t)qc_hist_floor(i), count);
 		space = " ";
 	}
 	if (!*space)
 		sbuf_printf(text, "not measured: %s",
-			    qc->level == BCE_QC_FULL ? "nothing counted yet" :
-						       BCE_QC_NEEDS_FULL);
+			    qc->level == BCE_QC_FULL ? "nothing counted yet" : BCE_QC_NEEDS_FULL);
 }
 
 static int bce_qc_sysctl_hist(SYSCTL_HANDLER_ARGS)
@@ -122,18 +119,15 @@ static int bce_qc_sysctl_reset(SYSCTL_HANDLER_ARGS)
 
 static void bce_qc_add_hists(struct bce_qc *qc, struct sysctl_oid *parent)
 {
-	static const int ids[] = { QC_HIST_GAP, QC_HIST_BATCH,
-				   QC_HIST_POLL_COST };
+	static const int ids[] = { QC_HIST_GAP, QC_HIST_BATCH, QC_HIST_POLL_COST };
 	struct sysctl_oid *node;
 	unsigned int i;
 
-	node = SYSCTL_ADD_NODE(&qc->sysctls, SYSCTL_CHILDREN(parent), OID_AUTO,
-			       "histograms", CTLFLAG_RD | CTLFLAG_MPSAFE, NULL,
-			       "Filled at level full");
+	node = SYSCTL_ADD_NODE(&qc->sysctls, SYSCTL_CHILDREN(parent), OID_AUTO, "histograms",
+			       CTLFLAG_RD | CTLFLAG_MPSAFE, NULL, "Filled at level full");
 	for (i = 0; node && i < nitems(ids); i++)
-		SYSCTL_ADD_PROC(&qc->sysctls, SYSCTL_CHILDREN(node), OID_AUTO,
-				qc_hist_name(ids[i]), BCE_QC_TEXT, qc, ids[i],
-				bce_qc_sysctl_hist, "A",
+		SYSCTL_ADD_PROC(&qc->sysctls, SYSCTL_CHILDREN(node), OID_AUTO, qc_hist_name(ids[i]),
+				BCE_QC_TEXT, qc, ids[i], bce_qc_sysctl_hist, "A",
 				"FLOOR:COUNT for each bucket in use");
 }
 
@@ -144,24 +138,20 @@ static void bce_qc_add_values(struct bce_qc *qc, struct sysctl_oid *node)
 	for (key = BCE_QC_NR_KEYS - 1; key >= 0; key--) {
 		if (!bce_qc_keys[key].help)
 			continue;
-		SYSCTL_ADD_PROC(&qc->sysctls, SYSCTL_CHILDREN(node), OID_AUTO,
-				bce_qc_name(key), BCE_QC_TEXT, qc, key,
-				bce_qc_sysctl_value, "A",
+		SYSCTL_ADD_PROC(&qc->sysctls, SYSCTL_CHILDREN(node), OID_AUTO, bce_qc_name(key),
+				BCE_QC_TEXT, qc, key, bce_qc_sysctl_value, "A",
 				bce_qc_keys[key].help);
 	}
 }
 
 static void bce_qc_add_controls(struct bce_qc *qc, struct sysctl_oid *node)
 {
-	SYSCTL_ADD_PROC(&qc->sysctls, SYSCTL_CHILDREN(node), OID_AUTO,
-			"reset_peaks",
-			CTLTYPE_INT | CTLFLAG_RW | CTLFLAG_SKIP |
-				CTLFLAG_MPSAFE,
-			qc, 0, bce_qc_sysctl_reset, "I",
-			"Write 1 to start gap_max and ring_peak again");
+	SYSCTL_ADD_PROC(&qc->sysctls, SYSCTL_CHILDREN(node), OID_AUTO, "reset_peaks",
+			CTLTYPE_INT | CTLFLAG_RW | CTLFLAG_SKIP | CTLFLAG_MPSAFE, qc, 0,
+			bce_qc_sysctl_reset, "I", "Write 1 to start gap_max and ring_peak again");
 	SYSCTL_ADD_PROC(&qc->sysctls, SYSCTL_CHILDREN(node), OID_AUTO, "level",
-			CTLTYPE_STRING | CTLFLAG_RW | CTLFLAG_MPSAFE, qc, 0,
-			bce_qc_sysctl_level, "A", "off, poll or full");
+			CTLTYPE_STRING | CTLFLAG_RW | CTLFLAG_MPSAFE, qc, 0, bce_qc_sysctl_level,
+			"A", "off, poll or full");
 }
 
 /* Goes from the bottom up, because the kernel lists the newest first. */
@@ -169,9 +159,8 @@ static inline void bce_qc_publish(struct bce_qc *qc, struct sysctl_oid *parent)
 {
 	struct sysctl_oid *node;
 
-	node = SYSCTL_ADD_NODE(&qc->sysctls, SYSCTL_CHILDREN(parent), OID_AUTO,
-			       "q_cycles", CTLFLAG_RD | CTLFLAG_MPSAFE, NULL,
-			       "Cycles per packet");
+	node = SYSCTL_ADD_NODE(&qc->sysctls, SYSCTL_CHILDREN(parent), OID_AUTO, "q_cycles",
+			       CTLFLAG_RD | CTLFLAG_MPSAFE, NULL, "Cycles per packet");
 	if (!node)
 		return;
 	bce_qc_add_hists(qc, node);

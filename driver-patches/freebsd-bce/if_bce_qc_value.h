@@ -87,18 +87,16 @@ static inline struct bce_qc_value bce_qc_none(const char *why)
 	return (struct bce_qc_value){ .unmeasured = why };
 }
 
-static inline struct bce_qc_value bce_qc_if(bool measured, u64 number,
-					    const char *why)
+static inline struct bce_qc_value bce_qc_if(bool measured, u64 number, const char *why)
 {
 	return measured ? bce_qc_number(number) : bce_qc_none(why);
 }
 
-static inline struct bce_qc_value bce_qc_counter(const struct bce_qc *qc,
-						 int key)
+static inline struct bce_qc_value bce_qc_counter(const struct bce_qc *qc, int key)
 {
 	const u64 *count = qc->account.count;
-	bool sized = qc->level == BCE_QC_FULL || count[QC_SIZE_SHORT] ||
-		     count[QC_SIZE_STANDARD] || count[QC_SIZE_JUMBO];
+	bool sized = qc->level == BCE_QC_FULL || count[QC_SIZE_SHORT] || count[QC_SIZE_STANDARD] ||
+		     count[QC_SIZE_JUMBO];
 	bool size = key >= QC_SIZE_SHORT && key <= QC_SIZE_JUMBO;
 
 	return bce_qc_if(sized || !size, count[key], BCE_QC_NEEDS_FULL);
@@ -120,8 +118,7 @@ static inline struct bce_qc_value bce_qc_stage(const u64 *count, int key)
 	return bce_qc_number(key == BCE_QC_STAGE_RX ? stages.rx : stages.stack);
 }
 
-static inline struct bce_qc_value bce_qc_peak(const struct bce_qc_peaks *peaks,
-					      int key)
+static inline struct bce_qc_value bce_qc_peak(const struct bce_qc_peaks *peaks, int key)
 {
 	u32 ring = key == BCE_QC_RING_PEAK ? peaks->ring : peaks->ring_size;
 
@@ -132,8 +129,7 @@ static inline struct bce_qc_value bce_qc_peak(const struct bce_qc_peaks *peaks,
 	return bce_qc_if(peaks->has_gap, peaks->gap, "needs two polls");
 }
 
-static inline struct bce_qc_value bce_qc_figure(const struct bce_qc *qc,
-						int key)
+static inline struct bce_qc_value bce_qc_figure(const struct bce_qc *qc, int key)
 {
 	switch (key) {
 	case BCE_QC_PER_PACKET:
@@ -142,8 +138,7 @@ static inline struct bce_qc_value bce_qc_figure(const struct bce_qc *qc,
 	case BCE_QC_STAGE_STACK:
 		return bce_qc_stage(qc->account.count, key);
 	case BCE_QC_OFF_CPU:
-		return bce_qc_if(bce_qc_tsc_is_steady(), qc->off_cpu_cycles,
-				 BCE_QC_UNSTEADY);
+		return bce_qc_if(bce_qc_tsc_is_steady(), qc->off_cpu_cycles, BCE_QC_UNSTEADY);
 	case BCE_QC_GAP_MAX:
 	case BCE_QC_RING_PEAK:
 	case BCE_QC_RING_SIZE:

@@ -34,8 +34,7 @@ struct qc_poll {
 	u32 lead;
 };
 
-static __always_inline void qc_account_empty(struct qc_account *account,
-					     u64 start, u64 end,
+static __always_inline void qc_account_empty(struct qc_account *account, u64 start, u64 end,
 					     const struct qc_probe_cost *cost)
 {
 	account->poll_start = start;
@@ -45,8 +44,7 @@ static __always_inline void qc_account_empty(struct qc_account *account,
 }
 
 /* Counts a poll that had packets, and returns its busy cycles. */
-static __always_inline u64 qc_account_busy(struct qc_account *account,
-					   const struct qc_poll *poll,
+static __always_inline u64 qc_account_busy(struct qc_account *account, const struct qc_poll *poll,
 					   const struct qc_probe_cost *cost)
 {
 	u64 elapsed = qc_sub(poll->end, poll->start) + poll->lead;
@@ -64,8 +62,7 @@ static __always_inline u64 qc_account_busy(struct qc_account *account,
 }
 
 /* Only within a pair of samples: between two, the handler may have changed. */
-static inline void qc_account_variation(struct qc_account *account,
-					const struct qc_stages *sample,
+static inline void qc_account_variation(struct qc_account *account, const struct qc_stages *sample,
 					u32 packets)
 {
 	struct qc_stages was = account->last_sample;
@@ -78,13 +75,12 @@ static inline void qc_account_variation(struct qc_account *account,
 		return;
 	count[QC_VARIED_RX] += qc_distance(was.rx, now.rx) * packets;
 	count[QC_VARIED_STACK] += qc_distance(was.stack, now.stack) * packets;
-	count[QC_VARIED_HANDLER] += qc_distance(was.handler, now.handler) *
-				    packets;
+	count[QC_VARIED_HANDLER] += qc_distance(was.handler, now.handler) * packets;
 }
 
 /* Follows qc_account_busy() for a sampled poll, and picks the next one. */
-static inline void qc_account_sample(struct qc_account *account, u32 packets,
-				     u64 busy, const struct qc_sample *sample)
+static inline void qc_account_sample(struct qc_account *account, u32 packets, u64 busy,
+				     const struct qc_sample *sample)
 {
 	u64 handler = qc_clamp(sample->stage[QC_STAGE_HANDLER], busy);
 	u64 stack = qc_clamp(sample->stage[QC_STAGE_STACK], busy - handler);
@@ -96,13 +92,12 @@ static inline void qc_account_sample(struct qc_account *account, u32 packets,
 	account->count[QC_SAMPLED_CYCLES] += busy;
 	account->count[QC_SAMPLED_STACK] += stack;
 	account->count[QC_SAMPLED_HANDLER] += handler;
-	qc_sampler_rearm(&account->sampler, account->poll_end,
-			 account->count[QC_PACKETS], sample->probe / packets);
+	qc_sampler_rearm(&account->sampler, account->poll_end, account->count[QC_PACKETS],
+			 sample->probe / packets);
 }
 
 /* @hists is indexed by enum qc_hist_id. @packets is not 0. */
-static __always_inline void qc_account_hists(struct qc_hist *hists, u32 packets,
-					     u64 busy)
+static __always_inline void qc_account_hists(struct qc_hist *hists, u32 packets, u64 busy)
 {
 	qc_hist_add(&hists[QC_HIST_POLL_COST], busy / packets, packets);
 	qc_hist_add(&hists[QC_HIST_BATCH], packets, 1);

@@ -43,12 +43,10 @@ static inline void qc_flows_init(struct qc_flows *flows)
 	qc_lock_init(&flows->lock);
 }
 
-static __always_inline bool qc_tuple_equal(const struct qc_tuple *a,
-					   const struct qc_tuple *b)
+static __always_inline bool qc_tuple_equal(const struct qc_tuple *a, const struct qc_tuple *b)
 {
-	return a->src[0] == b->src[0] && a->src[1] == b->src[1] &&
-	       a->dst[0] == b->dst[0] && a->dst[1] == b->dst[1] &&
-	       a->src_port == b->src_port && a->dst_port == b->dst_port &&
+	return a->src[0] == b->src[0] && a->src[1] == b->src[1] && a->dst[0] == b->dst[0] &&
+	       a->dst[1] == b->dst[1] && a->src_port == b->src_port && a->dst_port == b->dst_port &&
 	       a->ethertype == b->ethertype && a->protocol == b->protocol;
 }
 
@@ -72,8 +70,8 @@ static inline struct qc_flow *qc_flows_find(struct qc_flows *flows, u64 hash,
 	return victim;
 }
 
-static inline void qc_flows_update(struct qc_flows *flows, u64 hash,
-				   const struct qc_tuple *tuple, u32 len)
+static inline void qc_flows_update(struct qc_flows *flows, u64 hash, const struct qc_tuple *tuple,
+				   u32 len)
 {
 	struct qc_flow *flow = qc_flows_find(flows, hash, tuple);
 

@@ -41,9 +41,8 @@ static __always_inline void qc_spin(u32 instructions)
 #define QC_PADDED_TAGGED_LEN 64
 
 /* "parse" and the two flow handlers, which share their digest. */
-static __always_inline u64 qc_classify(enum qc_handler_id id, const u8 *data,
-				       u32 caplen, u32 wirelen, u32 vlan,
-				       struct qc_handler_state *state)
+static __always_inline u64 qc_classify(enum qc_handler_id id, const u8 *data, u32 caplen,
+				       u32 wirelen, u32 vlan, struct qc_handler_state *state)
 {
 	struct qc_headers headers;
 	u64 hash;
@@ -78,9 +77,8 @@ static u64 qc_user(const u8 *data, u32 caplen, u32 wirelen, u32 vlan,
 #endif
 
 /* Call it with a constant @id, and the choice is made at compile time. */
-static __always_inline u64 qc_handle(enum qc_handler_id id, const u8 *data,
-				     u32 caplen, u32 wirelen, u32 vlan,
-				     struct qc_handler_state *state)
+static __always_inline u64 qc_handle(enum qc_handler_id id, const u8 *data, u32 caplen, u32 wirelen,
+				     u32 vlan, struct qc_handler_state *state)
 {
 #ifdef QC_USER_HANDLER
 	if (id == QC_HANDLER_USER)

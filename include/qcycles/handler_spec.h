@@ -18,8 +18,7 @@ enum qc_handler_id {
 #define QC_SPIN_MAX 1000000
 
 /* The fix, for an error message about a handler's name. */
-#define QC_HANDLER_CHOICES \
-	"use count, parse, flows, flows-shared, spin:N (N up to 1000000) or user"
+#define QC_HANDLER_CHOICES "use count, parse, flows, flows-shared, spin:N (N up to 1000000) or user"
 
 struct qc_handler_spec {
 	enum qc_handler_id id;
@@ -29,12 +28,9 @@ struct qc_handler_spec {
 static inline const char *qc_handler_name(enum qc_handler_id id)
 {
 	static const char *const names[] = {
-		[QC_HANDLER_COUNT] = "count",
-		[QC_HANDLER_PARSE] = "parse",
-		[QC_HANDLER_FLOWS] = "flows",
-		[QC_HANDLER_FLOWS_SHARED] = "flows-shared",
-		[QC_HANDLER_USER] = "user",
-		[QC_HANDLER_SPIN] = "spin",
+		[QC_HANDLER_COUNT] = "count", [QC_HANDLER_PARSE] = "parse",
+		[QC_HANDLER_FLOWS] = "flows", [QC_HANDLER_FLOWS_SHARED] = "flows-shared",
+		[QC_HANDLER_USER] = "user",   [QC_HANDLER_SPIN] = "spin",
 	};
 
 	return names[id];
@@ -54,15 +50,13 @@ static inline bool qc_parse_spin(const char *digits, u32 *spin)
 }
 
 /* Knows "user" whether or not one was built in: see QC_HAVE_USER_HANDLER. */
-static inline bool qc_handler_lookup(const char *text,
-				     struct qc_handler_spec *spec)
+static inline bool qc_handler_lookup(const char *text, struct qc_handler_spec *spec)
 {
 	spec->spin = 0;
 	for (spec->id = 0; spec->id < QC_HANDLER_SPIN; spec->id++)
 		if (!strcmp(text, qc_handler_name(spec->id)))
 			return true;
-	return !strncmp(text, "spin:", 5) &&
-	       qc_parse_spin(text + 5, &spec->spin);
+	return !strncmp(text, "spin:", 5) && qc_parse_spin(text + 5, &spec->spin);
 }
 
 #endif /* QCYCLES_HANDLER_SPEC_H */

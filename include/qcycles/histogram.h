@@ -39,8 +39,7 @@ static inline u64 qc_hist_floor(unsigned int index)
 	return mantissa << (index / QC_HIST_SUB - 1);
 }
 
-static __always_inline void qc_hist_add(struct qc_hist *hist, u64 value,
-					u64 weight)
+static __always_inline void qc_hist_add(struct qc_hist *hist, u64 value, u64 weight)
 {
 	hist->bucket[qc_hist_index(value)] += weight;
 }

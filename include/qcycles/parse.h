@@ -56,8 +56,7 @@ static __always_inline u16 qc_be16(const u8 *p)
 }
 
 /* These two return the transport header's offset, or 0 if there is none. */
-static inline u32 qc_parse_ipv4(const u8 *data, u32 at, u32 end,
-				struct qc_tuple *tuple)
+static inline u32 qc_parse_ipv4(const u8 *data, u32 at, u32 end, struct qc_tuple *tuple)
 {
 	const u8 *ip = data + at;
 	u32 len;
@@ -75,12 +74,11 @@ static inline u32 qc_parse_ipv4(const u8 *data, u32 at, u32 end,
 
 static inline bool qc_is_ipv6_extension(u8 next)
 {
-	return next == QC_IP_HOP_BY_HOP || next == QC_IP_ROUTING ||
-	       next == QC_IP_FRAGMENT || next == QC_IP_DEST_OPTIONS;
+	return next == QC_IP_HOP_BY_HOP || next == QC_IP_ROUTING || next == QC_IP_FRAGMENT ||
+	       next == QC_IP_DEST_OPTIONS;
 }
 
-static inline u32 qc_parse_ipv6(const u8 *data, u32 at, u32 end,
-				struct qc_tuple *tuple)
+static inline u32 qc_parse_ipv6(const u8 *data, u32 at, u32 end, struct qc_tuple *tuple)
 {
 	const u8 *ip = data + at;
 
@@ -105,8 +103,7 @@ static inline u32 qc_parse_ipv6(const u8 *data, u32 at, u32 end,
 
 static __always_inline bool qc_has_ports(u8 protocol)
 {
-	return protocol == QC_IP_TCP || protocol == QC_IP_UDP ||
-	       protocol == QC_IP_SCTP;
+	return protocol == QC_IP_TCP || protocol == QC_IP_UDP || protocol == QC_IP_SCTP;
 }
 
 /*

@@ -41,8 +41,7 @@ static inline u64 qc_ring_span(u64 size, u32 snaplen)
 /* Holds a reader that merges rings back from times later than the next. */
 static __always_inline void qc_ring_begin(struct qc_producer *producer)
 {
-	__atomic_store_n(&producer->control->pending, producer->last_ns ?: 1,
-			 __ATOMIC_RELAXED);
+	__atomic_store_n(&producer->control->pending, producer->last_ns ?: 1, __ATOMIC_RELAXED);
 }
 
 /*
@@ -57,8 +56,7 @@ static __always_inline void qc_ring_find_room(struct qc_producer *producer)
 }
 
 /* Room for up to @caplen bytes, at most the ring's snaplen; or NULL. */
-static __always_inline struct qc_record *qc_ring_reserve(
-	struct qc_producer *producer, u32 caplen)
+static __always_inline struct qc_record *qc_ring_reserve(struct qc_producer *producer, u32 caplen)
 {
 	u32 size = qc_record_size(caplen);
 	u8 *record = producer->data + producer->at;
@@ -74,8 +72,7 @@ static __always_inline struct qc_record *qc_ring_reserve(
 }
 
 /* Sets the reserved record's header from @header, but for its size. */
-static __always_inline void qc_ring_commit(struct qc_producer *producer,
-					   struct qc_record *record,
+static __always_inline void qc_ring_commit(struct qc_producer *producer, struct qc_record *record,
 					   struct qc_record header)
 {
 	header.size = qc_record_size(header.caplen);

@@ -47,8 +47,7 @@ static __always_inline u64 qc_span_begin(const struct qc_sample *sample)
 }
 
 /* Returns the span's own ticks, without those of spans nested in it. */
-static __always_inline s64 qc_span_end(struct qc_sample *sample, u64 begin,
-				       enum qc_stage stage,
+static __always_inline s64 qc_span_end(struct qc_sample *sample, u64 begin, enum qc_stage stage,
 				       const struct qc_probe_cost *cost)
 {
 	u64 now = qc_tsc_after();

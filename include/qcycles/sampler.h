@@ -38,8 +38,7 @@ static inline void qc_sampler_restart(struct qc_sampler *sampler)
 	sampler->in_pair = false;
 }
 
-static __always_inline bool qc_sampler_due(const struct qc_sampler *sampler,
-					   u64 now)
+static __always_inline bool qc_sampler_due(const struct qc_sampler *sampler, u64 now)
 {
 	return !sampler->skip || now - sampler->last > QC_SAMPLE_PAUSE;
 }
@@ -70,8 +69,7 @@ static inline u32 qc_sample_interval(u64 cost, u64 packets, u64 ticks)
  * interval doubles up from 1, so that a short run is not judged by its cold
  * start.
  */
-static inline void qc_sampler_rearm(struct qc_sampler *sampler, u64 now,
-				    u64 packets, u64 cost)
+static inline void qc_sampler_rearm(struct qc_sampler *sampler, u64 now, u64 packets, u64 cost)
 {
 	u64 ticks = now - sampler->last;
 	u32 steady;

@@ -25,8 +25,7 @@ static inline u64 qc_share(u64 whole, u64 part, u64 total)
 }
 
 /* Divides @whole in proportion to @weights. Returns false if they are all 0. */
-static inline bool qc_divide(u64 whole, const struct qc_stages *weights,
-			     struct qc_stages *parts)
+static inline bool qc_divide(u64 whole, const struct qc_stages *weights, struct qc_stages *parts)
 {
 	u64 total = weights->rx + weights->stack + weights->handler;
 
@@ -64,8 +63,7 @@ static inline void qc_correct_sample(const u64 *count, struct qc_stages *sample)
 
 	if (!count[QC_PACKETS] || !count[QC_SAMPLED_PACKETS])
 		return;
-	due = qc_share(count[QC_BUSY_CYCLES], count[QC_SAMPLED_PACKETS],
-		       count[QC_PACKETS]);
+	due = qc_share(count[QC_BUSY_CYCLES], count[QC_SAMPLED_PACKETS], count[QC_PACKETS]);
 	if (!qc_divide(qc_distance(due, total), &weights, &part))
 		return;
 
@@ -91,8 +89,7 @@ static inline bool qc_split_stages(const u64 *count, struct qc_stages *stages)
 	struct qc_stages sample;
 
 	sample.handler = qc_clamp(count[QC_SAMPLED_HANDLER], total);
-	sample.stack = qc_clamp(count[QC_SAMPLED_STACK],
-				total - sample.handler);
+	sample.stack = qc_clamp(count[QC_SAMPLED_STACK], total - sample.handler);
 	sample.rx = total - sample.stack - sample.handler;
 	qc_correct_sample(count, &sample);
 	return qc_divide(count[QC_BUSY_CYCLES], &sample, stages);

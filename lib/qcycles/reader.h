@@ -71,22 +71,20 @@ int qc_reader_wait(struct qc_reader *reader, int timeout_ms);
 int qc_reader_fd(const struct qc_reader *reader);
 
 /* Gives @take the waiting records in time order, and returns how many. */
-long qc_reader_dispatch(struct qc_reader *reader, qc_record_fn *take,
-			void *user);
+long qc_reader_dispatch(struct qc_reader *reader, qc_record_fn *take, void *user);
 
 /*
  * The same for the ring of CPU @ring alone. Threads may call it at once for
  * different rings, but not while any is in qc_reader_dispatch().
  */
-long qc_reader_dispatch_ring(struct qc_reader *reader, unsigned int ring,
-			     qc_record_fn *take, void *user);
+long qc_reader_dispatch_ring(struct qc_reader *reader, unsigned int ring, qc_record_fn *take,
+			     void *user);
 
 /*
  * Fills @queues, which has room for the port's, with what became of their frames
  * since the reader was opened. Returns the port's state: 0 or QC_RING_PORT_GONE.
  */
-int qc_reader_counts(struct qc_reader *reader, unsigned int port,
-		     struct qc_ring_counts *queues);
+int qc_reader_counts(struct qc_reader *reader, unsigned int port, struct qc_ring_counts *queues);
 
 #ifdef __cplusplus
 }

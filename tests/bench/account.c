@@ -109,8 +109,7 @@ static void *run_core(void *arg)
 	pthread_barrier_wait(core->barrier);
 	for (int i = 0; i < ROUNDS; i++) {
 		bare[i] = milliticks_per_packet(core, bare_poll);
-		added[i] = milliticks_per_packet(core, accounted_poll) + BIAS -
-			   bare[i];
+		added[i] = milliticks_per_packet(core, accounted_poll) + BIAS - bare[i];
 	}
 	core->bare = (double)qc_median(bare, ROUNDS) / MILLI;
 	core->added = ((double)qc_median(added, ROUNDS) - BIAS) / MILLI;

@@ -18,15 +18,12 @@ static int begin(struct qc_snapshot *s, unsigned int queues)
 	struct qc_loss ring = { .place = QC_AT_RING,
 				.name = "rx_no_dma_resources",
 				.n = qc_value(0) };
-	struct qc_loss socket = { .place = QC_AT_PACKET_SOCKET,
-				  .name = "all",
-				  .n = qc_value(0) };
+	struct qc_loss socket = { .place = QC_AT_PACKET_SOCKET, .name = "all", .n = qc_value(0) };
 	char name[QC_NAME_SIZE];
 	unsigned int i;
 
 	for (i = 0; i < queues; i++) {
-		if (!qc_queues_get(&s->rx, i) ||
-		    !qc_platform_queue(&s->platform, i) ||
+		if (!qc_queues_get(&s->rx, i) || !qc_platform_queue(&s->platform, i) ||
 		    !qc_platform_cpu(&s->platform, i))
 			return -1;
 		qc_queue_set_account(&s->rx.queue[i], &zero);
@@ -37,8 +34,7 @@ static int begin(struct qc_snapshot *s, unsigned int queues)
 		if (!qc_stats_add(&s->nic, name, 0))
 			return -1;
 	}
-	return !qc_stats_add(&s->drops, ring.name, 0) ||
-	       !qc_ledger_insert(&s->ledger, &ring) ||
+	return !qc_stats_add(&s->drops, ring.name, 0) || !qc_ledger_insert(&s->ledger, &ring) ||
 	       !qc_ledger_insert(&s->ledger, &socket);
 }
 
@@ -53,10 +49,8 @@ static void run_queue(struct qc_snapshot *s, unsigned int index, u64 second)
 	queue->count[QC_BUSY_CYCLES].n += cost * PACKETS;
 	qc_hist_add(&queue->hist[QC_HIST_POLL_COST], cost, PACKETS);
 	qc_hist_add(&queue->hist[QC_HIST_BATCH], 50, PACKETS / 50);
-	qc_platform_queue(&s->platform,
-			  index)[QC_QUEUE_IRQ_CPU] = qc_value(index);
-	qc_platform_queue(&s->platform,
-			  index)[QC_QUEUE_INTERRUPTS] = queue->count[QC_POLLS];
+	qc_platform_queue(&s->platform, index)[QC_QUEUE_IRQ_CPU] = qc_value(index);
+	qc_platform_queue(&s->platform, index)[QC_QUEUE_INTERRUPTS] = queue->count[QC_POLLS];
 	qc_platform_cpu(&s->platform, index)[QC_CPU_TIME_SQUEEZE] = qc_value(0);
 }
 

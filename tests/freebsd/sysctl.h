@@ -23,17 +23,15 @@ struct sysctl_req {
 };
 
 #define UNUSED __attribute__((__unused__))
-#define SYSCTL_HANDLER_ARGS                                               \
-	struct sysctl_oid *oidp UNUSED, void *arg1, intmax_t arg2 UNUSED, \
-		struct sysctl_req *req
+#define SYSCTL_HANDLER_ARGS \
+	struct sysctl_oid *oidp UNUSED, void *arg1, intmax_t arg2 UNUSED, struct sysctl_req *req
 
 struct sysctl_oid {
 	char name[64];
 	int flags;
 	void *arg1;
 	intmax_t arg2;
-	int (*handler)(struct sysctl_oid *oidp, void *arg1, intmax_t arg2,
-		       struct sysctl_req *req);
+	int (*handler)(struct sysctl_oid *oidp, void *arg1, intmax_t arg2, struct sysctl_req *req);
 };
 
 struct sysctl_ctx_list {
@@ -53,12 +51,10 @@ static inline void sysctl_ctx_free(struct sysctl_ctx_list *ctx)
 }
 
 static inline struct sysctl_oid *sysctl_add(struct sysctl_ctx_list *ctx,
-					    const struct sysctl_oid *parent,
-					    const char *name,
+					    const struct sysctl_oid *parent, const char *name,
 					    struct sysctl_oid oid)
 {
-	int len = snprintf(oid.name, sizeof(oid.name), "%s.%s", parent->name,
-			   name);
+	int len = snprintf(oid.name, sizeof(oid.name), "%s.%s", parent->name, name);
 
 	assert_in_range(len, 1, sizeof(oid.name) - 1);
 	assert_true(ctx->count < nitems(ctx->oid));
@@ -73,8 +69,7 @@ static inline struct sysctl_oid *sysctl_add(struct sysctl_ctx_list *ctx,
 	sysctl_add(ctx, parent, name, (struct sysctl_oid){ "", kind, p, n, fn })
 
 /* A copy to user space may sleep, which a holder of a mutex may not. */
-static inline int SYSCTL_OUT(struct sysctl_req *req, const char *text,
-			     size_t len)
+static inline int SYSCTL_OUT(struct sysctl_req *req, const char *text, size_t len)
 {
 	assert_int_equal(machine.locks_held, 0);
 	assert_true(len <= SYSCTL_TEXT_MAX);
@@ -103,8 +98,7 @@ struct sbuf {
 	char text[SYSCTL_TEXT_MAX];
 };
 
-#define sbuf_new_for_sysctl(s, buffer, size, request) \
-	(*(s) = (struct sbuf){ .req = (request) })
+#define sbuf_new_for_sysctl(s, buffer, size, request) (*(s) = (struct sbuf){ .req = (request) })
 #define sbuf_delete(s) ((void)0)
 
 static inline void sbuf_printf(struct sbuf *s, const char *format, ...)

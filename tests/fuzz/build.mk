@@ -5,11 +5,11 @@ FUZZERS := $(patsubst tests/fuzz/%.c,build/fuzz/%,$(wildcard tests/fuzz/*.c))
 # An empty array may be NULL, and adding 0 to that is harmless.
 FUZZ_FLAGS := -O1 -g -std=gnu11 -fsanitize=address,undefined,float-cast-overflow \
 	-fno-sanitize=pointer-overflow -fno-sanitize-recover=all
-FUZZ_OBJS := $(patsubst %.c,build/fuzz/%.o,$(QC_TOOL_SRCS) $(QC_LIB_SRCS) $(wildcard lib/*.c))
+FUZZ_OBJS := $(patsubst %.c,build/fuzz/%.o,$(QC_MAIN) $(QC_LIB_SRCS) $(wildcard lib/*.c))
 
 build/fuzz/%.o: %.c | $(BPF_SKELETONS)
 	@mkdir -p $(@D)
-	$(CLANG) $(CPPFLAGS) $(QC_LIB_CPPFLAGS) -isystem build/skel -Dmain=qcycles_main \
+	$(CLANG) $(CPPFLAGS) $(QC_LIB_CPPFLAGS) -isystem build/bpf -Dmain=qcycles_main \
 		$(FUZZ_FLAGS) -fsanitize=fuzzer-no-link -c -o $@ $<
 
 $(FUZZERS): build/fuzz/%: build/fuzz/tests/fuzz/%.o $(FUZZ_OBJS)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "fuzz.h"
 #include "record/codec.h"
-#include "sources/debugfs.h"
+#include "source/hooks/debugfs.h"
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
@@ -17,6 +17,6 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 		qc_snapshot_free(&text.part);
 		fclose(file);
 	}
-	qc_phrase_release(0);
+	qc_intern_release(0);
 	return 0;
 }

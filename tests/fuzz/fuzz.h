@@ -26,8 +26,7 @@ static inline char *as_file(unsigned int which, const u8 *data, size_t size)
 		fd[which] = memfd_create("input", 0);
 		sprintf(path[which], "/proc/self/fd/%d", fd[which]);
 	}
-	if (ftruncate(fd[which], 0) ||
-	    pwrite(fd[which], data, size, 0) != (ssize_t)size)
+	if (ftruncate(fd[which], 0) || pwrite(fd[which], data, size, 0) != (ssize_t)size)
 		abort();
 	return path[which];
 }
@@ -40,7 +39,7 @@ static inline void run_tool(char **argv)
 		argc++;
 	optind = 0;
 	status = qcycles_main(argc, argv);
-	qc_phrase_release(0);
+	qc_intern_release(0);
 	if (status < 0 || status > 3)
 		abort();
 }

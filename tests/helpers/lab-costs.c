@@ -41,8 +41,7 @@ int main(int argc, char **argv)
 		errx(1, "no poll was sampled");
 
 	packets = count[QC_PACKETS];
-	printf("cost=%.0f rx=%.0f stack=%.0f handler=%.0f\n",
-	       count[QC_BUSY_CYCLES] / packets, stages.rx / packets,
-	       stages.stack / packets, stages.handler / packets);
+	printf("cost=%.0f rx=%.0f stack=%.0f handler=%.0f\n", count[QC_BUSY_CYCLES] / packets,
+	       stages.rx / packets, stages.stack / packets, stages.handler / packets);
 	return 0;
 }

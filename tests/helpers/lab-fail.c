@@ -22,9 +22,7 @@ static void fail_nth(const char *number)
 static void capture(void)
 {
 	struct sock_filter all = BPF_STMT(BPF_RET | BPF_K, 100);
-	struct qc_reader_options options = { .filter = &all,
-					     .filter_len = 1,
-					     .ring_mb = 1 };
+	struct qc_reader_options options = { .filter = &all, .filter_len = 1, .ring_mb = 1 };
 	char error[QC_READER_ERROR_SIZE];
 	struct qc_reader *reader = qc_reader_open(&options, error);
 

@@ -20,10 +20,8 @@
 
 int main(int argc, char **argv)
 {
-	u8 frame[ETH_ZLEN] = { 2,	    [6] = 2,   [12] = 0x08,
-			       [14] = 0x45, [17] = 46, [23] = IPPROTO_UDP };
-	struct sockaddr_ll to = { .sll_family = AF_PACKET,
-				  .sll_protocol = htons(ETH_P_IP) };
+	u8 frame[ETH_ZLEN] = { 2, [6] = 2, [12] = 0x08, [14] = 0x45, [17] = 46, [23] = IPPROTO_UDP };
+	struct sockaddr_ll to = { .sll_family = AF_PACKET, .sll_protocol = htons(ETH_P_IP) };
 	int fd = socket(AF_PACKET, SOCK_RAW, 0);
 	static u32 ticks[MAX_RUNS];
 	unsigned int runs = 0;
@@ -36,8 +34,7 @@ int main(int argc, char **argv)
 	count = strtol(argv[2], NULL, 10);
 	for (i = 1; i <= count; i++) {
 		frame[SOURCE_PORT] = i % FLOWS;
-		if (sendto(fd, frame, sizeof(frame), 0, (struct sockaddr *)&to,
-			   sizeof(to)) < 0)
+		if (sendto(fd, frame, sizeof(frame), 0, (struct sockaddr *)&to, sizeof(to)) < 0)
 			err(1, "sendto");
 		if (i % FLOWS || runs == MAX_RUNS)
 			continue;

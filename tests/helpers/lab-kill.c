@@ -51,8 +51,8 @@ static bool is_link_setting(uint64_t message)
 {
 	uint16_t type = peek(message + sizeof(uint32_t));
 
-	return type == RTM_SETLINK || type == RTM_NEWLINK ||
-	       type == RTM_NEWADDR || type == RTM_NEWROUTE;
+	return type == RTM_SETLINK || type == RTM_NEWLINK || type == RTM_NEWADDR ||
+	       type == RTM_NEWROUTE;
 }
 
 static bool is_change(const struct __ptrace_syscall_info *call)
@@ -84,8 +84,7 @@ static void step(struct __ptrace_syscall_info *call)
 	int status;
 
 	do {
-		if (ptrace(PTRACE_SYSCALL, child, 0L, pending) ||
-		    waitpid(child, &status, 0) < 0)
+		if (ptrace(PTRACE_SYSCALL, child, 0L, pending) || waitpid(child, &status, 0) < 0)
 			err(2, "ptrace");
 		if (WIFEXITED(status) && WEXITSTATUS(status) <= 1)
 			exit(1);
@@ -110,13 +109,11 @@ int main(int argc, char **argv)
 		err(2, "%s", argv[2]);
 	}
 	if (child < 0 || waitpid(child, NULL, 0) < 0 ||
-	    ptrace(PTRACE_SETOPTIONS, child, 0L,
-		   (long)(PTRACE_O_TRACESYSGOOD | PTRACE_O_EXITKILL)))
+	    ptrace(PTRACE_SETOPTIONS, child, 0L, (long)(PTRACE_O_TRACESYSGOOD | PTRACE_O_EXITKILL)))
 		err(2, "cannot trace %s", argv[2]);
 	while (left) {
 		step(&call);
-		left -= call.op == PTRACE_SYSCALL_INFO_ENTRY &&
-			is_change(&call);
+		left -= call.op == PTRACE_SYSCALL_INFO_ENTRY && is_change(&call);
 	}
 	step(&call);
 	kill(child, SIGKILL);

@@ -14,8 +14,7 @@
 
 static int open_udp(void)
 {
-	struct sockaddr_in6 local = { .sin6_family = AF_INET6,
-				      .sin6_port = htons(9) };
+	struct sockaddr_in6 local = { .sin6_family = AF_INET6, .sin6_port = htons(9) };
 	int fd = socket(AF_INET6, SOCK_DGRAM, 0);
 
 	return bind(fd, (struct sockaddr *)&local, sizeof(local)) ?: fd;
@@ -28,12 +27,10 @@ static int open_packet(int fanout)
 		.sll_protocol = htons(ETH_P_ALL),
 		.sll_ifindex = (int)if_nametoindex("eth2"),
 	};
-	int fd = socket(AF_PACKET, SOCK_RAW, 0),
-	    group = 7 | PACKET_FANOUT_LB << 16;
+	int fd = socket(AF_PACKET, SOCK_RAW, 0), group = 7 | PACKET_FANOUT_LB << 16;
 
 	if (bind(fd, (struct sockaddr *)&port, sizeof(port)) ||
-	    (fanout &&
-	     setsockopt(fd, SOL_PACKET, PACKET_FANOUT, &group, sizeof(group))))
+	    (fanout && setsockopt(fd, SOL_PACKET, PACKET_FANOUT, &group, sizeof(group))))
 		return -1;
 	return fd;
 }
@@ -46,10 +43,8 @@ int main(int argc, char **argv)
 
 	if (argc != 2)
 		errx(2, "usage: lab-reader udp|packet|fanout");
-	fd = !strcmp(argv[1], "udp") ? open_udp() :
-				       open_packet(!strcmp(argv[1], "fanout"));
-	if (fd < 0 ||
-	    setsockopt(fd, SOL_SOCKET, SO_RCVBUF, &size, sizeof(size)))
+	fd = !strcmp(argv[1], "udp") ? open_udp() : open_packet(!strcmp(argv[1], "fanout"));
+	if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_RCVBUF, &size, sizeof(size)))
 		err(1, "setting up the socket");
 	sigemptyset(&end);
 	sigaddset(&end, SIGTERM);

@@ -24,10 +24,9 @@
 
 #define CHECK(condition) check(condition, #condition)
 #define FAILS(call, cause) CHECK((call) < 0 && errno == (cause))
-#define SETUP(...)                                                   \
-	ioctl(fd, QC_RING_SETUP,                                     \
-	      memcpy(&setup, &(struct qc_ring_setup){ __VA_ARGS__ }, \
-		     sizeof(setup)))
+#define SETUP(...)               \
+	ioctl(fd, QC_RING_SETUP, \
+	      memcpy(&setup, &(struct qc_ring_setup){ __VA_ARGS__ }, sizeof(setup)))
 #define V1 .version = QC_RING_VERSION
 #define MIB (1 << 20)
 
@@ -61,8 +60,7 @@ static void send_frames(unsigned int count, size_t size)
 static struct qc_ring_counts counts(void)
 {
 	struct qc_ring_counts queue;
-	struct qc_ring_query query = { .counts = (uintptr_t)&queue,
-				       .queues = 1 };
+	struct qc_ring_query query = { .counts = (uintptr_t)&queue, .queues = 1 };
 
 	if (ioctl(fd, QC_RING_QUERY, &query))
 		err(1, "query");
@@ -87,8 +85,7 @@ static long try_map(size_t size, int flags)
 
 static void start(void)
 {
-	map = mmap(NULL, setup.map_size, PROT_READ | PROT_WRITE, MAP_SHARED, fd,
-		   0);
+	map = mmap(NULL, setup.map_size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 	if (map == MAP_FAILED || ioctl(fd, QC_RING_START))
 		err(1, "start");
 	ring = (struct qc_ring_control *)(map + setup.control_offset);
@@ -120,8 +117,7 @@ static void check_refusals(void)
 	FAILS(SETUP(V1, .ring_mb = 1025), EINVAL);
 	FAILS(SETUP(V1, .ring_mb = 1024), ENOMEM);
 	FAILS(SETUP(V1, .filter_len = 1), EFAULT);
-	FAILS(SETUP(V1, .filter = (uintptr_t)endless, .filter_len = 1),
-	      EBADMSG);
+	FAILS(SETUP(V1, .filter = (uintptr_t)endless, .filter_len = 1), EBADMSG);
 	FAILS(SETUP(V1, .filter = (uintptr_t)mark, .filter_len = 2), EBADMSG);
 	CHECK(!SETUP(V1, .ring_mb = 1));
 	FAILS(try_map(setup.map_size + MIB, MAP_SHARED), EINVAL);
@@ -166,8 +162,7 @@ static void check_no_stale_bytes(void)
 		send_frames(1, 60000);
 	send_frames(1, 61);
 	record = (void *)(map + ring->offset + ring->tail % ring->size);
-	CHECK(record->size == 96 && record->caplen == 61 &&
-	      record->frames == 1);
+	CHECK(record->size == 96 && record->caplen == 61 && record->frames == 1);
 	CHECK(!memcmp(qc_record_data(record) + 60, "\xee\0\0\0\xee", 5));
 }
 
@@ -209,11 +204,9 @@ static void check_negative_index(void)
 /* The right to read frames is no right to keep them from the host. */
 static void check_taking_needs_admin(void)
 {
-	struct __user_cap_header_struct self = { _LINUX_CAPABILITY_VERSION_3,
-						 0 };
-	struct __user_cap_data_struct raw[2] = {
-		{ .effective = 1 << CAP_NET_RAW, .permitted = 1 << CAP_NET_RAW }
-	};
+	struct __user_cap_header_struct self = { _LINUX_CAPABILITY_VERSION_3, 0 };
+	struct __user_cap_data_struct raw[2] = { { .effective = 1 << CAP_NET_RAW,
+						   .permitted = 1 << CAP_NET_RAW } };
 
 	reopen();
 	CHECK(!SETUP(V1, .flags = QC_RING_TAKE_EXCLUSIVE));

@@ -20,8 +20,7 @@ int main(int argc, char **argv)
 	if (argc != 2)
 		errx(2, "usage: lab-send N");
 	for (left = strtol(argv[1], NULL, 10); left > 0; left--)
-		if (sendto(fd, frame, sizeof(frame), 0, (struct sockaddr *)&to,
-			   sizeof(to)) < 0)
+		if (sendto(fd, frame, sizeof(frame), 0, (struct sockaddr *)&to, sizeof(to)) < 0)
 			err(1, "sendto");
 	return 0;
 }

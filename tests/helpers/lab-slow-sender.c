@@ -24,8 +24,7 @@ static int connect_to_sink(void)
 	int fd = socket(AF_INET, SOCK_DGRAM, 0);
 	socklen_t size = sizeof(address);
 
-	if (sink < 0 || fd < 0 ||
-	    bind(sink, (struct sockaddr *)&address, size) ||
+	if (sink < 0 || fd < 0 || bind(sink, (struct sockaddr *)&address, size) ||
 	    getsockname(sink, (struct sockaddr *)&address, &size) ||
 	    connect(fd, (struct sockaddr *)&address, size) ||
 	    setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof(timeout)))

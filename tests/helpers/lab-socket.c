@@ -36,8 +36,7 @@ static int check(int result, const char *what)
 	return result;
 }
 
-static int open_inet(const char *kind, const char *address, const char *port,
-		     bool listener)
+static int open_inet(const char *kind, const char *address, const char *port, bool listener)
 {
 	struct addrinfo *found, hints = {
 		.ai_flags = AI_NUMERICHOST | AI_NUMERICSERV,
@@ -50,9 +49,7 @@ static int open_inet(const char *kind, const char *address, const char *port,
 	fd = check(socket(found->ai_family, found->ai_socktype, 0), "socket");
 	setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on));
 	setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on));
-	check((listener ? bind : connect)(fd, found->ai_addr,
-					  found->ai_addrlen),
-	      address);
+	check((listener ? bind : connect)(fd, found->ai_addr, found->ai_addrlen), address);
 	freeaddrinfo(found);
 	return fd;
 }
@@ -65,8 +62,7 @@ static void read_messages(char **args)
 
 	input.fd = strcmp(args[0], "packet") ?
 			   open_inet(args[0], "::", args[1], true) :
-			   check(socket(AF_PACKET, SOCK_RAW, htons(ETH_P_ALL)),
-				 "socket");
+			   check(socket(AF_PACKET, SOCK_RAW, htons(ETH_P_ALL)), "socket");
 	if (tcp)
 		check(listen(input.fd, 1), "listen");
 	puts("ready");

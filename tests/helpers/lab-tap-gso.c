@@ -33,8 +33,7 @@ int main(void)
 	};
 	int fd = open("/dev/net/tun", O_RDWR);
 
-	if (ioctl(fd, TUNSETIFF, &tap) ||
-	    write(fd, &packet, sizeof(packet)) < 0)
+	if (ioctl(fd, TUNSETIFF, &tap) || write(fd, &packet, sizeof(packet)) < 0)
 		err(1, "gso0");
 	return 0;
 }

@@ -21,8 +21,7 @@ static struct bpf_insn op(__u8 code, __u8 dst, __u8 src, __s16 off, int imm)
 static void attach(int queue, int ns)
 {
 	struct bpf_insn code[] = {
-		op(BPF_LDX | BPF_MEM | BPF_W, 0, 1,
-		   offsetof(struct xdp_md, rx_queue_index), 0),
+		op(BPF_LDX | BPF_MEM | BPF_W, 0, 1, offsetof(struct xdp_md, rx_queue_index), 0),
 		op(BPF_JMP | BPF_JNE | BPF_K, 0, 0, 8, queue),
 		op(BPF_JMP | BPF_CALL, 0, 0, 0, BPF_FUNC_ktime_get_ns),
 		SET(6, ns),

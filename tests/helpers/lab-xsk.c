@@ -19,8 +19,7 @@
 static void *map(int fd, size_t length, off_t offset)
 {
 	void *area = mmap(NULL, length, PROT_READ | PROT_WRITE,
-			  fd < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED, fd,
-			  offset);
+			  fd < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED, fd, offset);
 
 	if (area == MAP_FAILED)
 		err(1, "mmap");
@@ -39,8 +38,7 @@ static int open_socket(struct xdp_mmap_offsets *at)
 
 	if (setsockopt(fd, SOL_XDP, XDP_UMEM_REG, &umem, sizeof(umem)) ||
 	    setsockopt(fd, SOL_XDP, XDP_UMEM_FILL_RING, &size, sizeof(size)) ||
-	    setsockopt(fd, SOL_XDP, XDP_UMEM_COMPLETION_RING, &size,
-		       sizeof(size)) ||
+	    setsockopt(fd, SOL_XDP, XDP_UMEM_COMPLETION_RING, &size, sizeof(size)) ||
 	    setsockopt(fd, SOL_XDP, XDP_RX_RING, &size, sizeof(size)) ||
 	    getsockopt(fd, SOL_XDP, XDP_MMAP_OFFSETS, at, &length))
 		err(1, "setting up the socket");
@@ -49,15 +47,13 @@ static int open_socket(struct xdp_mmap_offsets *at)
 
 static void fill(int fd, const struct xdp_ring_offset *at)
 {
-	char *ring = map(fd, at->desc + FRAMES * sizeof(__u64),
-			 XDP_UMEM_PGOFF_FILL_RING);
+	char *ring = map(fd, at->desc + FRAMES * sizeof(__u64), XDP_UMEM_PGOFF_FILL_RING);
 	__u64 *buffers = (__u64 *)(ring + at->desc);
 	size_t i;
 
 	for (i = 0; i < FRAMES; i++)
 		buffers[i] = i * FRAME_SIZE;
-	__atomic_store_n((__u32 *)(ring + at->producer), FRAMES,
-			 __ATOMIC_RELEASE);
+	__atomic_store_n((__u32 *)(ring + at->producer), FRAMES, __ATOMIC_RELEASE);
 }
 
 static int one_entry_map(void)
@@ -86,8 +82,7 @@ static void redirect_to(int sockets)
 	xdp_attach(code, 6);
 }
 
-static void wait_for_frames(int fd, char *ring,
-			    const struct xdp_ring_offset *at, __u32 count)
+static void wait_for_frames(int fd, char *ring, const struct xdp_ring_offset *at, __u32 count)
 {
 	struct pollfd event = { .fd = fd, .events = POLLIN };
 	__u32 seen = 0;
@@ -95,10 +90,8 @@ static void wait_for_frames(int fd, char *ring,
 	while (seen < count) {
 		if (poll(&event, 1, 30000) != 1)
 			errx(1, "only %u frames came", seen);
-		seen = __atomic_load_n((__u32 *)(ring + at->producer),
-				       __ATOMIC_ACQUIRE);
-		__atomic_store_n((__u32 *)(ring + at->consumer), seen,
-				 __ATOMIC_RELEASE);
+		seen = __atomic_load_n((__u32 *)(ring + at->producer), __ATOMIC_ACQUIRE);
+		__atomic_store_n((__u32 *)(ring + at->consumer), seen, __ATOMIC_RELEASE);
 	}
 	printf("received %u\n", seen);
 }
@@ -112,8 +105,7 @@ int main(int argc, char **argv)
 	};
 	struct xdp_mmap_offsets at;
 	int fd = open_socket(&at), sockets = one_entry_map(), key = 0;
-	char *ring = map(fd, at.rx.desc + FRAMES * sizeof(struct xdp_desc),
-			 XDP_PGOFF_RX_RING);
+	char *ring = map(fd, at.rx.desc + FRAMES * sizeof(struct xdp_desc), XDP_PGOFF_RX_RING);
 
 	if (argc != 2)
 		errx(2, "usage: lab-xsk N");

@@ -8,10 +8,9 @@
 #include <linux/if_link.h>
 #include <net/if.h>
 
-#define SET(reg, value)                                                \
-	{                                                              \
-		.code = BPF_ALU64 | BPF_MOV | BPF_K, .dst_reg = (reg), \
-		.imm = (value)                                         \
+#define SET(reg, value)                                                               \
+	{                                                                             \
+		.code = BPF_ALU64 | BPF_MOV | BPF_K, .dst_reg = (reg), .imm = (value) \
 	}
 #define EXIT                               \
 	{                                  \
@@ -23,12 +22,10 @@ static inline void xdp_attach(const struct bpf_insn *code, size_t length)
 	LIBBPF_OPTS(bpf_link_create_opts, native, .flags = XDP_FLAGS_DRV_MODE);
 	int program;
 
-	program = bpf_prog_load(BPF_PROG_TYPE_XDP, "lab", "GPL", code, length,
-				NULL);
+	program = bpf_prog_load(BPF_PROG_TYPE_XDP, "lab", "GPL", code, length, NULL);
 	if (program < 0)
 		err(1, "loading the XDP program");
-	if (bpf_link_create(program, (int)if_nametoindex("eth2"), BPF_XDP,
-			    &native) < 0)
+	if (bpf_link_create(program, (int)if_nametoindex("eth2"), BPF_XDP, &native) < 0)
 		err(1, "attaching it to eth2");
 }
 

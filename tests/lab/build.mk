@@ -9,5 +9,5 @@ build/lab/bin/lab-traffic: $(wildcard tests/lab/traffic/*.[ch]) tests/lab/qemu/w
 
 # The wire's reader of captures, for the host.
 build/tests/lab/count-frames.o: override CPPFLAGS += -Iuserspace
-build/tests/lab/count-frames: %: %.o build/userspace/sources/pcap_file.o
+build/tests/lab/count-frames: %: %.o build/userspace/sys/pcap_file.o
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lpcap -lz

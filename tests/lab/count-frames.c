@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "sources/pcap_file.h"
+#include "sys/pcap_file.h"
 
 int main(int argc, char **argv)
 {

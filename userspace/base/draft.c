@@ -43,8 +43,7 @@ static void discard(struct qc_draft *draft, int fd)
  * realpath() follows the links that fs.protected_symlinks forbids, so it must
  * lead to the @file that the kernel found.
  */
-static int resolve_old(struct qc_draft *draft, const char *path,
-		       const struct stat *file)
+static int resolve_old(struct qc_draft *draft, const char *path, const struct stat *file)
 {
 	struct stat found;
 
@@ -98,12 +97,10 @@ static int create(struct qc_draft *draft, mode_t mode)
 
 	/* Only through /proc can a file without a name be given one. */
 	if (!draft->quick && qc_file_exists("/proc/self/fd"))
-		fd = open(DIRECTORY_OF(draft->final),
-			  O_TMPFILE | O_RDWR | O_CLOEXEC, mode);
+		fd = open(DIRECTORY_OF(draft->final), O_TMPFILE | O_RDWR | O_CLOEXEC, mode);
 	if (fd >= 0)
 		return fd;
-	fd = open(name_temporary(draft), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC,
-		  mode);
+	fd = open(name_temporary(draft), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, mode);
 	if (fd < 0)
 		draft->temporary[0] = '\0';
 	return fd;
@@ -112,8 +109,8 @@ static int create(struct qc_draft *draft, mode_t mode)
 static int copy_attribute(int fd, const char *path, const char *name)
 {
 	/* These vouch for the old contents. */
-	static const char *const stale[] = { "security.capability",
-					     "security.ima", "security.evm" };
+	static const char *const stale[] = { "security.capability", "security.ima",
+					     "security.evm" };
 	char value[XATTR_SIZE_MAX];
 	ssize_t size;
 
@@ -129,12 +126,10 @@ static int inherit(int fd, const char *path, const struct stat *old)
 	char names[XATTR_LIST_MAX];
 	ssize_t at, size = listxattr(path, names, sizeof(names));
 
-	if ((size < 0 && errno != ENOTSUP) ||
-	    fchown(fd, old->st_uid, old->st_gid))
+	if ((size < 0 && errno != ENOTSUP) || fchown(fd, old->st_uid, old->st_gid))
 		return -1;
 	/* What the directory's default ACL gave it. */
-	if (fremovexattr(fd, ACCESS_ACL) && errno != ENODATA &&
-	    errno != ENOTSUP)
+	if (fremovexattr(fd, ACCESS_ACL) && errno != ENODATA && errno != ENOTSUP)
 		return -1;
 	for (at = 0; at < size; at += (ssize_t)strlen(names + at) + 1)
 		if (copy_attribute(fd, path, names + at))
@@ -162,14 +157,11 @@ static int create_replacement(struct qc_draft *draft, const struct stat *old)
 /* The descriptor that @path stands for, or -1. The shell may be appending to it. */
 static int inherited_descriptor(const char *path)
 {
-	static const char *const names[] = { "/dev/stdin", "/dev/stdout",
-					     "/dev/stderr" };
-	static const char *const numbered[] = { "/dev/fd/*", "/proc/self/fd/*",
-						NULL };
+	static const char *const names[] = { "/dev/stdin", "/dev/stdout", "/dev/stderr" };
+	static const char *const numbered[] = { "/dev/fd/*", "/proc/self/fd/*", NULL };
 	u64 fd;
 
-	if (qc_name_matches(numbered, path) &&
-	    qc_parse_u64(strrchr(path, '/') + 1, 10, &fd))
+	if (qc_name_matches(numbered, path) && qc_parse_u64(strrchr(path, '/') + 1, 10, &fd))
 		return (int)fd;
 	return qc_name_index(names, QC_ARRAY_SIZE(names), path);
 }
@@ -225,8 +217,7 @@ static int open_draft(struct qc_draft *draft, const char *path, bool quick)
 	draft->pending = draft->final[0];
 	draft->opened = draft->file;
 	if (!quick)
-		draft->file = qc_stoppable_stream(draft->opened,
-						  qc_stop_requested);
+		draft->file = qc_stoppable_stream(draft->opened, qc_stop_requested);
 	return 0;
 }
 
@@ -248,9 +239,7 @@ static int copy_contents(int to, int from)
 	if (fstat(from, &file))
 		return -1;
 	/* A full disk must show before the first old byte is gone. */
-	if (file.st_size &&
-	    fallocate(to, FALLOC_FL_KEEP_SIZE, 0, file.st_size) &&
-	    errno != ENOTSUP)
+	if (file.st_size && fallocate(to, FALLOC_FL_KEEP_SIZE, 0, file.st_size) && errno != ENOTSUP)
 		return -1;
 	while (done < file.st_size)
 		if (sendfile(to, from, &done, file.st_size - done) <= 0)
@@ -261,8 +250,7 @@ static int copy_contents(int to, int from)
 static int overwrite(struct qc_draft *draft, int fd)
 {
 	int old = open(draft->final, O_WRONLY | O_NOFOLLOW | O_CLOEXEC);
-	bool failed = old < 0 || copy_contents(old, fd) ||
-		      dup3(old, fd, O_CLOEXEC) < 0;
+	bool failed = old < 0 || copy_contents(old, fd) || dup3(old, fd, O_CLOEXEC) < 0;
 
 	discard(draft, old);
 	return failed ? -1 : 0;
@@ -276,8 +264,7 @@ static void reopen_by_name(const char *path, int fd)
 
 	if (named < 0)
 		return;
-	if (!fstat(fd, &ours) && !fstat(named, &found) &&
-	    same_inode(&ours, &found) &&
+	if (!fstat(fd, &ours) && !fstat(named, &found) && same_inode(&ours, &found) &&
 	    lseek(named, lseek(fd, 0, SEEK_CUR), SEEK_SET) >= 0)
 		dup3(named, fd, O_CLOEXEC);
 	close(named);
@@ -289,8 +276,8 @@ static int take_name(struct qc_draft *draft, int fd)
 	if (draft->replaces && !draft->quick && fsync(fd))
 		return -1;
 	if (!draft->temporary[0]) {
-		if (linkat(AT_FDCWD, FD_PATH(fd), AT_FDCWD,
-			   name_temporary(draft), AT_SYMLINK_FOLLOW)) {
+		if (linkat(AT_FDCWD, FD_PATH(fd), AT_FDCWD, name_temporary(draft),
+			   AT_SYMLINK_FOLLOW)) {
 			draft->temporary[0] = '\0';
 			return -1;
 		}

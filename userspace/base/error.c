@@ -21,8 +21,7 @@ int qc_check_memory(struct qc_error *err)
 	return qc_no_memory(err);
 }
 
-void qc_error_set(struct qc_error *err, enum qc_status status,
-		  const char *format, ...)
+void qc_error_set(struct qc_error *err, enum qc_status status, const char *format, ...)
 {
 	char text[sizeof(err->text)];
 	va_list args;
@@ -42,8 +41,7 @@ void qc_error_set(struct qc_error *err, enum qc_status status,
 
 int qc_cannot_write(const char *path, struct qc_error *err)
 {
-	return qc_bad_input(
-		err,
-		"cannot write '%s': %m; name a file in a directory that you can write to",
-		path);
+	return qc_bad_input(err,
+			    "cannot write '%s': %m; name a file in a directory that you can write to",
+			    path);
 }

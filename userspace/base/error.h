@@ -22,14 +22,12 @@ struct qc_error {
 
 #define qc_printf(string, first) __attribute__((format(printf, string, first)))
 
-qc_printf(3, 4) void qc_error_set(struct qc_error *err, enum qc_status status,
-				  const char *format, ...);
+qc_printf(3, 4) void qc_error_set(struct qc_error *err, enum qc_status status, const char *format,
+				  ...);
 
 /* Both are -1, for "return qc_bad_input(err, ...)". */
-#define qc_bad_input(err, ...) \
-	(qc_error_set(err, QC_BAD_INPUT, __VA_ARGS__), -1)
-#define qc_cannot(err, ...) \
-	(qc_error_set(err, QC_CANNOT_MEASURE, __VA_ARGS__), -1)
+#define qc_bad_input(err, ...) (qc_error_set(err, QC_BAD_INPUT, __VA_ARGS__), -1)
+#define qc_cannot(err, ...) (qc_error_set(err, QC_CANNOT_MEASURE, __VA_ARGS__), -1)
 
 #define QC_NO_MEMORY "out of memory; free some and retry"
 #define qc_no_memory(err) qc_cannot(err, QC_NO_MEMORY)

@@ -30,8 +30,8 @@ bool qc_same_file(const char *input, const char *output)
 
 	if (strcmp(input, "-") ? stat(input, &in) : fstat(STDIN_FILENO, &in))
 		return false;
-	return S_ISREG(in.st_mode) && !stat(output, &out) &&
-	       in.st_dev == out.st_dev && in.st_ino == out.st_ino;
+	return S_ISREG(in.st_mode) && !stat(output, &out) && in.st_dev == out.st_dev &&
+	       in.st_ino == out.st_ino;
 }
 
 /* Closes @fd, and keeps the errno of what was done with it. */
@@ -88,8 +88,7 @@ int qc_make_directory(const char *path)
 
 	do {
 		end = strchrnul(end + (*end == '/'), '/');
-		if (mkdir(QC_PATH("%.*s", (int)(end - path), path), 0700) &&
-		    errno != EEXIST)
+		if (mkdir(QC_PATH("%.*s", (int)(end - path), path), 0700) && errno != EEXIST)
 			return -1;
 	} while (*end);
 	return 0;
@@ -105,7 +104,5 @@ int qc_flush(FILE *out, struct qc_error *err)
 		return qc_cannot(
 			err,
 			"cannot write the output: its reader has gone; write to a file instead");
-	return qc_cannot(
-		err,
-		"cannot write the output: %m; make room, or write it elsewhere");
+	return qc_cannot(err, "cannot write the output: %m; make room, or write it elsewhere");
 }

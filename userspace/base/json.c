@@ -34,8 +34,7 @@ static __attribute__((constructor)) void watch_allocations(void)
 	json_set_alloc_funcs(allocate, free);
 }
 
-json_t *qc_json_parse_from(json_load_callback_t feed, void *data, size_t flags,
-			   json_error_t *fault)
+json_t *qc_json_parse_from(json_load_callback_t feed, void *data, size_t flags, json_error_t *fault)
 {
 	jmp_buf no_memory;
 	json_t *json;
@@ -73,8 +72,7 @@ json_t *qc_json_parse(const char *text, size_t length, json_error_t *fault)
 
 	if (fault)
 		*fault = (json_error_t){};
-	return qc_json_parse_from(feed_text, &rest, JSON_REJECT_DUPLICATES,
-				  fault);
+	return qc_json_parse_from(feed_text, &rest, JSON_REJECT_DUPLICATES, fault);
 }
 
 void qc_json_put(json_t *object, const char *key, json_t *value)
@@ -169,10 +167,9 @@ static int cannot_save(const char *path, struct qc_error *err)
 {
 	if (errno == ENOMEM)
 		return qc_no_memory(err);
-	return qc_cannot(
-		err,
-		"cannot write %s: %m; check the directory's permissions and free space",
-		path);
+	return qc_cannot(err,
+			 "cannot write %s: %m; check the directory's permissions and free space",
+			 path);
 }
 
 int qc_json_save(const char *path, json_t *json, struct qc_error *err)
@@ -197,7 +194,7 @@ void qc_json_refuse(const char **bad, const char *key)
 	if (errno == ENOMEM)
 		qc_memory_failed();
 	if (!*bad)
-		*bad = qc_phrase("%s", key);
+		*bad = qc_intern("%s", key);
 }
 
 u64 qc_json_as_u64(const json_t *json, const char *key, const char **bad)
@@ -207,11 +204,9 @@ u64 qc_json_as_u64(const json_t *json, const char *key, const char **bad)
 
 	if (json_is_integer(json) && json_integer_value(json) >= 0)
 		return json_integer_value(json);
-	if (json_is_real(json) && real >= 0 && real < 0x1p64 &&
-	    real == floor(real))
+	if (json_is_real(json) && real >= 0 && real < 0x1p64 && real == floor(real))
 		return (u64)real;
-	if (json_is_string(json) &&
-	    qc_parse_u64(json_string_value(json), 10, &number))
+	if (json_is_string(json) && qc_parse_u64(json_string_value(json), 10, &number))
 		return number;
 	qc_json_refuse(bad, key);
 	return 0;
@@ -222,8 +217,7 @@ u64 qc_json_get_u64(const json_t *object, const char *key, const char **bad)
 	return qc_json_as_u64(json_object_get(object, key), key, bad);
 }
 
-json_t *qc_json_get(const json_t *object, const char *key, json_type type,
-		    const char **bad)
+json_t *qc_json_get(const json_t *object, const char *key, json_type type, const char **bad)
 {
 	json_t *json = json_object_get(object, key);
 
@@ -240,20 +234,17 @@ bool qc_json_get_bool(const json_t *object, const char *key, const char **bad)
 	return qc_json_get(object, key, JSON_TRUE, bad);
 }
 
-const char *qc_json_get_text(const json_t *object, const char *key,
-			     const char **bad)
+const char *qc_json_get_text(const json_t *object, const char *key, const char **bad)
 {
 	json_t *json = qc_json_get(object, key, JSON_STRING, bad);
 
 	return json ? json_string_value(json) : "";
 }
 
-unsigned int qc_json_get_name(const json_t *object, const char *key,
-			      const char *const *names, size_t count,
-			      const char **bad)
+unsigned int qc_json_get_name(const json_t *object, const char *key, const char *const *names,
+			      size_t count, const char **bad)
 {
-	int index = qc_name_index(names, count,
-				  qc_json_get_text(object, key, bad));
+	int index = qc_name_index(names, count, qc_json_get_text(object, key, bad));
 
 	if (index >= 0)
 		return index;

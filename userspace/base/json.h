@@ -55,13 +55,10 @@ void qc_json_refuse(const char **bad, const char *key);
 u64 qc_json_as_u64(const json_t *json, const char *key, const char **bad);
 u64 qc_json_get_u64(const json_t *object, const char *key, const char **bad);
 bool qc_json_get_bool(const json_t *object, const char *key, const char **bad);
-const char *qc_json_get_text(const json_t *object, const char *key,
-			     const char **bad);
-json_t *qc_json_get(const json_t *object, const char *key, json_type type,
-		    const char **bad);
-unsigned int qc_json_get_name(const json_t *object, const char *key,
-			      const char *const *names, size_t count,
-			      const char **bad);
+const char *qc_json_get_text(const json_t *object, const char *key, const char **bad);
+json_t *qc_json_get(const json_t *object, const char *key, json_type type, const char **bad);
+unsigned int qc_json_get_name(const json_t *object, const char *key, const char *const *names,
+			      size_t count, const char **bad);
 #define QC_JSON_GET_NAME(object, key, names, bad) \
 	qc_json_get_name(object, key, names, QC_ARRAY_SIZE(names), bad)
 

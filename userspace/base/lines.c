@@ -22,8 +22,7 @@ static const struct {
 
 static bool starts_with(const struct qc_lines *lines, const char *magic)
 {
-	return lines->head_size >= strlen(magic) &&
-	       !memcmp(lines->head, magic, strlen(magic));
+	return lines->head_size >= strlen(magic) && !memcmp(lines->head, magic, strlen(magic));
 }
 
 static void find_encoding(struct qc_lines *lines)
@@ -43,11 +42,8 @@ static void find_encoding(struct qc_lines *lines)
 static int cannot_read(const struct qc_lines *lines, struct qc_error *err)
 {
 	if (errno == EISDIR)
-		return qc_bad_input(err,
-				    "'%s' is a directory; name a file in it",
-				    lines->name);
-	return qc_bad_input(err,
-			    "cannot read '%s': %m; check its name and permissions",
+		return qc_bad_input(err, "'%s' is a directory; name a file in it", lines->name);
+	return qc_bad_input(err, "cannot read '%s': %m; check its name and permissions",
 			    lines->name);
 }
 
@@ -55,20 +51,17 @@ static int read_head(struct qc_lines *lines, struct qc_error *err)
 {
 	size_t i;
 
-	lines->head_size = fread(lines->head, 1, sizeof(lines->head),
-				 lines->file);
+	lines->head_size = fread(lines->head, 1, sizeof(lines->head), lines->file);
 	if (ferror(lines->file))
 		return cannot_read(lines, err);
 	for (i = 0; i < QC_ARRAY_SIZE(binaries); i++)
 		if (starts_with(lines, binaries[i].magic))
-			return qc_bad_input(err, "'%s' is %s", lines->name,
-					    binaries[i].what);
+			return qc_bad_input(err, "'%s' is %s", lines->name, binaries[i].what);
 	find_encoding(lines);
 	return 0;
 }
 
-int qc_lines_open(struct qc_lines *lines, const char *path,
-		  struct qc_error *err)
+int qc_lines_open(struct qc_lines *lines, const char *path, struct qc_error *err)
 {
 	*lines = (struct qc_lines){ .name = path };
 	errno = 0;
@@ -88,9 +81,8 @@ static int next_byte(struct qc_lines *lines)
 
 	if (lines->max_bytes && lines->bytes > lines->max_bytes)
 		return EOF;
-	byte = lines->head_at < lines->head_size ?
-		       lines->head[lines->head_at++] :
-		       getc_unlocked(lines->file);
+	byte = lines->head_at < lines->head_size ? lines->head[lines->head_at++] :
+						   getc_unlocked(lines->file);
 	lines->bytes += byte != EOF;
 	return byte;
 }
@@ -105,8 +97,7 @@ static int next_unit(struct qc_lines *lines)
 	second = next_byte(lines);
 	if (second == EOF)
 		return EOF;
-	return lines->encoding == QC_UTF16_LE ? second << 8 | first :
-						first << 8 | second;
+	return lines->encoding == QC_UTF16_LE ? second << 8 | first : first << 8 | second;
 }
 
 /* Needs room for four bytes. */
@@ -118,11 +109,9 @@ static void append(struct qc_lines *lines, int code)
 		lines->text[lines->length++] = (char)code;
 		return;
 	}
-	lines->text[lines->length++] = (char)(0xff80 >> more |
-					      code >> 6 * more);
+	lines->text[lines->length++] = (char)(0xff80 >> more | code >> 6 * more);
 	while (more--)
-		lines->text[lines->length++] =
-			(char)(0x80 | (code >> 6 * more & 0x3f));
+		lines->text[lines->length++] = (char)(0x80 | (code >> 6 * more & 0x3f));
 }
 
 static int next_code(struct qc_lines *lines)
@@ -171,8 +160,7 @@ static int read_line(struct qc_lines *lines, struct qc_error *err)
 		code = next_code(lines);
 	lines->length = 0;
 	lines->number++;
-	for (; code > 0 && code != '\n' && code != '\r';
-	     code = next_code(lines)) {
+	for (; code > 0 && code != '\n' && code != '\r'; code = next_code(lines)) {
 		if (!lines->length && is_padding(code))
 			continue;
 		if (make_room(lines, err))

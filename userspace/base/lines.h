@@ -39,8 +39,7 @@ struct qc_lines {
 };
 
 /* "-" is standard input. Refuses what is plainly not text, naming what it is. */
-int qc_lines_open(struct qc_lines *lines, const char *path,
-		  struct qc_error *err);
+int qc_lines_open(struct qc_lines *lines, const char *path, struct qc_error *err);
 
 /* 1 for a line, 0 at the end. Skips blanks, code fences and our own messages. */
 int qc_lines_next(struct qc_lines *lines, struct qc_error *err);

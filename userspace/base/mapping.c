@@ -12,8 +12,7 @@ int qc_map(struct qc_mapping *mapping, const char *path)
 	if (fd < 0)
 		return -1;
 	mapping->size = lseek(fd, 0, SEEK_END);
-	mapping->bytes = mmap(NULL, mapping->size, PROT_READ, MAP_PRIVATE, fd,
-			      0);
+	mapping->bytes = mmap(NULL, mapping->size, PROT_READ, MAP_PRIVATE, fd, 0);
 	close(fd);
 	return mapping->bytes == MAP_FAILED ? -1 : 0;
 }

@@ -21,27 +21,23 @@ static bool is_trusted(const char *path)
 
 	qc_parse_u64(getenv("SUDO_UID") ?: "0", 10, &caller);
 	return !stat(path, &file) && !(file.st_mode & 0002) &&
-	       (!file.st_uid || file.st_uid == geteuid() ||
-		file.st_uid == caller);
+	       (!file.st_uid || file.st_uid == geteuid() || file.st_uid == caller);
 }
 
-int qc_find_companion(char path[PATH_MAX], const char *name,
-		      const char *variable, struct qc_error *err)
+int qc_find_companion(char path[PATH_MAX], const char *name, const char *variable,
+		      struct qc_error *err)
 {
 	const char *chosen = getenv(variable);
 	char self[PATH_MAX];
 
 	if (chosen && *chosen) {
 		if (!realpath(chosen, path))
-			return qc_bad_input(
-				err, "%s is '%s': %m; correct it, or unset it",
-				variable, chosen);
+			return qc_bad_input(err, "%s is '%s': %m; correct it, or unset it",
+					    variable, chosen);
 		return 0;
 	}
 	if (realpath("/proc/self/exe", self) &&
-	    realpath(QC_PATH("%.*s%s", (int)(basename(self) - self), self,
-			     name),
-		     path))
+	    realpath(QC_PATH("%.*s%s", (int)(basename(self) - self), self, name), path))
 		return 0;
 	if (!realpath(name, path)) {
 		path[0] = '\0';
@@ -61,8 +57,7 @@ bool qc_find_program(char path[PATH_MAX], const char *name)
 	const char *directory;
 
 	while ((directory = strsep(&list, ":")))
-		if (*directory &&
-		    !access(qc_path(path, "%s/%s", directory, name), X_OK))
+		if (*directory && !access(qc_path(path, "%s/%s", directory, name), X_OK))
 			return true;
 	path[0] = '\0';
 	return false;
@@ -74,12 +69,10 @@ static void become(const struct qc_spawn *spawn, pid_t parent)
 	int fd, null = open("/dev/null", O_RDWR | O_CLOEXEC);
 	const char *const *variable;
 
-	if (setpgid(0, 0) || prctl(PR_SET_PDEATHSIG, SIGTERM) ||
-	    getppid() != parent)
+	if (setpgid(0, 0) || prctl(PR_SET_PDEATHSIG, SIGTERM) || getppid() != parent)
 		return;
 	for (fd = 0; fd < 3; fd++)
-		if (dup2(spawn->stdio[fd] < 0 ? null : spawn->stdio[fd], fd) <
-		    0)
+		if (dup2(spawn->stdio[fd] < 0 ? null : spawn->stdio[fd], fd) < 0)
 			return;
 	if (spawn->inherited)
 		fcntl(spawn->inherited, F_SETFD, 0);
@@ -115,16 +108,13 @@ static void dismiss_keeper(struct qc_child *child)
 	child->keeper = 0;
 }
 
-int qc_child_start(struct qc_child *child, const struct qc_spawn *spawn,
-		   struct qc_error *err)
+int qc_child_start(struct qc_child *child, const struct qc_spawn *spawn, struct qc_error *err)
 {
 	pid_t parent = getpid(), pid = fork();
 
 	if (pid < 0)
-		return qc_cannot(
-			err,
-			"cannot start %s: %m; free some memory or processes",
-			spawn->argv[0]);
+		return qc_cannot(err, "cannot start %s: %m; free some memory or processes",
+				 spawn->argv[0]);
 	if (!pid) {
 		become(spawn, parent);
 		_exit(127);
@@ -146,8 +136,7 @@ static bool has_ended(void *data)
 	int status;
 
 	if (child->pid && waitpid(child->pid, &status, WNOHANG) == child->pid) {
-		child->status = WIFEXITED(status) ? WEXITSTATUS(status) :
-						    128 + WTERMSIG(status);
+		child->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 		child->pid = 0;
 		dismiss_keeper(child);
 	}
@@ -186,8 +175,7 @@ bool qc_modprobe(const char *const *args)
 
 	for (i = 0; i < QC_MAX_ARGS && args[i]; i++)
 		argv[i + 1] = args[i];
-	if (!qc_find_program(program, "modprobe") ||
-	    qc_child_start(&child, &spawn, &ignored))
+	if (!qc_find_program(program, "modprobe") || qc_child_start(&child, &spawn, &ignored))
 		return false;
 	qc_child_end(&child, MODPROBE_LIMIT);
 	return !child.pid && !child.status;

@@ -13,8 +13,8 @@
  * executable and then in the working directory. @path is absolute, or "". It
  * refuses one in the working directory that a stranger could have put there.
  */
-int qc_find_companion(char path[PATH_MAX], const char *name,
-		      const char *variable, struct qc_error *err);
+int qc_find_companion(char path[PATH_MAX], const char *name, const char *variable,
+		      struct qc_error *err);
 
 /* Looks in $PATH and then in the sbin directories. */
 bool qc_find_program(char path[PATH_MAX], const char *name);
@@ -42,8 +42,7 @@ struct qc_child {
 };
 
 /* It gets its own process group, and SIGTERM if this process dies. */
-int qc_child_start(struct qc_child *child, const struct qc_spawn *spawn,
-		   struct qc_error *err);
+int qc_child_start(struct qc_child *child, const struct qc_spawn *spawn, struct qc_error *err);
 
 /* False if it still runs at @deadline, or at a request to stop. */
 bool qc_child_wait(struct qc_child *child, u64 deadline);

@@ -49,8 +49,7 @@ static int start_waking(timer_t *timer)
 	return 0;
 }
 
-static size_t write_all(int fd, const char *bytes, size_t length,
-			bool (*stopping)(void))
+static size_t write_all(int fd, const char *bytes, size_t length, bool (*stopping)(void))
 {
 	struct pollfd room = { .fd = fd, .events = POLLOUT };
 	u64 since = qc_now();
@@ -76,8 +75,7 @@ static size_t write_all(int fd, const char *bytes, size_t length,
 	return taken;
 }
 
-size_t qc_stoppable_write(int fd, const void *bytes, size_t length,
-			  bool (*stopping)(void))
+size_t qc_stoppable_write(int fd, const void *bytes, size_t length, bool (*stopping)(void))
 {
 	timer_t timer;
 	bool waking = stopping && !start_waking(&timer);
@@ -113,8 +111,7 @@ static int close_stream(void *cookie)
 
 FILE *qc_stoppable_stream(FILE *stream, bool (*stopping)(void))
 {
-	const cookie_io_functions_t functions = { .write = write_stream,
-						  .close = close_stream };
+	const cookie_io_functions_t functions = { .write = write_stream, .close = close_stream };
 	int fd = fileno(stream);
 	struct cookie *cookie;
 	struct stat file;

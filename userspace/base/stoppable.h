@@ -12,8 +12,7 @@
 #include <stdio.h>
 
 /* Returns how many bytes went out. If that is not all, errno says why. */
-size_t qc_stoppable_write(int fd, const void *bytes, size_t length,
-			  bool (*stopping)(void));
+size_t qc_stoppable_write(int fd, const void *bytes, size_t length, bool (*stopping)(void));
 
 /*
  * To use in place of @stream, which it flushes and never closes. It has no

@@ -13,8 +13,7 @@
 /* C0, DEL and C1, and the marks that reverse the direction of text. */
 static bool is_control(u32 code)
 {
-	return code < 0x20 || (code >= 0x7f && code < 0xa0) ||
-	       (code >= 0x2028 && code <= 0x202e) ||
+	return code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
 	       (code >= 0x2066 && code <= 0x2069);
 }
 
@@ -36,8 +35,8 @@ static unsigned int printable_length(const u8 *text)
 			return 0;
 		code = code << 6 | (text[i] & 0x3f);
 	}
-	if (code < least[length] || code > 0x10ffff ||
-	    (code >= 0xd800 && code < 0xe000) || is_control(code))
+	if (code < least[length] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000) ||
+	    is_control(code))
 		return 0;
 	return length;
 }
@@ -75,12 +74,12 @@ static int compare_texts(const void *a, const void *b)
 	return strcmp(a, b);
 }
 
-size_t qc_phrase_mark(void)
+size_t qc_intern_mark(void)
 {
 	return nr_kept;
 }
 
-void qc_phrase_release(size_t mark)
+void qc_intern_release(size_t mark)
 {
 	for (; nr_kept > mark; nr_kept--) {
 		struct kept *kept = newest;
@@ -110,11 +109,11 @@ static const char *intern(const char *text)
 	return kept->text;
 }
 
-const char *qc_phrase(const char *format, ...)
+const char *qc_intern(const char *format, ...)
 {
 	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 	const char *kept;
-	char text[QC_PHRASE_SIZE];
+	char text[QC_INTERN_SIZE];
 	va_list args;
 
 	va_start(args, format);

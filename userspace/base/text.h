@@ -19,20 +19,20 @@ void qc_text_clean(char *text);
 void qc_text_copy(char *to, size_t size, const char *from);
 #define QC_TEXT_SET(array, from) qc_text_copy(array, sizeof(array), from)
 
-#define QC_PHRASE_SIZE 512
+#define QC_INTERN_SIZE 512
 
 /*
- * Formats and cleans a phrase that lasts as long as the process, for reasons
- * and notes. Equal phrases share their storage, and so their address.
+ * Formats and cleans a string that lasts as long as the process, for reasons
+ * and notes. Equal texts share their storage, and so their address.
  */
-qc_printf(1, 2) const char *qc_phrase(const char *format, ...);
+qc_printf(1, 2) const char *qc_intern(const char *format, ...);
 
 /*
  * For a loop without end, in a program of one thread: the second frees the
- * phrases that were made since the first.
+ * strings that were interned since the first.
  */
-size_t qc_phrase_mark(void);
-void qc_phrase_release(size_t mark);
+size_t qc_intern_mark(void);
+void qc_intern_release(size_t mark);
 
 /* The whole of @text as a number without sign or spaces, in base 10 or 16. */
 bool qc_parse_u64(const char *text, int base, u64 *number);

@@ -23,8 +23,7 @@ static bool stays_ignored(int number)
 {
 	struct sigaction old;
 
-	return number == SIGHUP && !sigaction(number, NULL, &old) &&
-	       old.sa_handler == SIG_IGN;
+	return number == SIGHUP && !sigaction(number, NULL, &old) && old.sa_handler == SIG_IGN;
 }
 
 void qc_catch_signals(void)
@@ -63,14 +62,12 @@ void qc_release_signals(void)
 bool qc_wait(int fd, u64 deadline)
 {
 	u64 left = qc_sub(deadline, qc_now());
-	struct timespec timeout = { (time_t)(left / QC_SEC),
-				    (long)(left % QC_SEC) };
+	struct timespec timeout = { (time_t)(left / QC_SEC), (long)(left % QC_SEC) };
 	struct pollfd input = { .fd = fd, .events = POLLIN };
 	sigset_t none;
 
 	sigemptyset(&none);
-	return ppoll(&input, 1, deadline == QC_FOREVER ? NULL : &timeout,
-		     &none) > 0;
+	return ppoll(&input, 1, deadline == QC_FOREVER ? NULL : &timeout, &none) > 0;
 }
 
 /* It lets no signal in, or the next wait would sleep through a child's end. */
@@ -79,8 +76,8 @@ bool qc_stop_requested(void)
 	sigset_t pending;
 
 	sigpending(&pending);
-	return stop_requested || sigismember(&pending, SIGINT) ||
-	       sigismember(&pending, SIGTERM) || sigismember(&pending, SIGHUP);
+	return stop_requested || sigismember(&pending, SIGINT) || sigismember(&pending, SIGTERM) ||
+	       sigismember(&pending, SIGHUP);
 }
 
 bool qc_sleep_until(u64 deadline)

@@ -25,9 +25,8 @@ const char *qc_attached_xdp(const struct qc_device *device)
 	struct qc_error ignored;
 	struct qc_link link;
 
-	return !qc_link_get(&link, device->name, &ignored) && link.has_xdp ?
-		       "an XDP program" :
-		       NULL;
+	return !qc_link_get(&link, device->name, &ignored) && link.has_xdp ? "an XDP program" :
+									     NULL;
 }
 
 const char *qc_attached_tcx(const struct qc_device *device)
@@ -37,17 +36,14 @@ const char *qc_attached_tcx(const struct qc_device *device)
 	for (hook = TCX_INGRESS; hook <= TCX_EGRESS; hook++) {
 		u32 count = 0;
 
-		if (!bpf_prog_query((int)device->index, hook, 0, NULL, NULL,
-				    &count) &&
-		    count)
+		if (!bpf_prog_query((int)device->index, hook, 0, NULL, NULL, &count) && count)
 			return "a tcx program";
 	}
 	return NULL;
 }
 
 /* Returns what @match makes of the first line that it takes. */
-static const char *find_line(const char *path,
-			     const char *(*match)(char *line, const void *data),
+static const char *find_line(const char *path, const char *(*match)(char *line, const void *data),
 			     const void *data)
 {
 	FILE *file = fopen(path, "re");
@@ -72,11 +68,9 @@ static bool has_nftables(void)
 	struct utsname kernel;
 
 	uname(&kernel);
-	return qc_file_exists("/sys/module/nf_tables") ||
-	       !qc_file_exists("/proc/modules") ||
-	       find_line(QC_PATH("/lib/modules/%s/modules.builtin",
-				 kernel.release),
-			 match_text, "/nf_tables.ko");
+	return qc_file_exists("/sys/module/nf_tables") || !qc_file_exists("/proc/modules") ||
+	       find_line(QC_PATH("/lib/modules/%s/modules.builtin", kernel.release), match_text,
+			 "/nf_tables.ko");
 }
 
 /* The numbers by which one kind of object is asked for, and gives its devices. */
@@ -98,36 +92,28 @@ static int parse_hooked(const struct nlmsghdr *reply, void *data)
 {
 	struct hook_search *search = data;
 	const struct hooked *object = search->object;
-	const struct nlattr *hook = qc_attr_find(reply, sizeof(struct nfgenmsg),
-						 object->hook);
-	const struct nlattr *devices = qc_attr_in(hook, object->devices),
-			    *device;
+	const struct nlattr *hook = qc_attr_find(reply, sizeof(struct nfgenmsg), object->hook);
+	const struct nlattr *devices = qc_attr_in(hook, object->devices), *device;
 	bool named = object->request == NFT_MSG_GETCHAIN &&
-		     !strcmp(qc_attr_text(qc_attr_in(hook, NFTA_HOOK_DEV)),
-			     search->interface);
+		     !strcmp(qc_attr_text(qc_attr_in(hook, NFTA_HOOK_DEV)), search->interface);
 
 	if (devices)
 		mnl_attr_for_each_nested(device, devices)
 			named |= mnl_attr_get_type(device) == DEVICE_NAME &&
-				 !strcmp(qc_attr_text(device),
-					 search->interface);
+				 !strcmp(qc_attr_text(device), search->interface);
 	if (named)
-		search->found =
-			qc_phrase("the nftables %s %s", object->what,
-				  qc_attr_text(
-					  qc_attr_find(reply,
-						       sizeof(struct nfgenmsg),
-						       object->name)));
+		search->found = qc_intern("the nftables %s %s", object->what,
+					  qc_attr_text(qc_attr_find(reply, sizeof(struct nfgenmsg),
+								    object->name)));
 	return MNL_CB_OK;
 }
 
 const char *qc_attached_nftables(const struct qc_device *device)
 {
 	static const struct hooked objects[] = {
-		{ NFT_MSG_GETCHAIN, NFTA_CHAIN_NAME, NFTA_CHAIN_HOOK, HOOK_DEVS,
-		  "chain" },
-		{ NFT_MSG_GETFLOWTABLE, NFTA_FLOWTABLE_NAME,
-		  NFTA_FLOWTABLE_HOOK, NFTA_FLOWTABLE_HOOK_DEVS, "flowtable" },
+		{ NFT_MSG_GETCHAIN, NFTA_CHAIN_NAME, NFTA_CHAIN_HOOK, HOOK_DEVS, "chain" },
+		{ NFT_MSG_GETFLOWTABLE, NFTA_FLOWTABLE_NAME, NFTA_FLOWTABLE_HOOK,
+		  NFTA_FLOWTABLE_HOOK_DEVS, "flowtable" },
 	};
 	struct hook_search search = { .interface = device->name };
 	union qc_rtnl_request request;
@@ -137,11 +123,9 @@ const char *qc_attached_nftables(const struct qc_device *device)
 		return NULL;
 	for (i = 0; i < QC_ARRAY_SIZE(objects); i++) {
 		search.object = &objects[i];
-		qc_rtnl_begin(&request,
-			      NFNL_SUBSYS_NFTABLES << 8 | objects[i].request,
-			      NLM_F_DUMP, sizeof(struct nfgenmsg));
-		if (qc_netlink_talk(NETLINK_NETFILTER, &request, parse_hooked,
-				    &search) &&
+		qc_rtnl_begin(&request, NFNL_SUBSYS_NFTABLES << 8 | objects[i].request, NLM_F_DUMP,
+			      sizeof(struct nfgenmsg));
+		if (qc_netlink_talk(NETLINK_NETFILTER, &request, parse_hooked, &search) &&
 		    errno == EINTR)
 			return "nftables chains that changed as they were listed";
 	}
@@ -153,8 +137,7 @@ static const char *match_socket(char *line, const void *index)
 {
 	char bound[16];
 
-	return sscanf(line, "%*s %*s %*s %*s %15s", bound) == 1 &&
-			       !strcmp(bound, index) ?
+	return sscanf(line, "%*s %*s %*s %*s %15s", bound) == 1 && !strcmp(bound, index) ?
 		       "a packet socket" :
 		       NULL;
 }
@@ -178,10 +161,8 @@ static const char *match_ipv4_group(char *line, const void *data)
 
 	if (*line != '\t')
 		*search->is_ours = strtoul(line, NULL, 10) == search->index;
-	else if (*search->is_ours &&
-		 ntohl(group.s_addr) > INADDR_MAX_LOCAL_GROUP)
-		return qc_phrase("a program's membership of %s",
-				 inet_ntoa(group));
+	else if (*search->is_ours && ntohl(group.s_addr) > INADDR_MAX_LOCAL_GROUP)
+		return qc_intern("a program's membership of %s", inet_ntoa(group));
 	return NULL;
 }
 
@@ -190,9 +171,8 @@ static const char *match_ipv6_group(char *line, const void *index)
 {
 	char device[16], group[40];
 
-	if (sscanf(line, "%15s %*s %39s", device, group) != 2 ||
-	    strcmp(device, index) != 0 || group[3] <= '2' ||
-	    !strcmp(group, "ff050000000000000000000000000002"))
+	if (sscanf(line, "%15s %*s %39s", device, group) != 2 || strcmp(device, index) != 0 ||
+	    group[3] <= '2' || !strcmp(group, "ff050000000000000000000000000002"))
 		return NULL;
 	return "a program's membership of an IPv6 group";
 }
@@ -203,7 +183,6 @@ const char *qc_attached_group(const struct qc_device *device)
 	struct group_search search = { device->index, &(bool){ false } };
 
 	return find_line("/proc/thread-self/net/igmp", match_ipv4_group, &search) ?:
-		       find_line("/proc/thread-self/net/igmp6",
-				 match_ipv6_group,
+		       find_line("/proc/thread-self/net/igmp6", match_ipv6_group,
 				 QC_PATH("%u", device->index));
 }

@@ -7,7 +7,7 @@
 #include "base/process.h"
 #include "control/capmod.h"
 #include "control/module.h"
-#include "sources/link.h"
+#include "sys/link.h"
 
 #define SYSFS "/sys/module/capmod"
 /* Someone who is reading its counters holds it for a moment. */
@@ -40,21 +40,17 @@ static int load_installed(const char *const *parameters, struct qc_error *err)
 
 	for (i = 0; parameters[i]; i++)
 		args[i + 1] = parameters[i];
-	return qc_modprobe(args) ?
-		       0 :
-		       qc_cannot(err, "modprobe capmod failed; see dmesg");
+	return qc_modprobe(args) ? 0 : qc_cannot(err, "modprobe capmod failed; see dmesg");
 }
 
-int qc_capmod_load(const char *file, const char *const *parameters,
-		   struct qc_error *err)
+int qc_capmod_load(const char *file, const char *const *parameters, struct qc_error *err)
 {
 	int log, ret;
 
 	if (qc_capmod_unload(err))
 		return -1;
 	log = qc_log_open();
-	ret = file[0] ? qc_module_load(file, parameters, err) :
-			load_installed(parameters, err);
+	ret = file[0] ? qc_module_load(file, parameters, err) : load_installed(parameters, err);
 	qc_log_close(log, "capmod", ret, err);
 	return ret;
 }
@@ -65,10 +61,8 @@ int qc_capmod_check_name(const char *interface, struct qc_error *err)
 
 	QC_TEXT_SET(clean, interface);
 	if (strpbrk(interface, "\",") || strcmp(interface, clean) != 0)
-		return qc_bad_input(
-			err,
-			"'%s' cannot be a module parameter; rename the interface",
-			interface);
+		return qc_bad_input(err, "'%s' cannot be a module parameter; rename the interface",
+				    interface);
 	return 0;
 }
 
@@ -92,8 +86,7 @@ static bool file_holds(const char *path, const void *bytes, size_t length)
 /* The loaded one may have another user handler built in. */
 static bool is_another_build(const char *file)
 {
-	FILE *note = file[0] ? fopen(SYSFS "/notes/.note.gnu.build-id", "re") :
-			       NULL;
+	FILE *note = file[0] ? fopen(SYSFS "/notes/.note.gnu.build-id", "re") : NULL;
 	char id[128];
 	size_t length;
 
@@ -119,8 +112,7 @@ static int save_interfaces(json_t *saved, struct qc_error *err)
 				err,
 				"capmod was loaded for '%s', which has gone, so it could not be put back; run: rmmod capmod",
 				name);
-		qc_json_append(json_object_get(saved, "interfaces"),
-			       json_integer(link.index));
+		qc_json_append(json_object_get(saved, "interfaces"), json_integer(link.index));
 	}
 	return 0;
 }
@@ -131,16 +123,14 @@ bool qc_capmod_is_promiscuous(const char *interface)
 
 	qc_file_read(SYSFS "/parameters/dev", names, sizeof(names));
 	qc_file_read(SYSFS "/parameters/promisc", promisc, sizeof(promisc));
-	return *promisc == 'Y' &&
-	       strstr(QC_PATH(",%s,", names), QC_PATH(",%s,", interface));
+	return *promisc == 'Y' && strstr(QC_PATH(",%s,", names), QC_PATH(",%s,", interface));
 }
 
 static bool is_unused(void *unused __attribute__((unused)))
 {
 	char users[16];
 
-	return qc_file_read(SYSFS "/refcnt", users, sizeof(users)) ||
-	       !strcmp(users, "0");
+	return qc_file_read(SYSFS "/refcnt", users, sizeof(users)) || !strcmp(users, "0");
 }
 
 int qc_capmod_save(json_t *saved, const char *file, struct qc_error *err)
@@ -156,9 +146,7 @@ int qc_capmod_save(json_t *saved, const char *file, struct qc_error *err)
 	for (i = 0; i < found.gl_pathc; i++)
 		if (!qc_file_read(found.gl_pathv[i], value, sizeof(value)))
 			qc_json_append(parameters,
-				       json_sprintf("%s=%s",
-						    basename(found.gl_pathv[i]),
-						    value));
+				       json_sprintf("%s=%s", basename(found.gl_pathv[i]), value));
 	globfree(&found);
 	qc_json_put(saved, "parameters", parameters);
 	qc_json_put(saved, "file", json_string(file));
@@ -185,15 +173,12 @@ static void name_interfaces(char dev[PATH_MAX], const json_t *indexes)
 	*dev = '\0';
 	json_array_foreach(indexes, i, index)
 		if (if_indextoname(json_integer_value(index), name))
-			qc_path(dev, "%s",
-				QC_PATH("%s%s%s", dev,
-					*dev ? "," : "dev=", name));
+			qc_path(dev, "%s", QC_PATH("%s%s%s", dev, *dev ? "," : "dev=", name));
 }
 
 int qc_capmod_restore(const json_t *saved, struct qc_error *err)
 {
-	const char *file = qc_json_text(saved, "file"),
-		   *parameters[QC_MAX_ARGS] = {};
+	const char *file = qc_json_text(saved, "file"), *parameters[QC_MAX_ARGS] = {};
 	json_t *list = json_object_get(saved, "parameters");
 	char dev[PATH_MAX];
 	size_t i;
@@ -202,8 +187,7 @@ int qc_capmod_restore(const json_t *saved, struct qc_error *err)
 		return qc_capmod_unload(err);
 	name_interfaces(dev, json_object_get(saved, "interfaces"));
 	for (i = 0; i < json_array_size(list) && i < MAX_PARAMETERS; i++) {
-		parameters[i] = json_string_value(json_array_get(list, i)) ?:
-									     "";
+		parameters[i] = json_string_value(json_array_get(list, i)) ?: "";
 		if (*dev && !strncmp(parameters[i], "dev=", 4))
 			parameters[i] = dev;
 	}

@@ -12,8 +12,7 @@ int qc_capmod_find(char file[PATH_MAX], struct qc_error *err);
 bool qc_capmod_is_loaded(void);
 
 /* Replaces any capmod that is loaded. @parameters end with NULL. */
-int qc_capmod_load(const char *file, const char *const *parameters,
-		   struct qc_error *err);
+int qc_capmod_load(const char *file, const char *const *parameters, struct qc_error *err);
 int qc_capmod_unload(struct qc_error *err);
 
 /* Fails for a name that "dev=" could not hold. */

@@ -47,14 +47,12 @@ static int check_sysfs(const struct qc_link *link, struct qc_error *err)
 	char index[QC_NAME_SIZE], address[QC_NAME_SIZE];
 	const u8 *mac = link->address;
 
-	qc_file_read(QC_PATH("/sys/class/net/%s/ifindex", link->name), index,
-		     sizeof(index));
-	qc_file_read(QC_PATH("/sys/class/net/%s/address", link->name), address,
-		     sizeof(address));
+	qc_file_read(QC_PATH("/sys/class/net/%s/ifindex", link->name), index, sizeof(index));
+	qc_file_read(QC_PATH("/sys/class/net/%s/address", link->name), address, sizeof(address));
 	if (!strcmp(index, QC_PATH("%u", link->index)) &&
 	    (strlen(address) != 3 * ETH_ALEN - 1 ||
-	     !strcmp(address, QC_PATH("%02x:%02x:%02x:%02x:%02x:%02x", mac[0],
-				      mac[1], mac[2], mac[3], mac[4], mac[5]))))
+	     !strcmp(address, QC_PATH("%02x:%02x:%02x:%02x:%02x:%02x", mac[0], mac[1], mac[2],
+				      mac[3], mac[4], mac[5]))))
 		return 0;
 	return qc_cannot(
 		err,
@@ -65,14 +63,12 @@ static int check_sysfs(const struct qc_link *link, struct qc_error *err)
 /* It may be down to keep a loop or a second host's address off the network. */
 static int check_down(const struct qc_change_plan *plan, struct qc_error *err)
 {
-	const char *user = plan->link->flags & IFF_UP || plan->force ?
-				   NULL :
-				   qc_port_user(plan->link);
+	const char *user = plan->link->flags & IFF_UP || plan->force ? NULL :
+								       qc_port_user(plan->link);
 
 	if (!user)
 		return 0;
-	return qc_cannot(err,
-			 "%s is down and has %s; if that is safe, set it up first",
+	return qc_cannot(err, "%s is down and has %s; if that is safe, set it up first",
 			 plan->link->name, user);
 }
 
@@ -95,8 +91,8 @@ static int check_namespace(const struct qc_link *link, struct qc_error *err)
 	return 0;
 }
 
-static int check_losses(const struct qc_change *change,
-			const struct qc_change_plan *plan, struct qc_error *err)
+static int check_losses(const struct qc_change *change, const struct qc_change_plan *plan,
+			struct qc_error *err)
 {
 	bool rebind = plan->reach == QC_REACH_REBIND;
 	const char *deed = rebind ? "a rebind" : "changing the queues";
@@ -113,8 +109,7 @@ static int check_losses(const struct qc_change *change,
 			err,
 			"%s has %s, and --rebind would take its traffic%s%s; remove that, or add --force",
 			plan->link->name, plan->user,
-			json_array_size(losses) ? " and destroy " : "",
-			qc_list_names(losses));
+			json_array_size(losses) ? " and destroy " : "", qc_list_names(losses));
 	else if (!plan->force && json_array_size(losses))
 		ret = qc_cannot(
 			err,
@@ -122,14 +117,13 @@ static int check_losses(const struct qc_change *change,
 			deed, qc_list_names(losses));
 	else
 		json_array_foreach(losses, i, loss)
-			change->say("--force: %s destroys %s, which will not be brought back",
-				    deed, json_string_value(loss));
+			change->say("--force: %s destroys %s, which will not be brought back", deed,
+				    json_string_value(loss));
 	json_decref(losses);
 	return ret;
 }
 
-static int save_port(struct qc_change *change,
-		     const struct qc_change_plan *plan, json_t *journal,
+static int save_port(struct qc_change *change, const struct qc_change_plan *plan, json_t *journal,
 		     struct qc_error *err)
 {
 	const struct qc_link *link = plan->link;
@@ -158,8 +152,8 @@ static int save_port(struct qc_change *change,
 int qc_change_save(struct qc_change *change, const struct qc_change_plan *plan,
 		   struct qc_error *err)
 {
-	json_t *journal = json_pack("{si sI}", "version", QC_JOURNAL_VERSION,
-				    "netns", (json_int_t)qc_netns_current());
+	json_t *journal = json_pack("{si sI}", "version", QC_JOURNAL_VERSION, "netns",
+				    (json_int_t)qc_netns_current());
 	char level[QC_NAME_SIZE];
 	int ret = 0;
 
@@ -167,8 +161,7 @@ int qc_change_save(struct qc_change *change, const struct qc_change_plan *plan,
 	if (plan->level)
 		qc_json_put(journal, "level", json_string(level));
 	if (plan->capmod)
-		ret = qc_capmod_save(qc_json_child(journal, "capmod"),
-				     plan->capmod, err);
+		ret = qc_capmod_save(qc_json_child(journal, "capmod"), plan->capmod, err);
 	if (!ret && plan->link)
 		ret = save_port(change, plan, journal, err);
 	if (!ret)
@@ -178,23 +171,19 @@ int qc_change_save(struct qc_change *change, const struct qc_change_plan *plan,
 }
 
 /* With NULL @parameters, it only unloads. */
-static int replace_capmod(const char *file, const char *const *parameters,
-			  struct qc_error *err)
+static int replace_capmod(const char *file, const char *const *parameters, struct qc_error *err)
 {
 	struct qc_error ignored;
 	int ret;
 
 	if (qc_journal_set("capmod_instance", json_null(), err))
 		return -1;
-	ret = parameters ? qc_capmod_load(file, parameters, err) :
-			   qc_capmod_unload(err);
-	qc_journal_set("capmod_instance",
-		       qc_json_u64(qc_module_instance("capmod")), &ignored);
+	ret = parameters ? qc_capmod_load(file, parameters, err) : qc_capmod_unload(err);
+	qc_journal_set("capmod_instance", qc_json_u64(qc_module_instance("capmod")), &ignored);
 	return ret;
 }
 
-int qc_change_load_capmod(const char *file, const char *const *parameters,
-			  struct qc_error *err)
+int qc_change_load_capmod(const char *file, const char *const *parameters, struct qc_error *err)
 {
 	return replace_capmod(file, parameters, err);
 }
@@ -219,11 +208,9 @@ int qc_change_leave_port(struct qc_change *change, struct qc_error *err)
 	return qc_journal_set("port", json_incref(change->port), err);
 }
 
-int qc_change_bind_for_dpdk(struct qc_change *change, const char *address,
-			    struct qc_error *err)
+int qc_change_bind_for_dpdk(struct qc_change *change, const char *address, struct qc_error *err)
 {
-	if (qc_change_touch_port(change, err) ||
-	    qc_journal_set("unbound", json_true(), err))
+	if (qc_change_touch_port(change, err) || qc_journal_set("unbound", json_true(), err))
 		return -1;
 	return qc_pci_bind_for_dpdk(address, err);
 }

@@ -56,11 +56,9 @@ int qc_change_save(struct qc_change *change, const struct qc_change_plan *plan,
 		   struct qc_error *err);
 
 /* These note in the journal what they do. @parameters end with NULL. */
-int qc_change_load_capmod(const char *file, const char *const *parameters,
-			  struct qc_error *err);
+int qc_change_load_capmod(const char *file, const char *const *parameters, struct qc_error *err);
 int qc_change_unload_capmod(struct qc_error *err);
-int qc_change_bind_for_dpdk(struct qc_change *change, const char *address,
-			    struct qc_error *err);
+int qc_change_bind_for_dpdk(struct qc_change *change, const char *address, struct qc_error *err);
 
 /* Around each change of the port, to tell it from what others do meanwhile. */
 int qc_change_touch_port(struct qc_change *change, struct qc_error *err);

@@ -16,16 +16,13 @@
 static const char *const remade[] = { "vlan", "macvlan", "ipvlan" };
 
 /* These only note the index of the device that they send through. */
-static const char *const tunnels[] = { "gre",	    "gretap",	"erspan",
-				       "ipip",	    "sit",	"vti",
-				       "vti6",	    "ip6tnl",	"ip6gre",
-				       "ip6gretap", "ip6erspan" };
+static const char *const tunnels[] = { "gre",  "gretap", "erspan", "ipip",	"sit",	    "vti",
+				       "vti6", "ip6tnl", "ip6gre", "ip6gretap", "ip6erspan" };
 
 /* The link of these is a peer, and no lower device. */
 static const char *const pairs[] = { "veth", "netkit", "vxcan" };
 
-#define IS_AMONG(names, name) \
-	(qc_name_index(names, QC_ARRAY_SIZE(names), name) >= 0)
+#define IS_AMONG(names, name) (qc_name_index(names, QC_ARRAY_SIZE(names), name) >= 0)
 
 enum qc_fate qc_device_fate(const json_t *entry)
 {
@@ -34,8 +31,7 @@ enum qc_fate qc_device_fate(const json_t *entry)
 
 void qc_device_name(char name[IFNAMSIZ], const json_t *entry)
 {
-	name[qc_json_get_bytes(json_object_get(entry, "name"), name,
-			       IFNAMSIZ - 1)] = '\0';
+	name[qc_json_get_bytes(json_object_get(entry, "name"), name, IFNAMSIZ - 1)] = '\0';
 }
 
 static void admit(json_t *devices, json_t *entry, enum qc_fate fate)
@@ -45,9 +41,7 @@ static void admit(json_t *devices, json_t *entry, enum qc_fate fate)
 
 	qc_device_name(name, entry);
 	qc_json_put(entry, "label",
-		    json_string(
-			    qc_phrase("%s%s", name,
-				      ours ? "" : " in another namespace")));
+		    json_string(qc_intern("%s%s", name, ours ? "" : " in another namespace")));
 	qc_json_put(entry, "fate", json_integer(fate));
 	qc_json_append(devices, json_incref(entry));
 }
@@ -61,25 +55,20 @@ static void trim_mask(const struct nlattr *attr)
 }
 
 /* macvlan refuses the numbers that it works out, and must be told to take a list. */
-static void put_options(union qc_message *message, const char *kind,
-			const struct nlattr *options)
+static void put_options(union qc_message *message, const char *kind, const struct nlattr *options)
 {
-	struct nlattr *nest = mnl_attr_nest_start(&message->header,
-						  IFLA_INFO_DATA);
+	struct nlattr *nest = mnl_attr_nest_start(&message->header, IFLA_INFO_DATA);
 	bool macvlan = !strcmp(kind, "macvlan");
 	const struct nlattr *attr;
 
 	if (!strcmp(kind, "vlan"))
 		trim_mask(qc_attr_in(options, IFLA_VLAN_FLAGS));
 	mnl_attr_for_each_nested(attr, options)
-		if (!macvlan ||
-		    (mnl_attr_get_type(attr) !=
-			     IFLA_MACVLAN_BC_QUEUE_LEN_USED &&
-		     mnl_attr_get_type(attr) != IFLA_MACVLAN_MACADDR_COUNT))
+		if (!macvlan || (mnl_attr_get_type(attr) != IFLA_MACVLAN_BC_QUEUE_LEN_USED &&
+				 mnl_attr_get_type(attr) != IFLA_MACVLAN_MACADDR_COUNT))
 			qc_message_put(message, attr);
 	if (macvlan && qc_attr_in(options, IFLA_MACVLAN_MACADDR_DATA))
-		mnl_attr_put_u32(&message->header, IFLA_MACVLAN_MACADDR_MODE,
-				 MACVLAN_MACADDR_SET);
+		mnl_attr_put_u32(&message->header, IFLA_MACVLAN_MACADDR_MODE, MACVLAN_MACADDR_SET);
 	mnl_attr_nest_end(&message->header, nest);
 }
 
@@ -96,9 +85,7 @@ static json_t *making(const struct nlmsghdr *link, const char *kind)
 				QC_ATTR(IFLA_NUM_TX_QUEUES));
 	nest = mnl_attr_nest_start(&message.header, IFLA_LINKINFO);
 	mnl_attr_put_strz(&message.header, IFLA_INFO_KIND, kind);
-	put_options(&message, kind,
-		    qc_attr_in(qc_link_attr(link, IFLA_LINKINFO),
-			       IFLA_INFO_DATA));
+	put_options(&message, kind, qc_attr_in(qc_link_attr(link, IFLA_LINKINFO), IFLA_INFO_DATA));
 	mnl_attr_nest_end(&message.header, nest);
 	return qc_json_bytes(&message, message.header.nlmsg_len);
 }
@@ -108,11 +95,8 @@ static u32 lower_of(const struct nlmsghdr *link, const char *kind)
 	const struct nlattr *info = qc_link_attr(link, IFLA_LINKINFO);
 
 	if (!strcmp(kind, "vxlan"))
-		return qc_attr_u32(qc_attr_in(qc_attr_in(info, IFLA_INFO_DATA),
-					      IFLA_VXLAN_LINK));
-	return IS_AMONG(pairs, kind) ?
-		       0 :
-		       qc_attr_u32(qc_link_attr(link, IFLA_LINK));
+		return qc_attr_u32(qc_attr_in(qc_attr_in(info, IFLA_INFO_DATA), IFLA_VXLAN_LINK));
+	return IS_AMONG(pairs, kind) ? 0 : qc_attr_u32(qc_link_attr(link, IFLA_LINK));
 }
 
 static int parse_link(const struct nlmsghdr *link, void *all)
@@ -120,19 +104,15 @@ static int parse_link(const struct nlmsghdr *link, void *all)
 	const struct ifinfomsg *info = mnl_nlmsg_get_payload(link);
 	const struct nlattr *lower_id = qc_link_attr(link, IFLA_LINK_NETNSID);
 	const char *name = qc_attr_text(qc_link_attr(link, IFLA_IFNAME));
-	const char *kind = qc_attr_text(
-		qc_attr_in(qc_link_attr(link, IFLA_LINKINFO), IFLA_INFO_KIND));
+	const char *kind =
+		qc_attr_text(qc_attr_in(qc_link_attr(link, IFLA_LINKINFO), IFLA_INFO_KIND));
 	json_t *entry = json_pack("{sI si so ss sb sI si sI}", "namespace",
-				  (json_int_t)qc_netns_current(), "index",
-				  info->ifi_index, "name",
-				  qc_json_bytes(name, strlen(name)), "kind",
-				  kind, "running",
+				  (json_int_t)qc_netns_current(), "index", info->ifi_index, "name",
+				  qc_json_bytes(name, strlen(name)), "kind", kind, "running",
 				  !!(info->ifi_flags & IFF_RUNNING), "lower",
 				  (json_int_t)lower_of(link, kind), "lower_id",
-				  lower_id ? (int)qc_attr_u32(lower_id) : NO_ID,
-				  "master",
-				  (json_int_t)qc_attr_u32(
-					  qc_link_attr(link, IFLA_MASTER)));
+				  lower_id ? (int)qc_attr_u32(lower_id) : NO_ID, "master",
+				  (json_int_t)qc_attr_u32(qc_link_attr(link, IFLA_MASTER)));
 
 	if (IS_AMONG(remade, kind))
 		qc_json_put(entry, "make", making(link, kind));
@@ -162,8 +142,7 @@ static json_t *list_all_links(void)
 	size_t i;
 
 	json_array_foreach(namespaces, i, cookie)
-		if (qc_netns_run(json_integer_value(cookie), list_links, all) &&
-		    errno != ESRCH) {
+		if (qc_netns_run(json_integer_value(cookie), list_links, all) && errno != ESRCH) {
 			json_decref(all);
 			all = NULL;
 			break;
@@ -174,8 +153,7 @@ static json_t *list_all_links(void)
 
 static int parse_id(const struct nlmsghdr *reply, void *id)
 {
-	*(int *)id = (int)qc_attr_u32(
-		qc_attr_find(reply, sizeof(struct rtgenmsg), NETNSA_NSID));
+	*(int *)id = (int)qc_attr_u32(qc_attr_find(reply, sizeof(struct rtgenmsg), NETNSA_NSID));
 	return MNL_CB_OK;
 }
 
@@ -220,8 +198,7 @@ static bool is_master_of(const json_t *upper, const json_t *lower)
 
 static enum qc_fate fate_on(const json_t *upper, const json_t *lower)
 {
-	if (qc_device_fate(lower) == QC_SURVIVES ||
-	    IS_AMONG(tunnels, qc_json_text(upper, "kind")))
+	if (qc_device_fate(lower) == QC_SURVIVES || IS_AMONG(tunnels, qc_json_text(upper, "kind")))
 		return QC_SURVIVES;
 	return json_object_get(upper, "make") ? qc_device_fate(lower) : QC_LOST;
 }
@@ -237,13 +214,11 @@ static void add_uppers(json_t *devices, json_t *all, json_t *lower)
 
 		if (is_master_of(lower, entry))
 			qc_json_put(lower, "has_lower", json_true());
-		if (json_object_get(entry, "fate") ||
-		    (!is_master && !is_made_on(entry, lower)))
+		if (json_object_get(entry, "fate") || (!is_master && !is_made_on(entry, lower)))
 			continue;
 		qc_json_put(entry, "lower_namespace",
 			    json_integer(qc_json_int(lower, "namespace")));
-		admit(devices, entry,
-		      is_master ? QC_SURVIVES : fate_on(entry, lower));
+		admit(devices, entry, is_master ? QC_SURVIVES : fate_on(entry, lower));
 	}
 }
 
@@ -256,8 +231,7 @@ json_t *qc_devices_find(const struct qc_link *port)
 		if (qc_json_int(entry, "index") != port->index ||
 		    (u64)qc_json_int(entry, "namespace") != qc_netns_current())
 			continue;
-		qc_json_put(entry, "has_lower",
-			    json_boolean(qc_json_int(entry, "lower")));
+		qc_json_put(entry, "has_lower", json_boolean(qc_json_int(entry, "lower")));
 		json_object_del(entry, "make");
 		admit(devices, entry, QC_REMADE);
 		break;
@@ -295,8 +269,8 @@ static int find_and_run(void *data)
 	return run->work(run->data);
 }
 
-int qc_device_run(const json_t *entry, struct qc_device *device,
-		  int (*work)(void *data), void *data)
+int qc_device_run(const json_t *entry, struct qc_device *device, int (*work)(void *data),
+		  void *data)
 {
 	struct run run = { device, work, data };
 	u64 namespace = qc_json_int(entry, "namespace");
@@ -318,10 +292,8 @@ int qc_device_make(const json_t *entry)
 	char name[IFNAMSIZ];
 
 	qc_device_name(name, entry);
-	qc_json_get_bytes(json_object_get(entry, "make"), &message,
-			  QC_NETLINK_MAX);
-	return qc_netdev_pass_through(&message.header,
-				      qc_json_int(entry, "lower_namespace"),
+	qc_json_get_bytes(json_object_get(entry, "make"), &message, QC_NETLINK_MAX);
+	return qc_netdev_pass_through(&message.header, qc_json_int(entry, "lower_namespace"),
 				      qc_json_int(entry, "namespace"), name,
 				      qc_json_int(entry, "index"));
 }

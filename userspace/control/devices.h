@@ -33,8 +33,8 @@ void qc_device_name(char name[IFNAMSIZ], const json_t *entry);
  * Fills in @device, but for its reach, age and is_port, and returns what @work does
  * in its namespace. If it or its namespace has gone, that is -1 with ENODEV.
  */
-int qc_device_run(const json_t *entry, struct qc_device *device,
-		  int (*work)(void *data), void *data);
+int qc_device_run(const json_t *entry, struct qc_device *device, int (*work)(void *data),
+		  void *data);
 
 /* Makes it again, under its old index. errno is ESRCH if its namespace has ended. */
 int qc_device_make(const json_t *entry);

@@ -10,13 +10,12 @@
 static const char *find_address(const struct qc_device *device)
 {
 	json_t *addresses = qc_addresses_list(device), *scope;
-	const char *user = addresses ? NULL :
-				       "addresses that could not be listed";
+	const char *user = addresses ? NULL : "addresses that could not be listed";
 	const char *address;
 
 	json_object_foreach(addresses, address, scope)
 		if (!user && json_integer_value(scope) < RT_SCOPE_LINK)
-			user = qc_phrase("the address %s", address);
+			user = qc_intern("the address %s", address);
 	json_decref(addresses);
 	return user;
 }
@@ -24,17 +23,14 @@ static const char *find_address(const struct qc_device *device)
 /* What is set on a VLAN or a bond is set on the ports beneath it too. */
 static const char *find_device(const struct qc_link *link)
 {
-	json_t *devices = qc_devices_find(link),
-	       *upper = json_array_get(devices, 1);
+	json_t *devices = qc_devices_find(link), *upper = json_array_get(devices, 1);
 	const char *user = NULL;
 
 	if (!devices)
 		user = "upper devices that could not be listed";
 	else if (upper)
-		user = qc_phrase("the upper device %s",
-				 qc_json_text(upper, "label"));
-	else if (json_is_true(json_object_get(json_array_get(devices, 0),
-					      "has_lower")))
+		user = qc_intern("the upper device %s", qc_json_text(upper, "label"));
+	else if (json_is_true(json_object_get(json_array_get(devices, 0), "has_lower")))
 		user = "a lower device";
 	json_decref(devices);
 	return user;
@@ -49,15 +45,11 @@ const char *qc_find_tap(FILE *ptype, const char *interface)
 		if (strstr(line, "[capmod]") || strlen(line) < 6)
 			continue;
 		if (line[5] == ' ') {
-			if (sscanf(line, "%15s %127s", type, function) == 2 &&
-			    !strcmp(type, "ALL"))
-				return qc_phrase(
-					"a packet tap on all interfaces (%s)",
-					function);
-		} else if (sscanf(line, "%15s %31s %127s", type, device,
-				  function) == 3 &&
+			if (sscanf(line, "%15s %127s", type, function) == 2 && !strcmp(type, "ALL"))
+				return qc_intern("a packet tap on all interfaces (%s)", function);
+		} else if (sscanf(line, "%15s %31s %127s", type, device, function) == 3 &&
 			   !strcmp(device, interface)) {
-			return qc_phrase("another packet tap (%s)", function);
+			return qc_intern("another packet tap (%s)", function);
 		}
 	}
 	return NULL;
@@ -89,7 +81,7 @@ static const char *find_route(const struct qc_device *device)
 
 	json_object_foreach(routes, key, route)
 		if (!user && !json_object_get(route, "optional"))
-			user = qc_phrase("%s", qc_json_text(route, "name"));
+			user = qc_intern("%s", qc_json_text(route, "name"));
 	json_decref(routes);
 	return user;
 }
@@ -100,8 +92,7 @@ const char *qc_port_user(const struct qc_link *link)
 		qc_attached_xdp,      find_tap,	  find_filter, qc_attached_tcx,
 		qc_attached_nftables, find_route,
 	};
-	struct qc_device device = { .index = link->index,
-				    .reach = QC_REACH_DOWN };
+	struct qc_device device = { .index = link->index, .reach = QC_REACH_DOWN };
 	const char *user;
 	size_t i;
 

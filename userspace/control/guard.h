@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
-#include "sources/link.h"
+#include "sys/link.h"
 
 /* What depends on the port, as in "the address 192.0.2.1"; or NULL. */
 const char *qc_port_user(const struct qc_link *link);

@@ -31,8 +31,8 @@ static int take_lock(int fd, struct qc_error *err)
 	if (try_lock(&fd))
 		return 0;
 	qc_file_read(LOCK, owner, sizeof(owner));
-	if (qc_parse_u64(owner, 10, &pid) && kill((pid_t)pid, 0) &&
-	    errno == ESRCH && qc_poll_until(try_lock, &fd, ORPHAN_LIMIT))
+	if (qc_parse_u64(owner, 10, &pid) && kill((pid_t)pid, 0) && errno == ESRCH &&
+	    qc_poll_until(try_lock, &fd, ORPHAN_LIMIT))
 		return 0;
 	return qc_cannot(
 		err,
@@ -42,14 +42,10 @@ static int take_lock(int fd, struct qc_error *err)
 
 int qc_journal_lock(struct qc_error *err)
 {
-	int fd = qc_make_directory(DIRECTORY) ?
-			 -1 :
-			 open(LOCK, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+	int fd = qc_make_directory(DIRECTORY) ? -1 : open(LOCK, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
 
 	if (fd < 0)
-		return qc_cannot(err,
-				 "cannot make %s: %m; /run must be writable",
-				 LOCK);
+		return qc_cannot(err, "cannot make %s: %m; /run must be writable", LOCK);
 	if (take_lock(fd, err)) {
 		close(fd);
 		return -1;
@@ -93,9 +89,8 @@ int qc_journal_set(const char *key, json_t *value, struct qc_error *err)
 	if (!journal) {
 		json_decref(value);
 		return qc_check_memory(err) ?:
-					      qc_cannot(err,
-							"%s is unreadable; leave it alone during a run",
-							JOURNAL);
+			       qc_cannot(err, "%s is unreadable; leave it alone during a run",
+					 JOURNAL);
 	}
 	qc_json_put(journal, key, value);
 	return qc_json_save(JOURNAL, journal, err);
@@ -108,7 +103,7 @@ void qc_journal_delete(void)
 
 const char *qc_journal_postpone(void)
 {
-	const char *path = qc_phrase(POSTPONED "%020" PRIu64 ".json",
+	const char *path = qc_intern(POSTPONED "%020" PRIu64 ".json",
 				     qc_read_clock(CLOCK_BOOTTIME));
 
 	return rename(JOURNAL, path) ? JOURNAL : path;

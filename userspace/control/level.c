@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "control/level.h"
-#include "sources/debugfs.h"
+#include "source/hooks/debugfs.h"
 
 #define LEVEL_FILE QC_PATH("%s/qcycles/level", qc_debugfs_root())
 
@@ -17,11 +17,10 @@ int qc_set_level(const char *level, struct qc_error *err)
 	char now[QC_NAME_SIZE];
 
 	qc_get_level(now);
-	if (*level && strcmp(level, now) != 0 &&
-	    qc_file_write(LEVEL_FILE, level) && errno != ENOENT)
-		return qc_cannot(
-			err,
-			"cannot write %s: %m; check that the kernel is not locked down",
-			LEVEL_FILE);
+	if (*level && strcmp(level, now) != 0 && qc_file_write(LEVEL_FILE, level) &&
+	    errno != ENOENT)
+		return qc_cannot(err,
+				 "cannot write %s: %m; check that the kernel is not locked down",
+				 LEVEL_FILE);
 	return 0;
 }

@@ -16,10 +16,8 @@ struct search {
 static void add(json_t *losses, const char *what, const json_t *entry)
 {
 	if (what)
-		qc_json_append(losses,
-			       json_string(qc_phrase("%s on %s", what,
-						     qc_json_text(entry,
-								  "label"))));
+		qc_json_append(losses, json_string(qc_intern("%s on %s", what,
+							     qc_json_text(entry, "label"))));
 }
 
 static void give_up(json_t *losses, json_t *setting, const json_t *entry)
@@ -28,16 +26,14 @@ static void give_up(json_t *losses, json_t *setting, const json_t *entry)
 	qc_json_put(setting, "optional", json_true());
 }
 
-static void find_in_tc(json_t *losses, const struct qc_device *device,
-		       json_t *entry)
+static void find_in_tc(json_t *losses, const struct qc_device *device, json_t *entry)
 {
 	json_t *saved = qc_port_settings(entry, &qc_traffic_control);
 	const char *outdated = qc_tc_outdated_default(device), *key;
 	json_t *tried, *setting;
 
 	if (outdated)
-		add(losses, qc_phrase("the former default qdisc %s", outdated),
-		    entry);
+		add(losses, qc_intern("the former default qdisc %s", outdated), entry);
 	if (!json_object_size(saved))
 		return;
 	tried = json_deep_copy(saved);
@@ -48,8 +44,7 @@ static void find_in_tc(json_t *losses, const struct qc_device *device,
 	json_decref(tried);
 }
 
-static bool same(const json_t *a, const char *a_key, const json_t *b,
-		 const char *b_key)
+static bool same(const json_t *a, const char *a_key, const json_t *b, const char *b_key)
 {
 	return json_equal(json_object_get(a, a_key), json_object_get(b, b_key));
 }
@@ -65,38 +60,29 @@ static void find_in_master(const struct search *search, json_t *entry)
 	json_array_foreach(search->devices, i, master) {
 		if (!same(entry, "master", master, "index") ||
 		    !same(entry, "namespace", master, "namespace") ||
-		    qc_name_index(known, QC_ARRAY_SIZE(known),
-				  qc_json_text(master, "kind")) >= 0)
+		    qc_name_index(known, QC_ARRAY_SIZE(known), qc_json_text(master, "kind")) >= 0)
 			continue;
-		add(search->losses,
-		    qc_phrase("membership of %s",
-			      qc_json_text(master, "label")),
+		add(search->losses, qc_intern("membership of %s", qc_json_text(master, "label")),
 		    entry);
-		json_object_foreach(qc_port_settings(entry, &qc_membership),
-				    key, setting)
+		json_object_foreach(qc_port_settings(entry, &qc_membership), key, setting)
 			qc_json_put(setting, "optional", json_true());
 	}
 }
 
-static void find_in_nic(json_t *losses, const struct qc_device *device,
-			json_t *entry)
+static void find_in_nic(json_t *losses, const struct qc_device *device, json_t *entry)
 {
-	unsigned int context = qc_rss_other_context(device->name),
-		     functions = 0;
+	unsigned int context = qc_rss_other_context(device->name), functions = 0;
 	char pci[QC_NAME_SIZE];
 
 	if (qc_pci_of_interface(pci, device->name))
 		functions = qc_pci_virtual_functions(pci);
 	if (functions)
-		add(losses,
-		    qc_phrase("%u virtual function%s", functions,
-			      functions > 1 ? "s" : ""),
+		add(losses, qc_intern("%u virtual function%s", functions, functions > 1 ? "s" : ""),
 		    entry);
 	if (context)
-		add(losses, qc_phrase("the RSS context %u", context), entry);
+		add(losses, qc_intern("the RSS context %u", context), entry);
 	if (!qc_netns_all_visible())
-		add(losses, "any device outside this container's PID namespace",
-		    entry);
+		add(losses, "any device outside this container's PID namespace", entry);
 }
 
 static bool stands_on_lost(const json_t *devices, const json_t *entry)
@@ -111,22 +97,18 @@ static bool stands_on_lost(const json_t *devices, const json_t *entry)
 	return false;
 }
 
-static void find_in_device(const struct qc_device *device, json_t *entry,
-			   void *data)
+static void find_in_device(const struct qc_device *device, json_t *entry, void *data)
 {
 	const struct search *search = data;
 	json_t *losses = search->losses;
 
 	if (!device->is_port && qc_device_fate(entry) == QC_REMADE &&
-	    (stands_on_lost(search->devices, entry) ||
-	     !qc_rehearse_device(entry)))
+	    (stands_on_lost(search->devices, entry) || !qc_rehearse_device(entry)))
 		qc_json_put(entry, "fate", json_integer(QC_LOST));
 	if (qc_device_fate(entry) == QC_LOST)
-		qc_json_append(losses,
-			       json_string(
-				       qc_phrase("the %s device %s",
-						 qc_json_text(entry, "kind"),
-						 qc_json_text(entry, "label"))));
+		qc_json_append(losses, json_string(qc_intern("the %s device %s",
+							     qc_json_text(entry, "kind"),
+							     qc_json_text(entry, "label"))));
 	if (qc_device_fate(entry) != QC_REMADE)
 		return;
 	if (device->is_port)
@@ -148,17 +130,14 @@ void qc_rebind_losses(json_t *losses, json_t *port)
 }
 
 /* The kernel drops a map of traffic classes that names a queue which has gone. */
-static void find_queue_map(const struct qc_device *device, json_t *entry,
-			   void *losses)
+static void find_queue_map(const struct qc_device *device, json_t *entry, void *losses)
 {
 	static const char *const mapping[] = { "mqprio", "taprio" };
 	size_t i;
 
 	for (i = 0; device->is_port && i < QC_ARRAY_SIZE(mapping); i++)
 		if (qc_tc_has_qdisc(device, mapping[i]))
-			add(losses,
-			    qc_phrase("the traffic classes of %s", mapping[i]),
-			    entry);
+			add(losses, qc_intern("the traffic classes of %s", mapping[i]), entry);
 }
 
 void qc_queue_losses(json_t *losses, json_t *port)

@@ -25,15 +25,13 @@ static void find_name(char name[QC_NAME_SIZE], const Elf_Data *modinfo)
 	}
 }
 
-static bool has_symbol(Elf *elf, Elf_Data *symbols, size_t strings,
-		       const char *wanted)
+static bool has_symbol(Elf *elf, Elf_Data *symbols, size_t strings, const char *wanted)
 {
 	GElf_Sym symbol;
 	int i;
 
 	for (i = 0; gelf_getsym(symbols, i, &symbol); i++)
-		if (!strcmp(elf_strptr(elf, strings, symbol.st_name) ?: "",
-			    wanted))
+		if (!strcmp(elf_strptr(elf, strings, symbol.st_name) ?: "", wanted))
 			return true;
 	return false;
 }
@@ -53,30 +51,23 @@ static bool read_sections(char name[QC_NAME_SIZE], Elf *elf)
 
 		if (!data || !gelf_getshdr(section, &header))
 			continue;
-		if (!strcmp(elf_strptr(elf, names, header.sh_name) ?: "",
-			    ".modinfo"))
+		if (!strcmp(elf_strptr(elf, names, header.sh_name) ?: "", ".modinfo"))
 			find_name(name, data);
 		else if (header.sh_type == SHT_SYMTAB)
-			permanent = has_symbol(elf, data, header.sh_link,
-					       "init_module") &&
-				    !has_symbol(elf, data, header.sh_link,
-						"cleanup_module");
+			permanent = has_symbol(elf, data, header.sh_link, "init_module") &&
+				    !has_symbol(elf, data, header.sh_link, "cleanup_module");
 	}
 	return permanent;
 }
 
-int qc_module_inspect(char name[QC_NAME_SIZE], const char *file,
-		      struct qc_error *err)
+int qc_module_inspect(char name[QC_NAME_SIZE], const char *file, struct qc_error *err)
 {
 	int fd = open(file, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 	bool permanent;
 	Elf *elf;
 
 	if (fd < 0)
-		return qc_bad_input(
-			err,
-			"cannot open '%s': %m; give the path of a .ko file",
-			file);
+		return qc_bad_input(err, "cannot open '%s': %m; give the path of a .ko file", file);
 	name[0] = '\0';
 	elf_version(EV_CURRENT);
 	elf = elf_begin(fd, ELF_C_READ, NULL);
@@ -89,10 +80,8 @@ int qc_module_inspect(char name[QC_NAME_SIZE], const char *file,
 			"'%s' is not an uncompressed kernel module; for an installed one, use --on 'modprobe NAME' --off 'modprobe -r NAME'",
 			file);
 	if (permanent)
-		return qc_bad_input(
-			err,
-			"%s could never be unloaded; give it a module_exit()",
-			name);
+		return qc_bad_input(err, "%s could never be unloaded; give it a module_exit()",
+				    name);
 	return 0;
 }
 
@@ -105,9 +94,7 @@ u64 qc_module_instance(const char *name)
 {
 	struct stat directory;
 
-	return stat(QC_PATH("/sys/module/%s", name), &directory) ?
-		       0 :
-		       directory.st_ino;
+	return stat(QC_PATH("/sys/module/%s", name), &directory) ? 0 : directory.st_ino;
 }
 
 /* The kernel's log writes some bytes as \xNN. */
@@ -164,15 +151,13 @@ void qc_log_close(int log, const char *name, bool failed, struct qc_error *err)
 	close(log);
 }
 
-int qc_module_load(const char *file, const char *const *parameters,
-		   struct qc_error *err)
+int qc_module_load(const char *file, const char *const *parameters, struct qc_error *err)
 {
 	char joined[PATH_MAX] = "";
 	int fd, ret = 0;
 
 	for (; *parameters; parameters++)
-		if (!*qc_path(joined, "%s",
-			      QC_PATH("%s %s", joined, *parameters)))
+		if (!*qc_path(joined, "%s", QC_PATH("%s %s", joined, *parameters)))
 			return qc_bad_input(
 				err,
 				"the module's parameters are too long; keep them under %d bytes",
@@ -198,10 +183,7 @@ static bool try_unload(void *data)
 {
 	struct unloading *unloading = data;
 
-	unloading->cause = syscall(SYS_delete_module, unloading->name,
-				   O_NONBLOCK) ?
-				   errno :
-				   0;
+	unloading->cause = syscall(SYS_delete_module, unloading->name, O_NONBLOCK) ? errno : 0;
 	return unloading->cause != EWOULDBLOCK;
 }
 
@@ -212,8 +194,7 @@ int qc_module_unload(const char *name, struct qc_error *err)
 	if (qc_module_is_loaded(name))
 		qc_poll_until(try_unload, &unloading, UNLOAD_LIMIT);
 	if (unloading.cause)
-		return qc_cannot(err,
-				 "cannot unload %s: %s; stop what is using it",
-				 name, strerror(unloading.cause));
+		return qc_cannot(err, "cannot unload %s: %s; stop what is using it", name,
+				 strerror(unloading.cause));
 	return 0;
 }

@@ -7,8 +7,7 @@
 #include "record/value.h"
 
 /* Reads the name in @file. Fails for a module that could never be unloaded. */
-int qc_module_inspect(char name[QC_NAME_SIZE], const char *file,
-		      struct qc_error *err);
+int qc_module_inspect(char name[QC_NAME_SIZE], const char *file, struct qc_error *err);
 
 bool qc_module_is_loaded(const char *name);
 
@@ -16,8 +15,7 @@ bool qc_module_is_loaded(const char *name);
 u64 qc_module_instance(const char *name);
 
 /* @parameters end with NULL. */
-int qc_module_load(const char *file, const char *const *parameters,
-		   struct qc_error *err);
+int qc_module_load(const char *file, const char *const *parameters, struct qc_error *err);
 
 /* Does nothing if it is not loaded. */
 int qc_module_unload(const char *name, struct qc_error *err);

@@ -11,11 +11,9 @@
 
 #define CARRIER_SECONDS 20
 
-static struct ifinfomsg *begin_change(union qc_rtnl_request *request,
-				      unsigned int index)
+static struct ifinfomsg *begin_change(union qc_rtnl_request *request, unsigned int index)
 {
-	struct ifinfomsg *info = qc_rtnl_begin(request, RTM_SETLINK, 0,
-					       sizeof(*info));
+	struct ifinfomsg *info = qc_rtnl_begin(request, RTM_SETLINK, 0, sizeof(*info));
 
 	info->ifi_index = (int)index;
 	return info;
@@ -25,9 +23,7 @@ int qc_netdev_check_name(const struct qc_link *link, struct qc_error *err)
 {
 	if (if_nametoindex(link->name) == link->index)
 		return 0;
-	return qc_cannot(err,
-			 "%s was renamed or removed during the run; run it again",
-			 link->name);
+	return qc_cannot(err, "%s was renamed or removed during the run; run it again", link->name);
 }
 
 static bool has_carrier_or_must_stop(void *name)
@@ -35,8 +31,7 @@ static bool has_carrier_or_must_stop(void *name)
 	struct qc_error ignored;
 	struct qc_link link;
 
-	return qc_stop_requested() ||
-	       (!qc_link_get(&link, name, &ignored) && link.carrier);
+	return qc_stop_requested() || (!qc_link_get(&link, name, &ignored) && link.carrier);
 }
 
 int qc_netdev_bring_up(const struct qc_link *link, struct qc_error *err)
@@ -47,18 +42,14 @@ int qc_netdev_bring_up(const struct qc_link *link, struct qc_error *err)
 
 	info->ifi_flags = IFF_UP;
 	info->ifi_change = IFF_UP;
-	if (qc_netdev_check_name(link, err) ||
-	    qc_link_get(&now, link->name, err))
+	if (qc_netdev_check_name(link, err) || qc_link_get(&now, link->name, err))
 		return -1;
 	if (!(now.flags & IFF_UP) && qc_rtnl_talk(&request, NULL, NULL))
-		return qc_cannot(err, "cannot set %s up: %m; see dmesg",
-				 link->name);
-	if (!qc_poll_until(has_carrier_or_must_stop, now.name,
-			   CARRIER_SECONDS * QC_SEC))
-		return qc_cannot(
-			err,
-			"%s has no carrier after %d s; check its cable and the other end",
-			link->name, CARRIER_SECONDS);
+		return qc_cannot(err, "cannot set %s up: %m; see dmesg", link->name);
+	if (!qc_poll_until(has_carrier_or_must_stop, now.name, CARRIER_SECONDS * QC_SEC))
+		return qc_cannot(err,
+				 "%s has no carrier after %d s; check its cable and the other end",
+				 link->name, CARRIER_SECONDS);
 	return qc_stop_requested() ? qc_interrupted(err) : 0;
 }
 
@@ -74,8 +65,7 @@ static bool is_running_or_down(void *name)
 
 bool qc_netdev_await_running(const char *interface)
 {
-	return qc_poll_until(is_running_or_down, (char *)interface,
-			     CARRIER_SECONDS * QC_SEC);
+	return qc_poll_until(is_running_or_down, (char *)interface, CARRIER_SECONDS * QC_SEC);
 }
 
 static int send_request(void *request)
@@ -110,11 +100,10 @@ static int go_home(void *data)
  * An index can be chosen only as an interface enters a namespace. The kernel looks
  * for a new interface's name where the request is sent, where it may be taken.
  */
-int qc_netdev_pass_through(struct nlmsghdr *request, u64 from, u64 to,
-			   const char *name, unsigned int index)
+int qc_netdev_pass_through(struct nlmsghdr *request, u64 from, u64 to, const char *name,
+			   unsigned int index)
 {
-	struct passage passage = { QC_PATH("qcycles%d", getpid()), name, index,
-				   qc_netns_open(to) };
+	struct passage passage = { QC_PATH("qcycles%d", getpid()), name, index, qc_netns_open(to) };
 	int away = passage.home < 0 ? -1 : qc_netns_make();
 	int ret = -1, cause;
 
@@ -135,11 +124,9 @@ int qc_netdev_pass_through(struct nlmsghdr *request, u64 from, u64 to,
 	return ret;
 }
 
-int qc_netdev_renumber(const char *interface, unsigned int index,
-		       const char *name)
+int qc_netdev_renumber(const char *interface, unsigned int index, const char *name)
 {
-	unsigned int now = if_nametoindex(interface),
-		     named = if_nametoindex(name);
+	unsigned int now = if_nametoindex(interface), named = if_nametoindex(name);
 	union qc_rtnl_request request;
 	u64 here = qc_netns_current();
 

@@ -142,12 +142,10 @@ static void consider_mounts(json_t *seen, const char *process)
 		return;
 	qc_json_put(seen, name, json_true());
 	while ((entry = getmntent(table))) {
-		const char *path = QC_PATH("%s/root%s", process,
-					   entry->mnt_dir);
+		const char *path = QC_PATH("%s/root%s", process, entry->mnt_dir);
 
 		if (!strcmp(entry->mnt_type, "nsfs") && !stat(path, &mounted))
-			consider(seen, QC_PATH("net:[%lu]", mounted.st_ino),
-				 path);
+			consider(seen, QC_PATH("net:[%lu]", mounted.st_ino), path);
 	}
 	endmntent(table);
 }
@@ -214,9 +212,8 @@ static int open_listed(u64 cookie)
 
 int qc_netns_open(u64 cookie)
 {
-	int fd = cookie == qc_netns_current() ?
-			 open(OWN, O_RDONLY | O_CLOEXEC) :
-			 open_listed(cookie);
+	int fd = cookie == qc_netns_current() ? open(OWN, O_RDONLY | O_CLOEXEC) :
+						open_listed(cookie);
 
 	if (fd >= 0)
 		return fd;

@@ -21,9 +21,7 @@ bool qc_pci_of_interface(char address[QC_NAME_SIZE], const char *interface)
 
 	address[0] = '\0';
 	qc_link_name(QC_PATH("%s/subsystem", device), bus, sizeof(bus));
-	if (!realpath(QC_PATH("%s%s", device,
-			      strcmp(bus, "virtio") ? "" : "/.."),
-		      path))
+	if (!realpath(QC_PATH("%s%s", device, strcmp(bus, "virtio") ? "" : "/.."), path))
 		return false;
 	qc_link_name(QC_PATH("%s/subsystem", path), bus, sizeof(bus));
 	if (!strcmp(bus, "pci"))
@@ -59,9 +57,8 @@ unsigned int qc_pci_virtual_functions(const char *address)
 
 const char *qc_pci_dpdk_driver(const char *address)
 {
-	return qc_file_exists(QC_PCI_DEVICE(address, "iommu_group")) ?
-		       "vfio-pci" :
-		       "uio_pci_generic";
+	return qc_file_exists(QC_PCI_DEVICE(address, "iommu_group")) ? "vfio-pci" :
+								       "uio_pci_generic";
 }
 
 /* Whether any process has @path open. */
@@ -77,8 +74,7 @@ static bool is_open(const char *path)
 		return false;
 	for (i = 0; i < found.gl_pathc && !open; i++) {
 		length = readlink(found.gl_pathv[i], target, sizeof(target));
-		open = length == (ssize_t)strlen(path) &&
-		       !memcmp(target, path, length);
+		open = length == (ssize_t)strlen(path) && !memcmp(target, path, length);
 	}
 	globfree(&found);
 	return open;
@@ -93,16 +89,14 @@ bool qc_pci_is_open(const char *address)
 	if (match(QC_PCI_DEVICE(address, "vfio-dev/vfio*"), name) &&
 	    is_open(QC_PATH("/dev/vfio/devices/%s", name)))
 		return true;
-	return !qc_link_name(QC_PCI_DEVICE(address, "iommu_group"), name,
-			     sizeof(name)) &&
+	return !qc_link_name(QC_PCI_DEVICE(address, "iommu_group"), name, sizeof(name)) &&
 	       (is_open(QC_PATH("/dev/vfio/%s", name)) ||
 		is_open(QC_PATH("/dev/vfio/noiommu-%s", name)));
 }
 
 bool qc_pci_is_bound_for_dpdk(const char *address)
 {
-	static const char *const drivers[] = { "vfio-pci", "uio_pci_generic",
-					       "igb_uio" };
+	static const char *const drivers[] = { "vfio-pci", "uio_pci_generic", "igb_uio" };
 	char driver[QC_NAME_SIZE];
 
 	qc_link_name(QC_PCI_DEVICE(address, "driver"), driver, sizeof(driver));
@@ -114,8 +108,7 @@ int qc_pci_parse(char address[QC_NAME_SIZE], const char *text)
 	size_t i;
 
 	qc_text_copy(address, QC_NAME_SIZE,
-		     QC_PATH("%s%s",
-			     fnmatch("??:??.?", text, 0) ? "" : "0000:", text));
+		     QC_PATH("%s%s", fnmatch("??:??.?", text, 0) ? "" : "0000:", text));
 	for (i = 0; address[i]; i++)
 		address[i] = (char)tolower((u8)address[i]);
 	return address[strspn(address, "0123456789abcdef:.")] ||
@@ -125,21 +118,17 @@ int qc_pci_parse(char address[QC_NAME_SIZE], const char *text)
 }
 
 /* Does only what is still to do, so it can finish a run that was killed. */
-static int bind_to(const char *address, const char *driver,
-		   struct qc_error *err)
+static int bind_to(const char *address, const char *driver, struct qc_error *err)
 {
 	char current[QC_NAME_SIZE];
 
-	qc_link_name(QC_PCI_DEVICE(address, "driver"), current,
-		     sizeof(current));
+	qc_link_name(QC_PCI_DEVICE(address, "driver"), current, sizeof(current));
 	if (!strcmp(current, driver))
 		return 0;
 	if (qc_file_write(QC_PCI_DEVICE(address, "driver_override"), driver) ||
-	    (current[0] &&
-	     qc_file_write(QC_PCI_DRIVER(current, "unbind"), address)) ||
+	    (current[0] && qc_file_write(QC_PCI_DRIVER(current, "unbind"), address)) ||
 	    qc_file_write(QC_PCI_DRIVER(driver, "bind"), address))
-		return qc_cannot(err, "cannot bind %s to %s: %m; see dmesg",
-				 address, driver);
+		return qc_cannot(err, "cannot bind %s to %s: %m; see dmesg", address, driver);
 	return 0;
 }
 
@@ -166,15 +155,10 @@ int qc_pci_bind_for_dpdk(const char *address, struct qc_error *err)
 void qc_pci_save(json_t *saved, const char *address)
 {
 	/* Each before those that it needs. */
-	static const char *const modules[] = { "uio_pci_generic",
-					       "uio",
-					       "vfio_pci",
-					       "vfio_pci_core",
-					       "vfio_virqfd",
-					       "vfio_iommu_type1",
-					       "vfio",
-					       "iommufd",
-					       "irqbypass" };
+	static const char *const modules[] = {
+		"uio_pci_generic",  "uio",  "vfio_pci", "vfio_pci_core", "vfio_virqfd",
+		"vfio_iommu_type1", "vfio", "iommufd",	"irqbypass"
+	};
 	json_t *absent = json_array();
 	char text[PATH_MAX];
 	size_t i;
@@ -182,10 +166,8 @@ void qc_pci_save(json_t *saved, const char *address)
 	qc_json_put(saved, "address", json_string(address));
 	qc_link_name(QC_PCI_DEVICE(address, "driver"), text, sizeof(text));
 	qc_json_put(saved, "driver", json_string(text));
-	qc_file_read(QC_PCI_DEVICE(address, "driver_override"), text,
-		     sizeof(text));
-	qc_json_put(saved, "driver_override",
-		    json_string(strcmp(text, "(null)") ? text : ""));
+	qc_file_read(QC_PCI_DEVICE(address, "driver_override"), text, sizeof(text));
+	qc_json_put(saved, "driver_override", json_string(strcmp(text, "(null)") ? text : ""));
 	for (i = 0; i < QC_ARRAY_SIZE(modules); i++)
 		if (!qc_module_is_loaded(modules[i]))
 			qc_json_append(absent, json_string(modules[i]));
@@ -199,12 +181,10 @@ void qc_pci_unload_dpdk_driver(const json_t *saved)
 	json_t *module;
 	size_t i;
 
-	json_array_foreach(json_object_get(saved, "absent_modules"), i,
-			   module) {
+	json_array_foreach(json_object_get(saved, "absent_modules"), i, module) {
 		const char *name = json_string_value(module) ?: "";
 
-		if (match(QC_PATH("/sys/module/%s/drivers/*/*:*", name),
-			  device))
+		if (match(QC_PATH("/sys/module/%s/drivers/*/*:*", name), device))
 			return;
 		if (qc_module_is_loaded(name))
 			syscall(SYS_delete_module, name, O_NONBLOCK);
@@ -226,8 +206,8 @@ static bool has_settled_interface(void *data)
 		return false;
 	if (!qc_file_exists("/run/udev/control"))
 		return true;
-	return !qc_file_read(QC_PATH("/sys/class/net/%s/ifindex", probe->name),
-			     index, sizeof(index)) &&
+	return !qc_file_read(QC_PATH("/sys/class/net/%s/ifindex", probe->name), index,
+			     sizeof(index)) &&
 	       qc_file_exists(QC_PATH("/run/udev/data/n%s", index));
 }
 
@@ -250,8 +230,6 @@ int qc_pci_restore(const json_t *saved, struct qc_error *err)
 		return -1;
 	if (qc_file_write(QC_PCI_DEVICE(address, "driver_override"),
 			  qc_json_text(saved, "driver_override")))
-		return qc_cannot(err,
-				 "cannot reset the driver_override of %s: %m",
-				 address);
+		return qc_cannot(err, "cannot reset the driver_override of %s: %m", address);
 	return 0;
 }

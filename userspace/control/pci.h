@@ -7,10 +7,8 @@
 #include "base/json.h"
 #include "record/value.h"
 
-#define QC_PCI_DEVICE(address, file) \
-	QC_PATH("/sys/bus/pci/devices/%s/%s", address, file)
-#define QC_PCI_DRIVER(name, file) \
-	QC_PATH("/sys/bus/pci/drivers/%s/%s", name, file)
+#define QC_PCI_DEVICE(address, file) QC_PATH("/sys/bus/pci/devices/%s/%s", address, file)
+#define QC_PCI_DRIVER(name, file) QC_PATH("/sys/bus/pci/drivers/%s/%s", name, file)
 
 /* The address of the interface's PCI function; false if it has none. */
 bool qc_pci_of_interface(char address[QC_NAME_SIZE], const char *interface);

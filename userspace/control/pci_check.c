@@ -14,28 +14,23 @@ int qc_pci_check_dpdk_port(const char *address, struct qc_error *err)
 
 	qc_file_read(QC_PCI_DEVICE(address, "class"), class, sizeof(class));
 	if (strncmp(class, ETHERNET_CLASS, strlen(ETHERNET_CLASS)) != 0)
-		return qc_bad_input(
-			err,
-			"there is no Ethernet NIC at %s; lspci -D lists them",
-			address);
+		return qc_bad_input(err, "there is no Ethernet NIC at %s; lspci -D lists them",
+				    address);
 	if (!qc_pci_is_bound_for_dpdk(address))
 		return qc_bad_input(
 			err,
 			"%s is not bound to a DPDK driver; if it is spare, run: dpdk-devbind.py -b %s %s",
 			address, qc_pci_dpdk_driver(address), address);
 	if (qc_pci_is_open(address))
-		return qc_cannot(
-			err,
-			"another program has %s open; stop it, or name another NIC",
-			address);
+		return qc_cannot(err, "another program has %s open; stop it, or name another NIC",
+				 address);
 	return 0;
 }
 
 /* VFIO gives a program a whole group, or none of it. */
 static int check_group(const char *device, struct qc_error *err)
 {
-	static const char *const harmless[] = { "", "vfio-pci", "pci-stub",
-						"pcieport" };
+	static const char *const harmless[] = { "", "vfio-pci", "pci-stub", "pcieport" };
 	char driver[QC_NAME_SIZE];
 	glob_t found;
 	int ret = 0;
@@ -46,11 +41,9 @@ static int check_group(const char *device, struct qc_error *err)
 	for (i = 0; i < found.gl_pathc && !ret; i++) {
 		const char *other = basename(found.gl_pathv[i]);
 
-		qc_link_name(QC_PATH("%s/driver", found.gl_pathv[i]), driver,
-			     sizeof(driver));
+		qc_link_name(QC_PATH("%s/driver", found.gl_pathv[i]), driver, sizeof(driver));
 		if (strcmp(other, basename(device)) != 0 &&
-		    qc_name_index(harmless, QC_ARRAY_SIZE(harmless), driver) <
-			    0)
+		    qc_name_index(harmless, QC_ARRAY_SIZE(harmless), driver) < 0)
 			ret = qc_cannot(
 				err,
 				"%s shares its IOMMU group with %s, which %s drives, so DPDK cannot have it; unbind that, or leave out --rebind",
@@ -77,8 +70,7 @@ static int check_lockdown(const char *address, struct qc_error *err)
 
 int qc_pci_check_rebind(const char *address, struct qc_error *err)
 {
-	const char *const dry_run[] = { "-n", qc_pci_dpdk_driver(address),
-					NULL };
+	const char *const dry_run[] = { "-n", qc_pci_dpdk_driver(address), NULL };
 	char first[QC_NAME_SIZE];
 
 	if (qc_pci_interfaces(address, first) > 1)
@@ -86,15 +78,12 @@ int qc_pci_check_rebind(const char *address, struct qc_error *err)
 			err,
 			"%s has several interfaces, which a rebind would all destroy; leave out --rebind",
 			address);
-	if (!qc_file_exists(QC_PCI_DRIVER(dry_run[1], "")) &&
-	    !qc_modprobe(dry_run))
-		return qc_cannot(err,
-				 "DPDK needs the module %s for %s; install it",
-				 dry_run[1], address);
+	if (!qc_file_exists(QC_PCI_DRIVER(dry_run[1], "")) && !qc_modprobe(dry_run))
+		return qc_cannot(err, "DPDK needs the module %s for %s; install it", dry_run[1],
+				 address);
 	if (check_group(QC_PATH("/sys/bus/pci/devices/%s", address), err))
 		return -1;
-	if (qc_file_exists(QC_PCI_DEVICE(address, "iommu_group")) &&
-	    qc_pci_is_open(address))
+	if (qc_file_exists(QC_PCI_DEVICE(address, "iommu_group")) && qc_pci_is_open(address))
 		return qc_cannot(
 			err,
 			"another program has the IOMMU group of %s open; stop it, or leave out --rebind",

@@ -21,19 +21,16 @@ static json_int_t read_id(const char *address, const char *name)
 {
 	char text[16];
 
-	qc_file_read(QC_PATH("/sys/bus/pci/devices/%s/%s", address, name), text,
-		     sizeof(text));
+	qc_file_read(QC_PATH("/sys/bus/pci/devices/%s/%s", address, name), text, sizeof(text));
 	return strtol(text, NULL, 16);
 }
 
 static bool fits(const json_t *id, json_int_t wanted)
 {
-	return json_integer_value(id) == wanted ||
-	       json_integer_value(id) == ANY_ID;
+	return json_integer_value(id) == wanted || json_integer_value(id) == ANY_ID;
 }
 
-static void search_driver(struct search *search, const char *text,
-			  size_t length)
+static void search_driver(struct search *search, const char *text, size_t length)
 {
 	json_error_t fault;
 	json_t *info = qc_json_parse(text, length, &fault), *ids;
@@ -54,8 +51,7 @@ static void search_file(struct search *search, const char *path)
 	if (qc_map(&file, path))
 		return;
 	end = file.bytes + file.size;
-	for (at = file.bytes;
-	     (at = memmem(at, end - at, MARK, strlen(MARK)));) {
+	for (at = file.bytes; (at = memmem(at, end - at, MARK, strlen(MARK)));) {
 		at += strlen(MARK);
 		search_driver(search, at, strnlen(at, end - at));
 	}

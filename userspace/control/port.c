@@ -42,8 +42,7 @@ static const struct qc_setting_kind *const kinds[] = { &qc_link_attributes,
 						       &qc_mirred_actions,
 						       NULL };
 
-typedef void device_work(const struct qc_device *device, json_t *entry,
-			 void *data);
+typedef void device_work(const struct qc_device *device, json_t *entry, void *data);
 
 struct call {
 	struct qc_device device;
@@ -67,8 +66,7 @@ bool qc_port_was_down(const json_t *port)
 	return json_is_true(json_object_get(port, "was_down"));
 }
 
-json_t *qc_port_settings(const json_t *entry,
-			 const struct qc_setting_kind *kind)
+json_t *qc_port_settings(const json_t *entry, const struct qc_setting_kind *kind)
 {
 	return json_object_get(json_object_get(entry, "settings"), kind->name);
 }
@@ -81,8 +79,7 @@ static int make_call(void *data)
 	return 0;
 }
 
-static int on_device(const json_t *port, json_t *entry, device_work *work,
-		     void *data)
+static int on_device(const json_t *port, json_t *entry, device_work *work, void *data)
 {
 	struct call call = {
 		.device = { .reach = qc_json_int(port, "reach"),
@@ -105,21 +102,17 @@ void qc_port_each(const json_t *port, device_work *work, void *data)
 		on_device(port, entry, work, data);
 }
 
-static bool applies(const struct qc_setting_kind *kind,
-		    const struct qc_device *device)
+static bool applies(const struct qc_setting_kind *kind, const struct qc_device *device)
 {
-	return kind->reach <= device->reach &&
-	       (device->is_port || !(kind->flags & QC_OF_NIC));
+	return kind->reach <= device->reach && (device->is_port || !(kind->flags & QC_OF_NIC));
 }
 
-static void save_device(const struct qc_device *device, json_t *entry,
-			void *data)
+static void save_device(const struct qc_device *device, json_t *entry, void *data)
 {
 	const struct qc_setting_kind *const *kind;
 	struct qc_error *err = data;
 
-	if (device->reach == QC_REACH_REBIND &&
-	    qc_device_fate(entry) == QC_LOST)
+	if (device->reach == QC_REACH_REBIND && qc_device_fate(entry) == QC_LOST)
 		return;
 	for (kind = kinds; *kind; kind++) {
 		json_t *settings;
@@ -134,28 +127,22 @@ static void save_device(const struct qc_device *device, json_t *entry,
 				(*kind)->name, device->name);
 			return;
 		}
-		qc_json_put(qc_json_child(entry, "settings"), (*kind)->name,
-			    settings);
+		qc_json_put(qc_json_child(entry, "settings"), (*kind)->name, settings);
 	}
 }
 
-json_t *qc_port_save(const struct qc_link *link, enum qc_reach reach,
-		     struct qc_error *err)
+json_t *qc_port_save(const struct qc_link *link, enum qc_reach reach, struct qc_error *err)
 {
 	json_t *devices = qc_devices_find(link), *port;
 	struct qc_error failure = {};
 
 	if (!devices) {
-		(void)qc_cannot(err,
-				"cannot list the devices on %s: %m; try again",
-				link->name);
+		(void)qc_cannot(err, "cannot list the devices on %s: %m; try again", link->name);
 		return NULL;
 	}
-	port = json_pack("{si,sb,sb,sI,sI,so}", "reach", reach, "was_down",
-			 !(link->flags & IFF_UP), "observed", true, "time",
-			 uptime(), "cpus",
-			 (json_int_t)sysconf(_SC_NPROCESSORS_ONLN), "devices",
-			 devices);
+	port = json_pack("{si,sb,sb,sI,sI,so}", "reach", reach, "was_down", !(link->flags & IFF_UP),
+			 "observed", true, "time", uptime(), "cpus",
+			 (json_int_t)sysconf(_SC_NPROCESSORS_ONLN), "devices", devices);
 	if (!port)
 		(void)qc_no_memory(&failure);
 	qc_port_each(port, save_device, &failure);
@@ -173,15 +160,13 @@ struct pass {
 };
 
 /* The cable is not ours to restore, so its absence is no failure. */
-static void await_carrier(const struct qc_device *device, const json_t *entry,
-			  struct pass *pass)
+static void await_carrier(const struct qc_device *device, const json_t *entry, struct pass *pass)
 {
 	if (json_is_true(json_object_get(entry, "running")) && !pass->unplugged)
 		pass->unplugged = !qc_netdev_await_running(device->name);
 }
 
-static void restore_device(const struct qc_device *device, json_t *entry,
-			   void *data)
+static void restore_device(const struct qc_device *device, json_t *entry, void *data)
 {
 	const struct qc_setting_kind *const *kind;
 	struct pass *pass = data;
@@ -190,8 +175,7 @@ static void restore_device(const struct qc_device *device, json_t *entry,
 		json_t *saved = qc_port_settings(entry, *kind);
 		unsigned int written;
 
-		if (!json_object_size(saved) ||
-		    ((*kind)->flags & QC_LAST && !pass->is_last))
+		if (!json_object_size(saved) || ((*kind)->flags & QC_LAST && !pass->is_last))
 			continue;
 		if ((*kind)->flags & QC_NEEDS_CARRIER)
 			await_carrier(device, entry, pass);
@@ -207,8 +191,7 @@ static void restore_device(const struct qc_device *device, json_t *entry,
 /* "error" is in the entry of a device that could not be made. */
 static bool make_again(json_t *entry)
 {
-	if (!json_object_get(entry, "make") ||
-	    qc_device_fate(entry) != QC_REMADE)
+	if (!json_object_get(entry, "make") || qc_device_fate(entry) != QC_REMADE)
 		return false;
 	json_object_del(entry, "error");
 	if (!qc_device_make(entry))
@@ -225,8 +208,7 @@ static void restore_devices(json_t *port, bool remake, struct pass *pass)
 
 	pass->written = 0;
 	json_array_foreach(json_object_get(port, "devices"), i, entry)
-		if (on_device(port, entry, restore_device, pass) && remake &&
-		    make_again(entry))
+		if (on_device(port, entry, restore_device, pass) && remake && make_again(entry))
 			on_device(port, entry, restore_device, pass);
 }
 
@@ -243,16 +225,14 @@ static void list_left(const struct qc_device *device, json_t *entry, void *data)
 	json_t *setting;
 
 	for (kind = kinds; *kind; kind++) {
-		bool waits = listing->lacks_cpus &&
-			     (*kind)->flags & QC_NEEDS_CPUS;
+		bool waits = listing->lacks_cpus && (*kind)->flags & QC_NEEDS_CPUS;
 
-		json_object_foreach(qc_port_settings(entry, *kind), key,
-				    setting)
+		json_object_foreach(qc_port_settings(entry, *kind), key, setting)
 			if (qc_setting_is_left(setting))
 				qc_json_append(waits ? listing->left->waiting :
 						       listing->left->failed,
-					       json_string(qc_setting_describe(
-						       setting, device->name)));
+					       json_string(
+						       qc_setting_describe(setting, device->name)));
 	}
 }
 
@@ -268,21 +248,16 @@ void qc_port_restore(json_t *port, bool remake, struct qc_leftovers *left)
 		pass.is_last |= !pass.written;
 		restore_devices(port, remake, &pass);
 	}
-	listing.lacks_cpus = sysconf(_SC_NPROCESSORS_ONLN) <
-			     qc_json_int(port, "cpus");
+	listing.lacks_cpus = sysconf(_SC_NPROCESSORS_ONLN) < qc_json_int(port, "cpus");
 	qc_port_each(port, list_left, &listing);
 	json_array_foreach(json_object_get(port, "devices"), i, entry)
 		if (json_object_get(entry, "error"))
 			qc_json_append(left->failed,
-				       json_string(
-					       qc_phrase("the %s device %s (%s)",
-							 qc_json_text(entry,
-								      "kind"),
-							 qc_json_text(entry,
-								      "label"),
-							 strerror((int)qc_json_int(
-								 entry,
-								 "error")))));
+				       json_string(qc_intern("the %s device %s (%s)",
+							     qc_json_text(entry, "kind"),
+							     qc_json_text(entry, "label"),
+							     strerror((int)qc_json_int(entry,
+										       "error")))));
 }
 
 static void renew_device(const struct qc_device *device, json_t *entry,
@@ -300,10 +275,8 @@ static void renew_device(const struct qc_device *device, json_t *entry,
 		json_t *saved = qc_port_settings(entry, *kind);
 
 		if (saved)
-			qc_json_put(json_object_get(entry, "settings"),
-				    (*kind)->name,
-				    qc_settings_renew(*kind, device, saved) ?:
-					    json_object());
+			qc_json_put(json_object_get(entry, "settings"), (*kind)->name,
+				    qc_settings_renew(*kind, device, saved) ?: json_object());
 	}
 }
 
@@ -319,36 +292,32 @@ void qc_port_renew(json_t *port)
 }
 
 struct look {
-	void (*at)(const struct qc_setting_kind *kind,
-		   const struct qc_device *device, json_t *saved);
+	void (*at)(const struct qc_setting_kind *kind, const struct qc_device *device,
+		   json_t *saved);
 	bool was_down;
 	bool all_kinds;
 };
 
 /* A port that was down is set up at any time, and its uppers follow it. */
-static void look_at_device(const struct qc_device *device, json_t *entry,
-			   void *data)
+static void look_at_device(const struct qc_device *device, json_t *entry, void *data)
 {
 	const struct qc_setting_kind *const *kind;
 	const struct look *look = data;
 
 	for (kind = kinds; *kind; kind++)
 		if ((look->all_kinds || (*kind)->flags & QC_SHARED) &&
-		    qc_port_settings(entry, *kind) &&
-		    !(*kind == &qc_link_state && look->was_down))
+		    qc_port_settings(entry, *kind) && !(*kind == &qc_link_state && look->was_down))
 			look->at(*kind, device, qc_port_settings(entry, *kind));
 }
 
-static void await_port(const struct qc_device *device, json_t *entry,
-		       void *pass)
+static void await_port(const struct qc_device *device, json_t *entry, void *pass)
 {
 	await_carrier(device, entry, pass);
 }
 
 void qc_port_observe(json_t *port)
 {
-	struct look look = { qc_settings_observe, qc_port_was_down(port),
-			     true };
+	struct look look = { qc_settings_observe, qc_port_was_down(port), true };
 
 	on_device(port, qc_port_entry(port), await_port, &(struct pass){});
 	qc_port_each(port, look_at_device, &look);
@@ -394,8 +363,8 @@ struct question {
 	json_t *answer;
 };
 
-static void answer(const struct qc_device *device,
-		   json_t *entry __attribute__((unused)), void *data)
+static void answer(const struct qc_device *device, json_t *entry __attribute__((unused)),
+		   void *data)
 {
 	struct question *question = data;
 

@@ -9,20 +9,17 @@
 #include "control/port/setting.h"
 
 /* It only reads. NULL on failure. */
-json_t *qc_port_save(const struct qc_link *link, enum qc_reach reach,
-		     struct qc_error *err);
+json_t *qc_port_save(const struct qc_link *link, enum qc_reach reach, struct qc_error *err);
 
 /* The port's own entry among the devices. */
 json_t *qc_port_entry(const json_t *port);
 
 /* Those of one @kind that a device's @entry holds, or NULL. */
-json_t *qc_port_settings(const json_t *entry,
-			 const struct qc_setting_kind *kind);
+json_t *qc_port_settings(const json_t *entry, const struct qc_setting_kind *kind);
 
 /* Calls @work on each device that is still there, in its namespace. */
 void qc_port_each(const json_t *port,
-		  void (*work)(const struct qc_device *device, json_t *entry,
-			       void *data),
+		  void (*work)(const struct qc_device *device, json_t *entry, void *data),
 		  void *data);
 
 /**

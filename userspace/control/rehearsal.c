@@ -74,8 +74,7 @@ void qc_rehearse_tc(const struct qc_device *device, json_t *settings)
 	json_t *setting;
 	const char *key;
 
-	if (stage < 0 || qc_ask_link(&shape, parse_shape) ||
-	    qc_netns_run_in(stage, rehearse, &r))
+	if (stage < 0 || qc_ask_link(&shape, parse_shape) || qc_netns_run_in(stage, rehearse, &r))
 		json_object_foreach(settings, key, setting)
 			qc_json_put(setting, "error", json_integer(errno));
 	if (stage >= 0)
@@ -88,10 +87,8 @@ static int make_on_veth(void *entry)
 	const struct rehearsal plain = { .queues = 1, .mtu = ETH_DATA_LEN };
 	union qc_message message = {};
 
-	qc_json_get_bytes(json_object_get(entry, "make"), &message,
-			  QC_NETLINK_MAX);
-	return make_veth(&plain, qc_json_int(entry, "lower")) ?:
-		       qc_message_send(&message);
+	qc_json_get_bytes(json_object_get(entry, "make"), &message, QC_NETLINK_MAX);
+	return make_veth(&plain, qc_json_int(entry, "lower")) ?: qc_message_send(&message);
 }
 
 bool qc_rehearse_device(json_t *entry)

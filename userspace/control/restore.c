@@ -37,11 +37,10 @@ const char *qc_list_names(const json_t *names)
 		const char *name = json_string_value(json_array_get(names, i));
 
 		if (i && strlen(list) + strlen(name) > LIST_ROOM)
-			return qc_phrase("%s and %zu more", list, count - i);
-		qc_path(list, "%s",
-			QC_PATH("%s%s%s", list, i ? ", " : "", name));
+			return qc_intern("%s and %zu more", list, count - i);
+		qc_path(list, "%s", QC_PATH("%s%s%s", list, i ? ", " : "", name));
 	}
-	return qc_phrase("%s", list);
+	return qc_intern("%s", list);
 }
 
 static bool is_set(const struct restoring *r, const char *key)
@@ -75,22 +74,18 @@ static void restore_toggle(struct restoring *r)
 }
 
 /* Its driver has made a new interface, which takes the old one's name and index. */
-static int reclaim(const char *address, const json_t *entry,
-		   struct qc_error *err)
+static int reclaim(const char *address, const json_t *entry, struct qc_error *err)
 {
 	unsigned int index = qc_json_int(entry, "index");
 	char now[QC_NAME_SIZE], name[IFNAMSIZ];
 
 	qc_device_name(name, entry);
 	if (!qc_pci_await_interface(address, now))
-		return qc_cannot(err, "%s has its driver, but no interface",
-				 address);
+		return qc_cannot(err, "%s has its driver, but no interface", address);
 	if (if_nametoindex(now) == index)
 		return 0;
 	if (qc_netdev_renumber(now, index, name))
-		return qc_cannot(err,
-				 "the name and index of %s, which is now %s (%m)",
-				 name, now);
+		return qc_cannot(err, "the name and index of %s, which is now %s (%m)", name, now);
 	qc_pci_await_interface(address, now);
 	return 0;
 }
@@ -103,21 +98,20 @@ static bool was_put_back_by_hand(const struct restoring *r, const char *address,
 	struct qc_error ignored;
 	struct qc_link link;
 
-	return r->late && !is_set(r, "returning") &&
-	       qc_pci_interfaces(address, name) &&
-	       !qc_link_get(&link, name, &ignored) &&
-	       link.index != qc_json_int(entry, "index") && link.flags & IFF_UP;
+	return r->late && !is_set(r, "returning") && qc_pci_interfaces(address, name) &&
+	       !qc_link_get(&link, name, &ignored) && link.index != qc_json_int(entry, "index") &&
+	       link.flags & IFF_UP;
 }
 
-static int end_rebind(struct restoring *r, const json_t *pci,
-		      const json_t *entry, struct qc_error *err)
+static int end_rebind(struct restoring *r, const json_t *pci, const json_t *entry,
+		      struct qc_error *err)
 {
 	const char *address = qc_json_text(pci, "address");
 
 	if (was_put_back_by_hand(r, address, entry)) {
-		r->change->say(
-			"%s has been bound to its driver and set up since, and is left as it is",
-			address);
+		r->change
+			->say("%s has been bound to its driver and set up since, and is left as it is",
+			      address);
 		json_object_del(r->journal, "port");
 		return qc_pci_restore(pci, err);
 	}
@@ -133,15 +127,14 @@ static int end_rebind(struct restoring *r, const json_t *pci,
 static int find_interface(struct restoring *r, struct qc_error *err)
 {
 	json_t *pci = json_object_get(r->journal, "pci"),
-	       *port = json_object_get(r->journal, "port"),
-	       *entry = qc_port_entry(port);
+	       *port = json_object_get(r->journal, "port"), *entry = qc_port_entry(port);
 	const char *address = qc_json_text(r->journal, "bus");
 	char name[QC_NAME_SIZE];
 
 	if (pci && is_set(r, "unbound"))
 		return end_rebind(r, pci, entry, err);
-	if (r->late || qc_json_int(port, "reach") != QC_REACH_ANY ||
-	    !*address || if_indextoname(qc_json_int(entry, "index"), name) ||
+	if (r->late || qc_json_int(port, "reach") != QC_REACH_ANY || !*address ||
+	    if_indextoname(qc_json_int(entry, "index"), name) ||
 	    qc_pci_interfaces(address, name) != 1)
 		return 0;
 	note(r, "unbound", true);
@@ -149,22 +142,19 @@ static int find_interface(struct restoring *r, struct qc_error *err)
 }
 
 /* It had no user then, unless the run was forced. */
-static void spare_new_user(const struct restoring *r, json_t *port,
-			   const char *name)
+static void spare_new_user(const struct restoring *r, json_t *port, const char *name)
 {
 	struct qc_error ignored;
 	struct qc_link link;
 	const char *user;
 
-	if (!r->late || !qc_port_was_down(port) || is_set(r, "forced") ||
-	    is_set(r, "unbound") || qc_link_get(&link, name, &ignored) ||
-	    !(link.flags & IFF_UP))
+	if (!r->late || !qc_port_was_down(port) || is_set(r, "forced") || is_set(r, "unbound") ||
+	    qc_link_get(&link, name, &ignored) || !(link.flags & IFF_UP))
 		return;
 	user = qc_port_user(&link);
 	if (!user)
 		return;
-	r->change->say("%s was down, but has %s now, and so stays up", name,
-		       user);
+	r->change->say("%s was down, but has %s now, and so stays up", name, user);
 	qc_port_stay_up(port);
 }
 
@@ -180,11 +170,9 @@ static void restore_port(struct restoring *r)
 		return;
 	qc_pci_unload_dpdk_driver(json_object_get(r->journal, "pci"));
 	port = json_object_get(r->journal, "port");
-	if (port &&
-	    !if_indextoname(qc_json_int(qc_port_entry(port), "index"), name))
-		r->change->say(
-			"%s is no longer in this network namespace, and so is left as it is",
-			qc_json_text(qc_port_entry(port), "label"));
+	if (port && !if_indextoname(qc_json_int(qc_port_entry(port), "index"), name))
+		r->change->say("%s is no longer in this network namespace, and so is left as it is",
+			       qc_json_text(qc_port_entry(port), "label"));
 	else if (port)
 		spare_new_user(r, port, name);
 	if (port && is_set(r, "partly_restored")) {
@@ -209,8 +197,7 @@ static void restore_capmod(struct restoring *r)
 	struct qc_error err;
 	int ret = 0;
 
-	if (ours &&
-	    (json_is_null(ours) || (u64)json_integer_value(ours) == loaded)) {
+	if (ours && (json_is_null(ours) || (u64)json_integer_value(ours) == loaded)) {
 		qc_journal_set("capmod_instance", json_null(), &err);
 		ret = qc_capmod_restore(saved, &err);
 	}
@@ -235,10 +222,8 @@ static void restore_level(struct restoring *r)
 static int conclude(struct restoring *r, struct qc_error *err)
 {
 	bool failed = json_array_size(r->left.failed);
-	json_int_t tries = qc_json_int(r->journal, "tries") +
-			   (failed && !r->port_is_away);
-	bool again = (failed || json_array_size(r->left.waiting)) &&
-		     tries < MAX_TRIES;
+	json_int_t tries = qc_json_int(r->journal, "tries") + (failed && !r->port_is_away);
+	bool again = (failed || json_array_size(r->left.waiting)) && tries < MAX_TRIES;
 	const char *kept = NULL;
 
 	qc_json_put(r->journal, "tries", json_integer(tries));
@@ -253,9 +238,8 @@ static int conclude(struct restoring *r, struct qc_error *err)
 	if (!failed)
 		return 0;
 	return qc_cannot(
-		err, "the machine is not fully restored: %s; %s",
-		qc_list_names(r->left.failed),
-		kept ? qc_phrase("the next compare, sweep or overhead tries again, unless you delete %s",
+		err, "the machine is not fully restored: %s; %s", qc_list_names(r->left.failed),
+		kept ? qc_intern("the next compare, sweep or overhead tries again, unless you delete %s",
 				 kept) :
 		       "put that back by hand");
 }
@@ -264,10 +248,8 @@ static int conclude(struct restoring *r, struct qc_error *err)
 static bool is_from_elsewhere(const json_t *journal)
 {
 	return (u64)qc_json_int(journal, "netns") != qc_netns_current() &&
-	       (json_object_get(journal, "port") ||
-		json_object_get(journal, "toggle") ||
-		json_object_get(json_object_get(journal, "capmod"),
-				"parameters"));
+	       (json_object_get(journal, "port") || json_object_get(journal, "toggle") ||
+		json_object_get(json_object_get(journal, "capmod"), "parameters"));
 }
 
 static bool still_exists(u64 namespace)
@@ -287,8 +269,7 @@ static int restore_all(struct restoring *r, struct qc_error *err)
 				qc_journal_postpone());
 		json_object_del(r->journal, "port");
 		json_object_del(r->journal, "capmod");
-		if (json_object_get(json_object_get(r->journal, "toggle"),
-				    "command"))
+		if (json_object_get(json_object_get(r->journal, "toggle"), "command"))
 			json_object_del(r->journal, "toggle");
 	}
 	if (qc_port_yield(json_object_get(r->journal, "port"), r->late))

@@ -12,16 +12,15 @@
  * A later run may have to undo this one from another directory. Ctrl-C waits
  * for the command, as half of a change is the hardest to undo.
  */
-static int run_command(const char *option, const char *directory,
-		       const char *command, struct qc_error *err)
+static int run_command(const char *option, const char *directory, const char *command,
+		       struct qc_error *err)
 {
 	const char *const argv[] = {
 		"/usr/bin/env", "-C", directory, "/bin/sh", "-c", command, NULL
 	};
 	struct qc_spawn spawn = { .argv = argv,
 				  .whole_group = true,
-				  .stdio = { -1, STDERR_FILENO,
-					     STDERR_FILENO } };
+				  .stdio = { -1, STDERR_FILENO, STDERR_FILENO } };
 	u64 deadline = qc_now() + COMMAND_SECONDS * QC_SEC;
 	struct qc_child child;
 
@@ -29,15 +28,13 @@ static int run_command(const char *option, const char *directory,
 		return -1;
 	qc_child_end(&child, COMMAND_SECONDS * QC_SEC);
 	if (qc_now() >= deadline)
-		return qc_cannot(
-			err,
-			"the %s command still ran after %d s; start a daemon in the background",
-			option, COMMAND_SECONDS);
+		return qc_cannot(err,
+				 "the %s command still ran after %d s; start a daemon in the background",
+				 option, COMMAND_SECONDS);
 	if (child.status)
-		return qc_cannot(
-			err,
-			"the %s command ended with status %d; make it work by itself first",
-			option, child.status);
+		return qc_cannot(err,
+				 "the %s command ended with status %d; make it work by itself first",
+				 option, child.status);
 	return 0;
 }
 
@@ -49,9 +46,8 @@ static int switch_off(const json_t *undo, struct qc_error *err)
 
 	/* After a kill, the user may have loaded it anew for their own ends. */
 	if (*module)
-		return ours && ours != qc_module_instance(module) ?
-			       0 :
-			       qc_module_unload(module, err);
+		return ours && ours != qc_module_instance(module) ? 0 :
+								    qc_module_unload(module, err);
 	return run_command("--off", access(directory, X_OK) ? "/" : directory,
 			   qc_json_text(undo, "command"), err);
 }
@@ -63,8 +59,7 @@ static int journal(json_t *undo, bool halfway, struct qc_error *err)
 		qc_json_put(undo, "halfway", json_boolean(halfway));
 	else if (!qc_json_int(undo, "instance"))
 		qc_json_put(undo, "instance",
-			    qc_json_u64(qc_module_instance(
-				    qc_json_text(undo, "module"))));
+			    qc_json_u64(qc_module_instance(qc_json_text(undo, "module"))));
 	return qc_journal_set("toggle", json_incref(undo), err);
 }
 
@@ -108,15 +103,13 @@ static int load(const struct qc_toggle *toggle, struct qc_error *err)
  * A command that failed may have done a part of its work, or none. A module
  * that would not load is not ours to unload.
  */
-static int switch_on(const struct qc_toggle *toggle, json_t *undo,
-		     struct qc_error *err)
+static int switch_on(const struct qc_toggle *toggle, json_t *undo, struct qc_error *err)
 {
 	struct qc_error ignored;
 
 	if (journal(undo, true, err))
 		return -1;
-	if (!(toggle->file ? load(toggle, err) :
-			     run_command("--on", ".", toggle->on, err)))
+	if (!(toggle->file ? load(toggle, err) : run_command("--on", ".", toggle->on, err)))
 		return journal(undo, false, err);
 	if (!toggle->file)
 		switch_off(undo, &ignored);

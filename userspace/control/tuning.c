@@ -4,7 +4,7 @@
 #include "control/port.h"
 #include "control/port/kinds.h"
 #include "control/tuning.h"
-#include "sources/ethtool.h"
+#include "sys/ethtool.h"
 
 static const struct knob {
 	const char *what;
@@ -29,11 +29,9 @@ static int ask(union request *request, const char *interface, enum qc_axis axis,
 	memset(request, 0, sizeof(*request));
 	request->cmd = knobs[axis].get;
 	if (qc_ethtool(interface, request))
-		return qc_cannot(
-			err,
-			"the driver of %s does not let its %s be set: %m; see ethtool -%c %s",
-			interface, knobs[axis].what, knobs[axis].letter,
-			interface);
+		return qc_cannot(err,
+				 "the driver of %s does not let its %s be set: %m; see ethtool -%c %s",
+				 interface, knobs[axis].what, knobs[axis].letter, interface);
 	return 0;
 }
 
@@ -42,20 +40,17 @@ static struct qc_range range_of(const union request *request, enum qc_axis axis)
 	const struct ethtool_channels *channels = &request->channels;
 
 	if (axis == QC_AXIS_RING)
-		return (struct qc_range){ request->ring.rx_pending,
-					  request->ring.rx_max_pending };
+		return (struct qc_range){ request->ring.rx_pending, request->ring.rx_max_pending };
 	if (axis == QC_AXIS_RX_USECS)
-		return (struct qc_range){ request->coalesce.rx_coalesce_usecs,
-					  UINT_MAX };
+		return (struct qc_range){ request->coalesce.rx_coalesce_usecs, UINT_MAX };
 	return (struct qc_range){
 		channels->combined_count + channels->rx_count,
-		channels->combined_count ? channels->max_combined :
-					   channels->max_rx,
+		channels->combined_count ? channels->max_combined : channels->max_rx,
 	};
 }
 
-int qc_tuning_get(struct qc_range *range, const char *interface,
-		  enum qc_axis axis, struct qc_error *err)
+int qc_tuning_get(struct qc_range *range, const char *interface, enum qc_axis axis,
+		  struct qc_error *err)
 {
 	union request request;
 
@@ -81,8 +76,8 @@ static void put_value(union request *request, enum qc_axis axis, u32 value)
 }
 
 /* What the port reports of its coalescing may be only that of its first queue. */
-static int send_value(const char *interface, enum qc_axis axis,
-		      const union request *now, union request *wanted)
+static int send_value(const char *interface, enum qc_axis axis, const union request *now,
+		      union request *wanted)
 {
 	if (axis == QC_AXIS_RX_USECS)
 		return qc_coalescing_set(interface, &wanted->coalesce);
@@ -103,22 +98,17 @@ int qc_tuning_set(const char *interface, enum qc_axis axis, unsigned int value,
 	if (ask(&now, interface, axis, err))
 		return -1;
 	if (value > range_of(&now, axis).most)
-		return qc_bad_input(err,
-				    "%s allows at most %u; see ethtool -%c %s",
-				    interface, range_of(&now, axis).most,
-				    knob->letter, interface);
+		return qc_bad_input(err, "%s allows at most %u; see ethtool -%c %s", interface,
+				    range_of(&now, axis).most, knob->letter, interface);
 	wanted = now;
 	put_value(&wanted, axis, value);
 	if (send_value(interface, axis, &now, &wanted))
-		return qc_cannot(
-			err,
-			"the driver refused %u as the %s of %s: %m; see dmesg",
-			value, knob->what, interface);
+		return qc_cannot(err, "the driver refused %u as the %s of %s: %m; see dmesg", value,
+				 knob->what, interface);
 	return 0;
 }
 
-void qc_tuning_keep_choices(const json_t *port, bool same_queues,
-			    bool own_coalescing)
+void qc_tuning_keep_choices(const json_t *port, bool same_queues, bool own_coalescing)
 {
 	if (own_coalescing) {
 		qc_port_reapply(port, &qc_coalescing);

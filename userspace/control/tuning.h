@@ -12,8 +12,8 @@ struct qc_range {
 };
 
 /* Fails if the driver does not have the setting. */
-int qc_tuning_get(struct qc_range *range, const char *interface,
-		  enum qc_axis axis, struct qc_error *err);
+int qc_tuning_get(struct qc_range *range, const char *interface, enum qc_axis axis,
+		  struct qc_error *err);
 
 /* The driver may round @value, and may reset the link. */
 int qc_tuning_set(const char *interface, enum qc_axis axis, unsigned int value,
@@ -23,8 +23,7 @@ int qc_tuning_set(const char *interface, enum qc_axis axis, unsigned int value,
  * After a reset, puts back in force what the saved @port had, as far as it fits.
  * The RSS table needs the @same_queues that it was saved with.
  */
-void qc_tuning_keep_choices(const json_t *port, bool same_queues,
-			    bool own_coalescing);
+void qc_tuning_keep_choices(const json_t *port, bool same_queues, bool own_coalescing);
 
 /*
  * The first sends each interrupt to the CPU that it had. The second takes over what

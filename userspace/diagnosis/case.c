@@ -5,8 +5,8 @@
 
 #include "base/shell.h"
 #include "diagnosis/rules.h"
+#include "nic/nic.h"
 #include "record/cost.h"
-#include "sources/nics.h"
 
 /* dpdk-cap and older recordings have only drops, under a driver's names. */
 static int take_drops(struct qc_case *c)
@@ -20,10 +20,8 @@ static int take_drops(struct qc_case *c)
 	c->ledger.unseen[QC_AT_RING] = c->sum->drops_unseen;
 	for (i = 0; i < drops->count; i++) {
 		const struct qc_stat *stat = &drops->stat[i];
-		const struct qc_nic_counter *known = qc_nic_counter(nic,
-								    stat->name);
-		struct qc_loss loss = { .place = known ? known->place :
-							 QC_AT_NIC,
+		const struct qc_nic_counter *known = qc_nic_counter(nic, stat->name);
+		struct qc_loss loss = { .place = known ? known->place : QC_AT_NIC,
 					.n = qc_value(stat->n) };
 
 		QC_TEXT_SET(loss.name, stat->name);
@@ -44,15 +42,13 @@ static int copy_ledger(struct qc_case *c)
 	c->ledger.line = NULL;
 	c->ledger.count = 0;
 	qc_for_each_loss(loss, ledger)
-		if ((c->of_machine || !loss->machine_wide || loss->tap ||
-		     loss->in_dropped) &&
+		if ((c->of_machine || !loss->machine_wide || loss->tap || loss->in_dropped) &&
 		    !qc_ledger_insert(&c->ledger, loss))
 			return -1;
 	return 0;
 }
 
-static struct qc_figure queue_busy(const struct qc_case *c,
-				   struct qc_queue *queue)
+static struct qc_figure queue_busy(const struct qc_case *c, struct qc_queue *queue)
 {
 	double ticks = c->seconds * 1e3 * (double)c->sum->tsc_khz.n;
 	struct qc_figure figure[QC_NR_FIGURES] = {};
@@ -72,8 +68,7 @@ static void weigh(struct qc_case *c, unsigned int index, bool by_packets)
 {
 	struct qc_queue *queue = qc_queues_find(&c->sum->rx, index);
 	const struct qc_platform *platform = &c->sum->platform;
-	struct qc_value weight = qc_queue_fact(platform, index,
-					       QC_QUEUE_INTERRUPTS);
+	struct qc_value weight = qc_queue_fact(platform, index, QC_QUEUE_INTERRUPTS);
 	struct qc_load *load = &c->load[c->nr_loads];
 
 	if (by_packets)
@@ -107,15 +102,13 @@ static int weigh_queues(struct qc_case *c)
 	for (i = 0; i < count; i++)
 		weigh(c, i, by_packets);
 	c->weighed_by = by_packets ? "packets" : "interrupts";
-	c->queues = qc_clamp((s64)qc_setting(c, QC_SET_RX_QUEUES).n,
-			     QC_MAX_QUEUES);
+	c->queues = qc_clamp((s64)qc_setting(c, QC_SET_RX_QUEUES).n, QC_MAX_QUEUES);
 	if (!c->queues && !c->pasted)
 		c->queues = c->nr_loads;
 	return 0;
 }
 
-static void offer_busy(struct qc_case *c, struct qc_figure busy,
-		       struct qc_value cpu)
+static void offer_busy(struct qc_case *c, struct qc_figure busy, struct qc_value cpu)
 {
 	if (!busy.measured || (c->busy.measured && busy.x <= c->busy.x))
 		return;
@@ -198,8 +191,7 @@ struct qc_value qc_case_lost(const struct qc_case *c)
 	qc_for_each_loss(loss, &c->ledger)
 		if (loss->kind == QC_LOST && loss->n.measured &&
 		    (loss->n.n || loss->place > QC_AT_FILTER))
-			return qc_value(c->of_machine ? totals.lost :
-							totals.lost_here);
+			return qc_value(c->of_machine ? totals.lost : totals.lost_here);
 	return qc_no_value(NULL);
 }
 

@@ -2,31 +2,22 @@
 /* Diagnosing an interval, whether live or recorded. */
 #include "diagnosis/rules.h"
 
-static void tell_basis(const struct qc_case *c,
-		       const struct qc_interval *interval)
+static void tell_basis(const struct qc_case *c, const struct qc_interval *interval)
 {
 	const struct qc_snapshot *sum = c->sum;
 	char packets[64] = "packets not counted", cost[64] = "";
 
 	if (c->received.measured)
-		snprintf(packets, sizeof(packets), "%" PRIu64 " packets",
-			 c->received.n);
+		snprintf(packets, sizeof(packets), "%" PRIu64 " packets", c->received.n);
 	if (c->figure[QC_FIG_CYCLES].measured)
-		snprintf(cost, sizeof(cost), " at %.0f cycles each%s",
-			 c->figure[QC_FIG_CYCLES].x,
-			 sum->scope == QC_SCOPE_HANDLER ? " in the handler" :
-							  "");
-	qc_remark(&c->findings->basis,
-		  "%s (%s) for %.1f s: %s%s. Source: %s. Environment: %s.",
-		  sum->port.name,
-		  *sum->port.driver ? sum->port.driver : "no driver",
-		  c->seconds, packets, cost, qc_source_names[sum->source],
-		  c->findings->environment);
+		snprintf(cost, sizeof(cost), " at %.0f cycles each%s", c->figure[QC_FIG_CYCLES].x,
+			 sum->scope == QC_SCOPE_HANDLER ? " in the handler" : "");
+	qc_remark(&c->findings->basis, "%s (%s) for %.1f s: %s%s. Source: %s. Environment: %s.",
+		  sum->port.name, *sum->port.driver ? sum->port.driver : "no driver", c->seconds,
+		  packets, cost, qc_source_names[sum->source], c->findings->environment);
 	if (interval->skipped_why)
-		qc_remark(&c->findings->basis,
-			  "%s: %.1f s are left out, as %s.", sum->port.name,
-			  (double)interval->skipped_ns / 1e9,
-			  interval->skipped_why);
+		qc_remark(&c->findings->basis, "%s: %.1f s are left out, as %s.", sum->port.name,
+			  (double)interval->skipped_ns / 1e9, interval->skipped_why);
 }
 
 static void add_lost(struct qc_value *total, const struct qc_case *c,
@@ -42,8 +33,8 @@ static void add_lost(struct qc_value *total, const struct qc_case *c,
 		*total = qc_no_value(lost.why ?: c->ledger.unseen[QC_AT_RING]);
 }
 
-int qc_diagnose_watched(struct qc_findings *findings,
-			const struct qc_watched *watched, struct qc_error *err)
+int qc_diagnose_watched(struct qc_findings *findings, const struct qc_watched *watched,
+			struct qc_error *err)
 {
 	const struct qc_interval *interval = watched->interval;
 	struct qc_case c = { .findings = findings,
@@ -54,11 +45,9 @@ int qc_diagnose_watched(struct qc_findings *findings,
 			     .cpus = &interval->sum.cpus };
 	int ret;
 
-	findings->environment =
-		qc_environment_names[c.sum->machine.environment];
+	findings->environment = qc_environment_names[c.sum->machine.environment];
 	if (!interval->steps) {
-		qc_remark(&findings->missing,
-			  "Nothing could be measured on %s, as %s.",
+		qc_remark(&findings->missing, "Nothing could be measured on %s, as %s.",
 			  c.sum->port.name, qc_why(interval->skipped_why));
 		return 0;
 	}
@@ -72,21 +61,17 @@ int qc_diagnose_watched(struct qc_findings *findings,
 	return ret ? qc_no_memory(err) : 0;
 }
 
-int qc_diagnose(struct qc_findings *findings,
-		const struct qc_interval *interval, struct qc_error *err)
+int qc_diagnose(struct qc_findings *findings, const struct qc_interval *interval,
+		struct qc_error *err)
 {
-	return qc_diagnose_watched(findings,
-				   &(struct qc_watched){ .interval = interval },
-				   err);
+	return qc_diagnose_watched(findings, &(struct qc_watched){ .interval = interval }, err);
 }
 
 bool qc_worth_profiling(const struct qc_interval *interval)
 {
-	struct qc_case c = { .sum = &interval->sum,
-			     .of_port = true,
-			     .cpus = &interval->sum.cpus };
-	bool worth = interval->steps && !qc_case_prepare(&c) &&
-		     c.received.n >= QC_ENOUGH_PACKETS && c.busy.x >= QC_LOADED;
+	struct qc_case c = { .sum = &interval->sum, .of_port = true, .cpus = &interval->sum.cpus };
+	bool worth = interval->steps && !qc_case_prepare(&c) && c.received.n >= QC_ENOUGH_PACKETS &&
+		     c.busy.x >= QC_LOADED;
 
 	qc_case_free(&c);
 	return worth;

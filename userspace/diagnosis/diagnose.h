@@ -3,7 +3,7 @@
 #ifndef QC_DIAGNOSIS_DIAGNOSE_H
 #define QC_DIAGNOSIS_DIAGNOSE_H
 
-#include "record/finding.h"
+#include "diagnosis/finding.h"
 #include "record/interval.h"
 #include "record/profile.h"
 
@@ -12,8 +12,8 @@
  * several intervals. It reads nothing but the interval, so one that was added
  * up from a recording serves as well as a live one.
  */
-int qc_diagnose(struct qc_findings *findings,
-		const struct qc_interval *interval, struct qc_error *err);
+int qc_diagnose(struct qc_findings *findings, const struct qc_interval *interval,
+		struct qc_error *err);
 
 /**
  * struct qc_watched - an interval, and what else was seen with it
@@ -28,16 +28,15 @@ struct qc_watched {
 	bool beside_others;
 };
 
-int qc_diagnose_watched(struct qc_findings *findings,
-			const struct qc_watched *watched, struct qc_error *err);
+int qc_diagnose_watched(struct qc_findings *findings, const struct qc_watched *watched,
+			struct qc_error *err);
 
 /* Whether the CPUs were busy enough for a profile to tell anything. */
 bool qc_worth_profiling(const struct qc_interval *interval);
 
 struct qc_transcript;
 
-int qc_diagnose_text(struct qc_findings *findings,
-		     const struct qc_transcript *transcript,
+int qc_diagnose_text(struct qc_findings *findings, const struct qc_transcript *transcript,
 		     struct qc_error *err);
 
 #endif /* QC_DIAGNOSIS_DIAGNOSE_H */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "diagnosis/rules.h"
-#include "pastes/ports.h"
+#include "source/text/ports.h"
 
 /* More interfaces than this are not listed one by one. */
 #define MAX_LINKS_TOLD 4
@@ -14,8 +14,8 @@ struct inquiry {
 	struct qc_value lost[2]; /* in differences, and in totals */
 };
 
-static int examine(struct inquiry *q, const struct qc_pasted *pasted,
-		   bool of_port, const struct qc_cpus *cpus)
+static int examine(struct inquiry *q, const struct qc_pasted *pasted, bool of_port,
+		   const struct qc_cpus *cpus)
 {
 	struct qc_case c = { .findings = q->findings,
 			     .sum = &pasted->sum,
@@ -36,8 +36,7 @@ static int examine(struct inquiry *q, const struct qc_pasted *pasted,
 	return ret;
 }
 
-static void tell_series(const struct inquiry *q,
-			const struct qc_text_series *series,
+static void tell_series(const struct inquiry *q, const struct qc_text_series *series,
 			const struct qc_pasted *pasted)
 {
 	const char *port = pasted->sum.port.name;
@@ -46,28 +45,23 @@ static void tell_series(const struct inquiry *q,
 
 	if (series->kind != QC_TEXT_NIC)
 		driver = "";
-	snprintf(subject, sizeof(subject), "%s%s%s%s%s%s",
-		 qc_text_series_command(series), *port ? " of " : "", port,
-		 *driver ? " (" : "", driver, *driver ? ")" : "");
+	snprintf(subject, sizeof(subject), "%s%s%s%s%s%s", qc_text_series_command(series),
+		 *port ? " of " : "", port, *driver ? " (" : "", driver, *driver ? ")" : "");
 	if (series->seconds > 0)
-		snprintf(span, sizeof(span), ", %g s from first to last",
-			 series->seconds);
+		snprintf(span, sizeof(span), ", %g s from first to last", series->seconds);
 	if (series->kind >= QC_TEXT_MPSTAT || series->kind == QC_TEXT_SETTINGS)
 		qc_remark(&q->findings->basis, "%s.", subject);
 	else if (pasted->totals)
-		qc_remark(&q->findings->basis,
-			  "%s: totals since the counters started%s.", subject,
+		qc_remark(&q->findings->basis, "%s: totals since the counters started%s.", subject,
 			  series->rounded ? ", rounded by ip -h" : "");
 	else
-		qc_remark(&q->findings->basis,
-			  "%s: the difference of %lu readings%s.%s%s", subject,
+		qc_remark(&q->findings->basis, "%s: the difference of %lu readings%s.%s%s", subject,
 			  series->readings, span,
 			  series->wrapped ?
 				  " A counter fell, and is taken to have wrapped at 32 bits." :
 				  "",
-			  series->reset ?
-				  " A counter was reset, so its rise is a lower bound." :
-				  "");
+			  series->reset ? " A counter was reset, so its rise is a lower bound." :
+					  "");
 }
 
 static void tell_port(const struct inquiry *q, const struct qc_text_port *port,
@@ -84,15 +78,13 @@ static void tell_port(const struct inquiry *q, const struct qc_text_port *port,
 		tell_series(q, link, pasted);
 	if (pasted->old_loss.n)
 		qc_remark(&q->findings->basis,
-			  "%s stands at %" PRIu64
-			  ", but did not rise: that loss was earlier.",
+			  "%s stands at %" PRIu64 ", but did not rise: that loss was earlier.",
 			  pasted->old_loss.name, pasted->old_loss.n);
 	if (port->of[QC_TEXT_SETTINGS])
 		tell_series(q, port->of[QC_TEXT_SETTINGS], pasted);
 }
 
-static int examine_ports(struct inquiry *q, const struct qc_pasted *load,
-			 unsigned int load_machine)
+static int examine_ports(struct inquiry *q, const struct qc_pasted *load, unsigned int load_machine)
 {
 	struct qc_pasted pasted = {};
 	struct qc_text_ports ports;
@@ -104,9 +96,7 @@ static int examine_ports(struct inquiry *q, const struct qc_pasted *load,
 
 		ret = qc_fill_port(&pasted, port) ?:
 						    examine(q, &pasted, true,
-					    port->machine == load_machine ?
-								    &load->sum.cpus :
-								    NULL);
+					    port->machine == load_machine ? &load->sum.cpus : NULL);
 		tell_port(q, port, &pasted, ports.count);
 		qc_pasted_free(&pasted);
 	}
@@ -124,14 +114,12 @@ static int examine_tables(struct inquiry *q)
 
 	for (kind = QC_NR_TEXT_KINDS; kind-- > QC_TEXT_INTERRUPTS;) {
 		for (i = 0; !ret && i < transcript->count; i++) {
-			const struct qc_text_series *series =
-				&transcript->series[i];
+			const struct qc_text_series *series = &transcript->series[i];
 
 			if (series->kind != kind)
 				continue;
 			ret = qc_fill_machine(&pasted, series) ?:
-				      examine(q, &pasted, false,
-					      &pasted.sum.cpus);
+				      examine(q, &pasted, false, &pasted.sum.cpus);
 			tell_series(q, series, &pasted);
 			qc_pasted_free(&pasted);
 		}
@@ -151,13 +139,10 @@ static void conclude(const struct inquiry *q)
 			  " more packets were lost in counters that were read only once. They are not in the sum.",
 			  q->lost[1].n);
 	if (lost.measured)
-		findings->lost_packets =
-			qc_value(findings->lost_packets.n + lost.n);
+		findings->lost_packets = qc_value(findings->lost_packets.n + lost.n);
 	else if (!findings->lost_packets.measured)
-		findings->lost_packets =
-			qc_no_value("the text has no counter of lost packets");
-	if (!q->transcript->latest[QC_TEXT_NIC] &&
-	    !q->transcript->latest[QC_TEXT_LINK])
+		findings->lost_packets = qc_no_value("the text has no counter of lost packets");
+	if (!q->transcript->latest[QC_TEXT_NIC] && !q->transcript->latest[QC_TEXT_LINK])
 		qc_remark(&findings->missing, "For what the NIC lost: %s",
 			  q->transcript->latest[QC_TEXT_MBUFS] ||
 					  q->transcript->latest[QC_TEXT_VMSTAT] ?
@@ -165,8 +150,7 @@ static void conclude(const struct inquiry *q)
 				  "ethtool -S INTERFACE; sleep 10; ethtool -S INTERFACE");
 }
 
-int qc_diagnose_text(struct qc_findings *findings,
-		     const struct qc_transcript *transcript,
+int qc_diagnose_text(struct qc_findings *findings, const struct qc_transcript *transcript,
 		     struct qc_error *err)
 {
 	struct inquiry q = { .findings = findings, .transcript = transcript };

@@ -44,8 +44,7 @@ static void tell_pasted_port(const struct qc_case *c)
 		qc_remark(missing,
 			  "There is no count of packets to set the loss against. Run without grep: ethtool -S %s",
 			  c->port);
-	if (qc_is_totals(c) &&
-	    (lost || qc_found(c, QC_FIND_PLATFORM_LIMIT, false)))
+	if (qc_is_totals(c) && (lost || qc_found(c, QC_FIND_PLATFORM_LIMIT, false)))
 		qc_remark(missing,
 			  "Totals do not show whether it still happens. Run: ethtool -S %s; sleep 10; ethtool -S %s",
 			  c->port, c->port);
@@ -76,16 +75,14 @@ static void tell_watched(const struct qc_case *c)
 	struct qc_remarks *missing = &c->findings->missing;
 	const char *name = c->sum->port.name;
 
-	if (c->received.measured && c->received.n < QC_ENOUGH_PACKETS &&
-	    !qc_overflowed(c))
+	if (c->received.measured && c->received.n < QC_ENOUGH_PACKETS && !qc_overflowed(c))
 		qc_remark(missing,
 			  "%s had fewer than %d packets, so only its losses were looked at. Watch it under load, or for more --seconds.",
 			  name, QC_ENOUGH_PACKETS);
 	if (!qc_pressed(c, QC_LOADED))
 		return;
 	if (!c->figure[QC_FIG_CYCLES].measured)
-		qc_remark(missing,
-			  "The cost of a packet on %s is not known: %s.", name,
+		qc_remark(missing, "The cost of a packet on %s is not known: %s.", name,
 			  qc_why(c->figure[QC_FIG_CYCLES].why));
 	if (!c->sum->platform.measured && c->sum->path != QC_PATH_DPDK)
 		qc_remark(missing,

@@ -51,8 +51,7 @@ static const struct {
 
 void qc_apply_rules(struct qc_case *c)
 {
-	unsigned int about = (c->of_port ? PORT : 0) |
-			     (c->of_machine ? MACHINE : 0);
+	unsigned int about = (c->of_port ? PORT : 0) | (c->of_machine ? MACHINE : 0);
 	size_t i;
 
 	for (i = 0; i < QC_ARRAY_SIZE(rules); i++) {
@@ -63,21 +62,17 @@ void qc_apply_rules(struct qc_case *c)
 	qc_tell_missing(c);
 }
 
-struct qc_finding *qc_report(const struct qc_case *c,
-			     enum qc_certainty certainty)
+struct qc_finding *qc_report(const struct qc_case *c, enum qc_certainty certainty)
 {
-	return qc_findings_add(c->findings, c->id, certainty,
-			       c->sum->port.name);
+	return qc_findings_add(c->findings, c->id, certainty, c->sum->port.name);
 }
 
-struct qc_finding *qc_found(const struct qc_case *c, enum qc_finding_id id,
-			    bool anywhere)
+struct qc_finding *qc_found(const struct qc_case *c, enum qc_finding_id id, bool anywhere)
 {
 	struct qc_finding *finding = c->findings->finding;
 
 	for (; finding < c->findings->finding + c->findings->count; finding++)
-		if (finding->id == id &&
-		    (anywhere || !strcmp(finding->port, c->sum->port.name)))
+		if (finding->id == id && (anywhere || !strcmp(finding->port, c->sum->port.name)))
 			return finding;
 	return NULL;
 }
@@ -92,15 +87,14 @@ static void tell_time(struct qc_finding *finding, const struct qc_case *c)
 	if (qc_is_totals(c))
 		qc_finding_evidence(finding, " since the counters started.");
 	else if (c->seconds > 0)
-		qc_finding_evidence(finding, " in %.*f s.",
-				    c->pasted && c->seconds >= 1 ? 0 : 1,
+		qc_finding_evidence(finding, " in %.*f s.", c->pasted && c->seconds >= 1 ? 0 : 1,
 				    c->seconds);
 	else
 		qc_finding_evidence(finding, " between the readings.");
 }
 
-void qc_tell_lines(struct qc_finding *finding, const struct qc_case *c,
-		   enum qc_place place, enum qc_loss_kind kind)
+void qc_tell_lines(struct qc_finding *finding, const struct qc_case *c, enum qc_place place,
+		   enum qc_loss_kind kind)
 {
 	const char *joint = *finding->evidence ? " " : "";
 	const struct qc_loss *loss;
@@ -109,10 +103,8 @@ void qc_tell_lines(struct qc_finding *finding, const struct qc_case *c,
 	qc_for_each_loss(loss, &c->ledger) {
 		if (loss->place != place || loss->kind != kind || !loss->n.n)
 			continue;
-		qc_finding_evidence(finding, "%s%s %s %s%" PRIu64, joint,
-				    loss->name, qc_count_verb(c),
-				    loss->at_least ? "at least " : "",
-				    loss->n.n);
+		qc_finding_evidence(finding, "%s%s %s %s%" PRIu64, joint, loss->name,
+				    qc_count_verb(c), loss->at_least ? "at least " : "", loss->n.n);
 		joint = " and ";
 		told = true;
 	}
@@ -120,8 +112,7 @@ void qc_tell_lines(struct qc_finding *finding, const struct qc_case *c,
 		tell_time(finding, c);
 }
 
-static void tell_share(struct qc_finding *finding, const struct qc_case *c,
-		       u64 lost)
+static void tell_share(struct qc_finding *finding, const struct qc_case *c, u64 lost)
 {
 	u64 offered = c->received.n + qc_ledger_totals(&c->ledger).unreceived;
 	double percent = 100.0 * (double)lost / (double)(offered ?: 1);
@@ -133,19 +124,15 @@ static void tell_share(struct qc_finding *finding, const struct qc_case *c,
 		qc_finding_evidence(finding, " That is under 0.001%%");
 	else
 		qc_finding_evidence(finding, " That is %.3g%%", percent);
-	qc_finding_evidence(finding,
-			    " of the %" PRIu64 " packets that arrived.",
-			    offered);
+	qc_finding_evidence(finding, " of the %" PRIu64 " packets that arrived.", offered);
 }
 
-struct qc_finding *qc_report_loss(const struct qc_case *c,
-				  enum qc_certainty certainty,
+struct qc_finding *qc_report_loss(const struct qc_case *c, enum qc_certainty certainty,
 				  enum qc_place place)
 {
 	u64 lost = qc_lost_at(c, place);
-	struct qc_finding *finding =
-		qc_findings_add_loss(c->findings, c->id, certainty,
-				     c->sum->port.name, lost);
+	struct qc_finding *finding = qc_findings_add_loss(c->findings, c->id, certainty,
+							  c->sum->port.name, lost);
 
 	qc_tell_lines(finding, c, place, QC_LOST);
 	if (lost && place <= QC_AT_DRIVER)
@@ -161,8 +148,7 @@ bool qc_matters(const struct qc_case *c, double busy)
 	if (c->pasted)
 		return c->weight >= QC_ENOUGH_PACKETS / 10.0 &&
 		       fmax(c->weight, (double)c->received.n) >=
-			       (qc_is_totals(c) ? QC_ENOUGH_IN_TEXT :
-						  QC_ENOUGH_PACKETS);
+			       (qc_is_totals(c) ? QC_ENOUGH_IN_TEXT : QC_ENOUGH_PACKETS);
 	return c->received.n >= QC_ENOUGH_PACKETS && qc_pressed(c, busy);
 }
 
@@ -184,8 +170,6 @@ const struct qc_load *qc_heaviest(const struct qc_case *c)
 void qc_tell_busy(struct qc_finding *finding, const struct qc_case *c)
 {
 	if (c->busy.measured && c->busy_cpu.measured)
-		qc_finding_evidence(finding,
-				    " CPU %" PRIu64
-				    " spent %.0f%% of the time receiving.",
+		qc_finding_evidence(finding, " CPU %" PRIu64 " spent %.0f%% of the time receiving.",
 				    c->busy_cpu.n, c->busy.x);
 }

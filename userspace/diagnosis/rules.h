@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * A rule reads a case, and reports a finding if the figures call for one. To add
- * one, give it an id in record/finding.h and a line in the table of rules.c.
+ * one, give it an id in diagnosis/finding.h and a line in the table of rules.c.
  */
 #ifndef QC_DIAGNOSIS_RULES_H
 #define QC_DIAGNOSIS_RULES_H
@@ -95,24 +95,21 @@ void qc_tell_missing(const struct qc_case *c);
 struct qc_value qc_case_lost(const struct qc_case *c);
 
 /* The running rule's finding, to be given its texts. */
-struct qc_finding *qc_report(const struct qc_case *c,
-			     enum qc_certainty certainty);
+struct qc_finding *qc_report(const struct qc_case *c, enum qc_certainty certainty);
 
 /* The same, with evidence of the packets lost at @place. */
-struct qc_finding *qc_report_loss(const struct qc_case *c,
-				  enum qc_certainty certainty,
+struct qc_finding *qc_report_loss(const struct qc_case *c, enum qc_certainty certainty,
 				  enum qc_place place);
 
 /* Adds a sentence on the lines of @kind at @place, if any is above 0. */
-void qc_tell_lines(struct qc_finding *finding, const struct qc_case *c,
-		   enum qc_place place, enum qc_loss_kind kind);
+void qc_tell_lines(struct qc_finding *finding, const struct qc_case *c, enum qc_place place,
+		   enum qc_loss_kind kind);
 
 /* "rose by 8" or "is 8". */
 const char *qc_count_verb(const struct qc_case *c);
 
 /* What an earlier rule found on this port, or with @anywhere on any; or NULL. */
-struct qc_finding *qc_found(const struct qc_case *c, enum qc_finding_id id,
-			    bool anywhere);
+struct qc_finding *qc_found(const struct qc_case *c, enum qc_finding_id id, bool anywhere);
 
 /* Whether there is enough traffic for its spread to matter, and loss or @busy. */
 bool qc_matters(const struct qc_case *c, double busy);
@@ -159,28 +156,24 @@ static inline bool qc_is_driver(const struct qc_case *c, const char *driver)
 	return !strcmp(c->sum->port.driver, driver);
 }
 
-static inline struct qc_value qc_fact(const struct qc_case *c,
-				      enum qc_fact fact)
+static inline struct qc_value qc_fact(const struct qc_case *c, enum qc_fact fact)
 {
 	return c->sum->platform.fact[fact];
 }
 
-static inline struct qc_value qc_setting(const struct qc_case *c,
-					 enum qc_setting setting)
+static inline struct qc_value qc_setting(const struct qc_case *c, enum qc_setting setting)
 {
 	return c->sum->port.setting[setting];
 }
 
 /* In two calls: Intel's drivers refuse a time beside adaptive-rx, and mlx5 ignores it. */
-static inline const char *qc_coalescing_command(const struct qc_case *c,
-						unsigned int usecs)
+static inline const char *qc_coalescing_command(const struct qc_case *c, unsigned int usecs)
 {
 	const char *first = qc_setting(c, QC_SET_ADAPTIVE_RX).n ?
-				    qc_phrase("ethtool -C %s adaptive-rx off; ",
-					      c->port) :
+				    qc_intern("ethtool -C %s adaptive-rx off; ", c->port) :
 				    "";
 
-	return qc_phrase("%sethtool -C %s rx-usecs %u", first, c->port, usecs);
+	return qc_intern("%sethtool -C %s rx-usecs %u", first, c->port, usecs);
 }
 
 static inline bool qc_is_off(struct qc_value value)

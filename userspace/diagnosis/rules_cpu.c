@@ -32,8 +32,7 @@ static unsigned int working_cpus(const struct qc_case *c)
 
 	for (a = c->load; a < end; a++) {
 		for (b = c->load; b < a; b++)
-			if (b->weight > 0 && a->cpu.measured &&
-			    b->cpu.n == a->cpu.n)
+			if (b->weight > 0 && a->cpu.measured && b->cpu.n == a->cpu.n)
 				break;
 		count += b == a && a->weight > c->weight / 50;
 	}
@@ -47,27 +46,20 @@ static struct qc_figure spinning(const struct qc_case *c)
 	return qc_profile_percent(c->profile, c->profile->spinning);
 }
 
-static void advise_own_state(struct qc_finding *finding,
-			     const struct qc_case *c)
+static void advise_own_state(struct qc_finding *finding, const struct qc_case *c)
 {
-	qc_finding_fix(
-		finding,
-		"Give each CPU its own state, and add them up when reading. ");
+	qc_finding_fix(finding, "Give each CPU its own state, and add them up when reading. ");
 	if (c->sum->path == QC_PATH_DPDK)
-		qc_finding_fix(finding,
-			       "To confirm, measure again with one lcore.");
+		qc_finding_fix(finding, "To confirm, measure again with one lcore.");
 	else
-		qc_finding_fix(
-			finding,
-			"To see the cost grow with the queues: qcycles sweep %s",
-			c->port);
+		qc_finding_fix(finding, "To see the cost grow with the queues: qcycles sweep %s",
+			       c->port);
 }
 
 /* A lock that is seldom waited for still moves its cache line between CPUs. */
 void qc_rule_shared_state(struct qc_case *c)
 {
-	const struct qc_function *waiter =
-		c->profile ? qc_profile_waiter(c->profile) : NULL;
+	const struct qc_function *waiter = c->profile ? qc_profile_waiter(c->profile) : NULL;
 	struct qc_finding *finding;
 
 	if (waiter && spinning(c).x >= SPINNING) {
@@ -76,15 +68,11 @@ void qc_rule_shared_state(struct qc_case *c)
 			finding,
 			"%.0f%% of the %" PRIu64
 			" samples in receive polls were waiting for a lock, most of them in %s, at %s.",
-			spinning(c).x, c->profile->samples.n, waiter->name,
-			waiter->lock);
-	} else if (!strcmp(c->sum->handler.name, "flows-shared") &&
-		   working_cpus(c) > 1 && c->received.n >= QC_ENOUGH_PACKETS &&
-		   qc_pressed(c, QC_WORKING)) {
-		finding = qc_report(c,
-				    spinning(c).measured && spinning(c).x < 1 ?
-					    QC_POSSIBLE :
-					    QC_LIKELY);
+			spinning(c).x, c->profile->samples.n, waiter->name, waiter->lock);
+	} else if (!strcmp(c->sum->handler.name, "flows-shared") && working_cpus(c) > 1 &&
+		   c->received.n >= QC_ENOUGH_PACKETS && qc_pressed(c, QC_WORKING)) {
+		finding = qc_report(c, spinning(c).measured && spinning(c).x < 1 ? QC_POSSIBLE :
+										   QC_LIKELY);
 		qc_finding_evidence(
 			finding,
 			"%u CPUs run the handler flows-shared, which takes one lock for every packet.",
@@ -98,11 +86,8 @@ void qc_rule_shared_state(struct qc_case *c)
 		return;
 	}
 	if (c->figure[QC_FIG_HANDLER].x > 0 && c->sum->scope == QC_SCOPE_PATH)
-		qc_finding_evidence(
-			finding,
-			" The handler takes %.0f of a packet's %.0f cycles.",
-			c->figure[QC_FIG_HANDLER].x,
-			c->figure[QC_FIG_CYCLES].x);
+		qc_finding_evidence(finding, " The handler takes %.0f of a packet's %.0f cycles.",
+				    c->figure[QC_FIG_HANDLER].x, c->figure[QC_FIG_CYCLES].x);
 	advise_own_state(finding, c);
 }
 
@@ -122,19 +107,15 @@ void qc_rule_slow_handler(struct qc_case *c)
 	bool alone = c->sum->scope == QC_SCOPE_HANDLER;
 	struct qc_finding *finding;
 
-	if (qc_found(c, QC_FIND_SHARED_STATE, false) ||
-	    handler_percent(c) < HANDLER_DOMINATES ||
+	if (qc_found(c, QC_FIND_SHARED_STATE, false) || handler_percent(c) < HANDLER_DOMINATES ||
 	    handler_busy(c) < (alone ? QC_LOADED : HANDLER_BUSY))
 		return;
 	finding = qc_report(c, QC_CERTAIN);
-	qc_finding_evidence(finding,
-			    "The handler %s takes %.0f cycles a packet",
+	qc_finding_evidence(finding, "The handler %s takes %.0f cycles a packet",
 			    c->sum->handler.name, c->figure[QC_FIG_HANDLER].x);
 	if (!alone)
-		qc_finding_evidence(finding, ", %.0f%% of the whole",
-				    handler_percent(c));
-	qc_finding_evidence(finding,
-			    ". On the busiest queue, that is %.0f%% of a CPU.",
+		qc_finding_evidence(finding, ", %.0f%% of the whole", handler_percent(c));
+	qc_finding_evidence(finding, ". On the busiest queue, that is %.0f%% of a CPU.",
 			    handler_busy(c));
 	qc_finding_fix(
 		finding,
@@ -144,8 +125,7 @@ void qc_rule_slow_handler(struct qc_case *c)
 static void tell_cost(struct qc_finding *finding, const struct qc_case *c)
 {
 	const struct qc_figure *figure = c->figure;
-	const struct qc_function *top = spinning(c).measured &&
-							c->profile->count ?
+	const struct qc_function *top = spinning(c).measured && c->profile->count ?
 						c->profile->function :
 						NULL;
 
@@ -153,17 +133,14 @@ static void tell_cost(struct qc_finding *finding, const struct qc_case *c)
 		qc_finding_evidence(finding, " A packet takes %.0f cycles.",
 				    figure[QC_FIG_CYCLES].x);
 	if (figure[QC_FIG_RX].measured)
-		qc_finding_evidence(
-			finding,
-			" The driver has %.0f of them, the stack %.0f and the handler %.0f.",
-			figure[QC_FIG_RX].x, figure[QC_FIG_STACK].x,
-			figure[QC_FIG_HANDLER].x);
+		qc_finding_evidence(finding,
+				    " The driver has %.0f of them, the stack %.0f and the handler %.0f.",
+				    figure[QC_FIG_RX].x, figure[QC_FIG_STACK].x,
+				    figure[QC_FIG_HANDLER].x);
 	if (top)
-		qc_finding_evidence(
-			finding,
-			" The dearest function is %s, with %.0f%% of the samples.",
-			top->name,
-			qc_profile_percent(c->profile, top->samples).x);
+		qc_finding_evidence(finding,
+				    " The dearest function is %s, with %.0f%% of the samples.",
+				    top->name, qc_profile_percent(c->profile, top->samples).x);
 }
 
 /* In text, softirqs are full too if they take most of a CPU that has nothing left. */
@@ -175,8 +152,7 @@ static bool is_saturated(const struct qc_case *c)
 		return false;
 	return c->busy.x >= QC_SATURATED - 5 ||
 	       (c->busy.x >= 65 &&
-		qc_cpu_busy_percent(qc_cpus_find(c->cpus, c->busy_cpu.n)).x >=
-			95);
+		qc_cpu_busy_percent(qc_cpus_find(c->cpus, c->busy_cpu.n)).x >= 95);
 }
 
 void qc_rule_saturated(struct qc_case *c)
@@ -191,8 +167,7 @@ void qc_rule_saturated(struct qc_case *c)
 	else
 		qc_finding_evidence(finding, "A CPU");
 	qc_finding_evidence(finding, " spent %.0f%% of the time %s.", c->busy.x,
-			    c->load->busy.measured ? "receiving" :
-						     "in softirqs");
+			    c->load->busy.measured ? "receiving" : "in softirqs");
 	tell_cost(finding, c);
 	qc_finding_fix(
 		finding,
@@ -204,8 +179,7 @@ void qc_rule_saturated(struct qc_case *c)
 /* Devices that cannot hold an interrupt back report the same settings. */
 static bool is_unmoderated(const struct qc_case *c)
 {
-	return !qc_is_driver(c, "virtio_net") &&
-	       !qc_setting(c, QC_SET_ADAPTIVE_RX).n &&
+	return !qc_is_driver(c, "virtio_net") && !qc_setting(c, QC_SET_ADAPTIVE_RX).n &&
 	       !qc_fact(c, QC_FACT_DEFER_HARD_IRQS).n &&
 	       (qc_is_off(qc_setting(c, QC_SET_RX_USECS)) ||
 		qc_setting(c, QC_SET_RX_FRAMES).n == 1);
@@ -223,14 +197,11 @@ static double wakeups(const struct qc_case *c, const char **what)
 		return (double)polls.n;
 	*what = "interrupt";
 	for (i = 0; i < c->sum->platform.queues.count; i++)
-		interrupts += (double)qc_queue_fact(&c->sum->platform, i,
-						    QC_QUEUE_INTERRUPTS)
-				      .n;
+		interrupts += (double)qc_queue_fact(&c->sum->platform, i, QC_QUEUE_INTERRUPTS).n;
 	return interrupts;
 }
 
-static void advise_moderation(struct qc_finding *finding,
-			      const struct qc_case *c)
+static void advise_moderation(struct qc_finding *finding, const struct qc_case *c)
 {
 	if (qc_is_freebsd(c))
 		qc_finding_fix(
@@ -246,8 +217,7 @@ static void advise_moderation(struct qc_finding *finding,
 			finding,
 			"Use the fewest queues that drop nothing. If the delay does no harm: %s%s",
 			qc_coalescing_command(c, 100),
-			qc_setting(c, QC_SET_RX_FRAMES).n ? " rx-frames 64" :
-							    "");
+			qc_setting(c, QC_SET_RX_FRAMES).n ? " rx-frames 64" : "");
 }
 
 /* Text gives a rate of interrupts. Packets may be of another time, or missing. */
@@ -263,11 +233,9 @@ static void judge_interrupt_rate(const struct qc_case *c, double rate)
 	if (batch >= SMALL_BATCH)
 		return;
 	finding = qc_report(c, counted ? QC_LIKELY : QC_POSSIBLE);
-	qc_finding_evidence(finding, "The port takes %.0f interrupts a second",
-			    rate);
+	qc_finding_evidence(finding, "The port takes %.0f interrupts a second", rate);
 	if (counted)
-		qc_finding_evidence(finding, ", with %.1f packets to each",
-				    batch);
+		qc_finding_evidence(finding, ", with %.1f packets to each", batch);
 	qc_finding_evidence(finding, ".");
 	advise_moderation(finding, c);
 }
@@ -281,8 +249,7 @@ void qc_rule_small_batches(struct qc_case *c)
 	struct qc_finding *finding;
 
 	if (c->pasted && *what == 'i') {
-		judge_interrupt_rate(c,
-				     (double)c->pasted->interrupts_per_second.n);
+		judge_interrupt_rate(c, (double)c->pasted->interrupts_per_second.n);
 		return;
 	}
 	if (c->pasted && !c->received.measured)
@@ -292,10 +259,8 @@ void qc_rule_small_batches(struct qc_case *c)
 	    rate < (is_unmoderated(c) ? UNMODERATED : STORM * cpus))
 		return;
 	finding = qc_report(c, QC_LIKELY);
-	qc_finding_evidence(
-		finding,
-		"There are %.0f %ss a second, with %.1f packets to each.", rate,
-		what, batch);
+	qc_finding_evidence(finding, "There are %.0f %ss a second, with %.1f packets to each.",
+			    rate, what, batch);
 	if (is_unmoderated(c))
 		qc_finding_evidence(finding, " Interrupt moderation is off.");
 	advise_moderation(finding, c);

@@ -34,8 +34,7 @@ static struct crowd find_crowd(const struct qc_case *c)
 
 		active += is_active(a, top);
 		for (b = a; b < end && a->cpu.measured; b++) {
-			if (b->cpu.measured && b->cpu.n == one.cpu &&
-			    is_active(b, top)) {
+			if (b->cpu.measured && b->cpu.n == one.cpu && is_active(b, top)) {
 				one.queues++;
 				one.weight += b->weight;
 			}
@@ -52,8 +51,7 @@ static bool has_queue(const struct qc_case *c, u64 cpu)
 	unsigned int i;
 
 	for (i = 0; i < c->nr_loads; i++)
-		if (c->load[i].cpu.measured && c->load[i].cpu.n == cpu &&
-		    c->load[i].weight > 0)
+		if (c->load[i].cpu.measured && c->load[i].cpu.n == cpu && c->load[i].weight > 0)
 			return true;
 	return false;
 }
@@ -66,12 +64,10 @@ static bool is_free(const struct qc_case *c, unsigned int cpu)
 
 	if (!c->pasted && c->cpus->count && !qc_cpus_find(c->cpus, cpu))
 		return false;
-	return !has_queue(c, cpu) &&
-	       !(node.measured && home.measured && node.n != home.n);
+	return !has_queue(c, cpu) && !(node.measured && home.measured && node.n != home.n);
 }
 
-static void advise_pinning(struct qc_finding *finding, const struct qc_case *c,
-			   u64 crowded)
+static void advise_pinning(struct qc_finding *finding, const struct qc_case *c, u64 crowded)
 {
 	unsigned int i, cpu = 0, seen = 0, pinned = 0;
 
@@ -80,20 +76,17 @@ static void advise_pinning(struct qc_finding *finding, const struct qc_case *c,
 		"Give each queue's interrupt a CPU of its own, and keep irqbalance from moving it");
 	for (i = 0; i < c->nr_loads && pinned < MAX_PINNED; i++) {
 		const struct qc_load *load = &c->load[i];
-		struct qc_value irq = qc_queue_fact(&c->sum->platform,
-						    load->index, QC_QUEUE_IRQ);
+		struct qc_value irq = qc_queue_fact(&c->sum->platform, load->index, QC_QUEUE_IRQ);
 
-		if (load->cpu.n != crowded || !load->cpu.measured ||
-		    load->weight <= 0 || !irq.measured || !seen++)
+		if (load->cpu.n != crowded || !load->cpu.measured || load->weight <= 0 ||
+		    !irq.measured || !seen++)
 			continue;
 		while (cpu < qc_count_cpus(c) && !is_free(c, cpu))
 			cpu++;
 		if (cpu < qc_count_cpus(c))
 			qc_finding_fix(finding,
-				       "%s echo %u > /proc/irq/%" PRIu64
-				       "/smp_affinity_list",
-				       pinned++ ? ";" : ", as in:", cpu++,
-				       irq.n);
+				       "%s echo %u > /proc/irq/%" PRIu64 "/smp_affinity_list",
+				       pinned++ ? ";" : ", as in:", cpu++, irq.n);
 	}
 	if (!pinned)
 		qc_finding_fix(
@@ -114,11 +107,9 @@ void qc_rule_irq_imbalance(struct qc_case *c)
 	finding = qc_report(c, qc_is_totals(c) ? QC_LIKELY : QC_CERTAIN);
 	qc_finding_evidence(finding,
 			    "%u of the %u busy queues run on CPU %" PRIu64
-			    ", which takes %.0f%% of the %s. The machine has %" PRIu64
-			    " CPUs.",
-			    crowd.queues, crowd.active, crowd.cpu,
-			    100 * crowd.weight / c->weight, c->weighed_by,
-			    qc_count_cpus(c));
+			    ", which takes %.0f%% of the %s. The machine has %" PRIu64 " CPUs.",
+			    crowd.queues, crowd.active, crowd.cpu, 100 * crowd.weight / c->weight,
+			    c->weighed_by, qc_count_cpus(c));
 	qc_tell_busy(finding, c);
 	if (qc_fact(c, QC_FACT_IRQBALANCE).n)
 		qc_finding_evidence(finding, " irqbalance is running.");
@@ -134,8 +125,7 @@ void qc_rule_one_cpu(struct qc_case *c)
 	double share;
 
 	if (!spread || spread->cpus < 2 || qc_found(c, c->id, true) ||
-	    qc_found(c, QC_FIND_SINGLE_QUEUE, true) ||
-	    qc_found(c, QC_FIND_QUEUE_IMBALANCE, true) ||
+	    qc_found(c, QC_FIND_SINGLE_QUEUE, true) || qc_found(c, QC_FIND_QUEUE_IMBALANCE, true) ||
 	    (timed ? c->busy.x < QC_LOADED : spread->total < QC_ENOUGH_IN_TEXT))
 		return;
 	share = 100 * (double)spread->top / (double)spread->total;
@@ -145,8 +135,8 @@ void qc_rule_one_cpu(struct qc_case *c)
 	qc_finding_evidence(
 		finding,
 		"%s %u has %.0f%% of the %s, among %u CPUs. The queues may share it, or there may be one queue or one large flow.",
-		spread->cpu_guessed ? "The CPU in row" : "CPU", spread->cpu,
-		share, spread->of, spread->cpus);
+		spread->cpu_guessed ? "The CPU in row" : "CPU", spread->cpu, share, spread->of,
+		spread->cpus);
 	qc_finding_fix(
 		finding,
 		"To tell which: cat /proc/interrupts; ethtool -S INTERFACE. If queues share it, give each a CPU of its own in /proc/irq/N/smp_affinity_list");

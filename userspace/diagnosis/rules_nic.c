@@ -1,21 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Rules on the NIC's own counters, other than those of overflow. */
 #include "diagnosis/rules.h"
-#include "record/signs.h"
+#include "record/indicators.h"
 
 #define MIN_PAUSES 10
 
 /* The two are not read at one instant, so they may differ a little. */
 void qc_rule_counter_artefact(struct qc_case *c)
 {
-	const struct qc_stat *broadcasts = qc_sign(&c->sum->nic,
-						   QC_SIGN_BROADCASTS);
+	const struct qc_stat *broadcasts = qc_sign(&c->sum->nic, QC_SIGN_BROADCASTS);
 	struct qc_finding *finding;
 	struct qc_loss *loss;
 
 	qc_for_each_loss(loss, &c->ledger) {
-		if (strcmp(loss->name, "rx_fw_discards") || !broadcasts ||
-		    loss->n.n < 5 ||
+		if (strcmp(loss->name, "rx_fw_discards") || !broadcasts || loss->n.n < 5 ||
 		    qc_distance(loss->n.n, broadcasts->n) > loss->n.n / 200)
 			continue;
 		loss->kind = QC_HARMLESS;
@@ -24,8 +22,8 @@ void qc_rule_counter_artefact(struct qc_case *c)
 			finding,
 			"rx_fw_discards %s %" PRIu64 ", and %s %s %" PRIu64
 			". The firmware sends a copy of each broadcast to an iSCSI ring that nothing reads, and counts that copy.",
-			qc_count_verb(c), loss->n.n, broadcasts->name,
-			qc_count_verb(c), broadcasts->n);
+			qc_count_verb(c), loss->n.n, broadcasts->name, qc_count_verb(c),
+			broadcasts->n);
 		qc_finding_fix(
 			finding,
 			"None is needed, as no packet is lost. The two should go on rising together: ethtool -S %s | grep -E 'bcast|fw_discards'",
@@ -36,56 +34,47 @@ void qc_rule_counter_artefact(struct qc_case *c)
 void qc_rule_alloc_failed(struct qc_case *c)
 {
 	const struct qc_stat *no_mbuf = qc_sign(&c->sum->nic, QC_SIGN_NO_MBUF);
-	u64 failures =
-		qc_lost_at(c, QC_AT_ALLOCATION) + (no_mbuf ? no_mbuf->n : 0) +
-		qc_ledger_at(&c->ledger, QC_AT_ALLOCATION, QC_FAILURES).n;
+	u64 failures = qc_lost_at(c, QC_AT_ALLOCATION) + (no_mbuf ? no_mbuf->n : 0) +
+		       qc_ledger_at(&c->ledger, QC_AT_ALLOCATION, QC_FAILURES).n;
 	struct qc_finding *finding;
 
 	if (!failures)
 		return;
 	/* A few failures do not explain a great many drops. */
-	finding = qc_report(c, failures < qc_overflowed(c) / 1000 ?
-				       QC_POSSIBLE :
-				       QC_CERTAIN);
+	finding = qc_report(c, failures < qc_overflowed(c) / 1000 ? QC_POSSIBLE : QC_CERTAIN);
 	qc_tell_lines(finding, c, QC_AT_ALLOCATION, QC_LOST);
 	qc_tell_lines(finding, c, QC_AT_ALLOCATION, QC_FAILURES);
 	if (no_mbuf)
-		qc_finding_evidence(finding, "%s rose by %" PRIu64 ".",
-				    no_mbuf->name, no_mbuf->n);
-	qc_finding_evidence(
-		finding,
-		qc_overflowed(c) ?
-			" A ring that is not refilled drops packets, whatever its size." :
-			" A failure need not have cost a packet.");
+		qc_finding_evidence(finding, "%s rose by %" PRIu64 ".", no_mbuf->name, no_mbuf->n);
+	qc_finding_evidence(finding,
+			    qc_overflowed(c) ?
+				    " A ring that is not refilled drops packets, whatever its size." :
+				    " A failure need not have cost a packet.");
 	if (c->sum->path == QC_PATH_DPDK)
-		qc_finding_fix(
-			finding,
-			"Make the mbuf pool larger, or find what does not free its mbufs.");
+		qc_finding_fix(finding,
+			       "Make the mbuf pool larger, or find what does not free its mbufs.");
 	else if (qc_is_freebsd(c))
 		qc_finding_fix(
 			finding,
 			"See which buffers ran out, and raise their limit under kern.ipc: netstat -m");
 	else
-		qc_finding_fix(
-			finding,
-			"Keep more memory free for interrupts: sysctl vm.min_free_kbytes=%" PRIu64
-			". To confirm: dmesg | grep 'allocation failure'",
-			2 * qc_fact(c, QC_FACT_MIN_FREE_KBYTES).n ?: 262144);
+		qc_finding_fix(finding,
+			       "Keep more memory free for interrupts: sysctl vm.min_free_kbytes=%" PRIu64
+			       ". To confirm: dmesg | grep 'allocation failure'",
+			       2 * qc_fact(c, QC_FACT_MIN_FREE_KBYTES).n ?: 262144);
 }
 
 static void tell_zone(struct qc_finding *finding, const struct qc_case *c,
 		      const struct qc_mbuf_zone *zone)
 {
 	qc_finding_evidence(finding,
-			    "%snetstat -m shows %" PRIu64
-			    " requests denied under kern.ipc.%s%s.",
-			    *finding->evidence ? " " : "", zone->denied,
-			    zone->limit,
+			    "%snetstat -m shows %" PRIu64 " requests denied under kern.ipc.%s%s.",
+			    *finding->evidence ? " " : "", zone->denied, zone->limit,
 			    qc_is_totals(c) ? "" : ", between the readings");
 	if (zone->max.n)
 		qc_finding_evidence(finding,
-				    " That pool has reached %" PRIu64
-				    " of its %" PRIu64 " buffers.",
+				    " That pool has reached %" PRIu64 " of its %" PRIu64
+				    " buffers.",
 				    zone->most.n, zone->max.n);
 	finding->fix[0] = '\0';
 	if (zone->max.n && zone->most.n < zone->max.n / 2)
@@ -99,10 +88,9 @@ static void tell_zone(struct qc_finding *finding, const struct qc_case *c,
 			"Raise the limit, and keep it in /boot/loader.conf: sysctl kern.ipc.%s=%" PRIu64,
 			zone->limit, 4 * zone->max.n);
 	else
-		qc_finding_fix(
-			finding,
-			"Raise this limit, and keep it in /boot/loader.conf: sysctl kern.ipc.%s",
-			zone->limit);
+		qc_finding_fix(finding,
+			       "Raise this limit, and keep it in /boot/loader.conf: sysctl kern.ipc.%s",
+			       zone->limit);
 }
 
 /* It says which buffers a port's failures were of, if there were any. */
@@ -117,8 +105,7 @@ void qc_rule_mbufs_denied(struct qc_case *c)
 			worst = zone;
 	}
 	if (worst)
-		tell_zone(qc_found(c, c->id, true) ?: qc_report(c, QC_CERTAIN),
-			  c, worst);
+		tell_zone(qc_found(c, c->id, true) ?: qc_report(c, QC_CERTAIN), c, worst);
 }
 
 void qc_rule_allowance(struct qc_case *c)
@@ -143,14 +130,12 @@ void qc_rule_allowance(struct qc_case *c)
 void qc_rule_wire_errors(struct qc_case *c)
 {
 	bool summed = qc_ledger_find(&c->ledger,
-				     &(struct qc_loss){ .place = QC_AT_WIRE,
-							.name = "frame" });
+				     &(struct qc_loss){ .place = QC_AT_WIRE, .name = "frame" });
 	struct qc_finding *finding;
 
 	if (!qc_lost_at(c, QC_AT_WIRE))
 		return;
-	finding = qc_report_loss(c, summed ? QC_LIKELY : QC_CERTAIN,
-				 QC_AT_WIRE);
+	finding = qc_report_loss(c, summed ? QC_LIKELY : QC_CERTAIN, QC_AT_WIRE);
 	if (summed)
 		qc_finding_evidence(
 			finding,
@@ -164,8 +149,7 @@ void qc_rule_wire_errors(struct qc_case *c)
 static void tell_others(struct qc_finding *finding, const struct qc_case *c,
 			const struct qc_stats *stats, bool all)
 {
-	static const char *const usual[] = { "rx_missed_errors",
-					     "rx_over_errors", "rx_fifo_errors",
+	static const char *const usual[] = { "rx_missed_errors", "rx_over_errors", "rx_fifo_errors",
 					     "rx_dropped", "dropped" };
 	struct qc_loss like = { .place = QC_AT_NIC };
 	unsigned int i, told = 0;
@@ -175,8 +159,7 @@ static void tell_others(struct qc_finding *finding, const struct qc_case *c,
 
 		QC_TEXT_SET(like.name, stat->name);
 		if (!stat->n || qc_ledger_find(&c->ledger, &like) ||
-		    (!all && qc_name_index(usual, QC_ARRAY_SIZE(usual),
-					   stat->name) < 0))
+		    (!all && qc_name_index(usual, QC_ARRAY_SIZE(usual), stat->name) < 0))
 			continue;
 		qc_finding_evidence(finding, "%s%s %s %" PRIu64,
 				    told++	       ? ", " :
@@ -193,8 +176,7 @@ static void tell_others(struct qc_finding *finding, const struct qc_case *c,
 
 void qc_rule_nic_drops(struct qc_case *c)
 {
-	enum qc_place place = qc_lost_at(c, QC_AT_NIC) ? QC_AT_NIC :
-							 QC_AT_DRIVER;
+	enum qc_place place = qc_lost_at(c, QC_AT_NIC) ? QC_AT_NIC : QC_AT_DRIVER;
 	struct qc_finding *finding;
 
 	if (qc_found(c, QC_FIND_QUEUE_STALLED, false))
@@ -204,8 +186,7 @@ void qc_rule_nic_drops(struct qc_case *c)
 		if (place == QC_AT_NIC)
 			qc_tell_lines(finding, c, QC_AT_DRIVER, QC_LOST);
 		tell_others(finding, c, &c->sum->netdev, false);
-	} else if (c->pasted && c->pasted->suspects.count &&
-		   !qc_case_lost(c).n &&
+	} else if (c->pasted && c->pasted->suspects.count && !qc_case_lost(c).n &&
 		   !qc_found(c, QC_FIND_RING_FULL, false)) {
 		finding = qc_report(c, QC_POSSIBLE);
 		tell_others(finding, c, &c->pasted->suspects, true);

@@ -38,66 +38,50 @@ void qc_rule_pcie_limit(struct qc_case *c)
 	     !qc_found(c, QC_FIND_PAUSE_FRAMES, false)))
 		return;
 	finding = qc_report(c, narrow ? QC_LIKELY : QC_POSSIBLE);
-	qc_finding_evidence(finding,
-			    "The NIC's buffer fills, and no ring is known to.");
+	qc_finding_evidence(finding, "The NIC's buffer fills, and no ring is known to.");
 	if (reduced) {
-		qc_finding_evidence(
-			finding,
-			" PCIe runs at x%" PRIu64
-			" and %g GT/s, which carries %.0f Mbit/s. The card can do x%" PRIu64
-			" and %g GT/s.",
-			width, (double)mts / 1000, pcie_mbps(width, mts),
-			qc_fact(c, QC_FACT_PCIE_WIDTH_MAX).n,
-			(double)qc_fact(c, QC_FACT_PCIE_MTS_MAX).n / 1000);
-		qc_finding_fix(finding,
-			       "Move the card to a slot with all of its lanes. ");
+		qc_finding_evidence(finding,
+				    " PCIe runs at x%" PRIu64
+				    " and %g GT/s, which carries %.0f Mbit/s. The card can do x%" PRIu64
+				    " and %g GT/s.",
+				    width, (double)mts / 1000, pcie_mbps(width, mts),
+				    qc_fact(c, QC_FACT_PCIE_WIDTH_MAX).n,
+				    (double)qc_fact(c, QC_FACT_PCIE_MTS_MAX).n / 1000);
+		qc_finding_fix(finding, "Move the card to a slot with all of its lanes. ");
 	}
 	if (aspm) {
-		qc_finding_evidence(finding,
-				    " The PCIe link sleeps when idle (ASPM).");
-		qc_finding_fix(finding,
-			       "Boot with pcie_aspm.policy=performance. ");
+		qc_finding_evidence(finding, " The PCIe link sleeps when idle (ASPM).");
+		qc_finding_fix(finding, "Boot with pcie_aspm.policy=performance. ");
 	}
 	qc_finding_fix(finding, "To confirm: lspci -vv | grep Lnk");
 }
 
 void qc_rule_cache_bound(struct qc_case *c)
 {
-	struct qc_figure misses = qc_events_per_packet(&c->sum->events,
-						       QC_EVENT_LLC,
-						       QC_ALL_QUEUES)
-					  .value;
+	struct qc_figure misses =
+		qc_events_per_packet(&c->sum->events, QC_EVENT_LLC, QC_ALL_QUEUES).value;
 	u64 ring = qc_setting(c, QC_SET_RX_RING).n;
 	u64 cache = qc_fact(c, QC_FACT_LLC_BYTES).n;
 	u64 bytes = ring * c->queues * BUFFER_BYTES;
 	bool outgrown = cache && ring > 1024 && bytes > cache;
 	struct qc_finding *finding;
 
-	if (c->busy.x < QC_LOADED ||
-	    (misses.measured ? misses.x < MISSES_PER_PACKET : !outgrown))
+	if (c->busy.x < QC_LOADED || (misses.measured ? misses.x < MISSES_PER_PACKET : !outgrown))
 		return;
 	finding = qc_report(c, misses.measured ? QC_LIKELY : QC_POSSIBLE);
 	if (misses.measured)
-		qc_finding_evidence(
-			finding,
-			"A packet misses the last-level cache %.1f times.%s",
-			misses.x, outgrown ? " " : "");
+		qc_finding_evidence(finding, "A packet misses the last-level cache %.1f times.%s",
+				    misses.x, outgrown ? " " : "");
 	if (outgrown)
 		qc_finding_evidence(finding,
-				    "%u rings of %" PRIu64
-				    " hold about %" PRIu64
-				    " MiB of buffers, and the cache %" PRIu64
-				    " MiB.",
+				    "%u rings of %" PRIu64 " hold about %" PRIu64
+				    " MiB of buffers, and the cache %" PRIu64 " MiB.",
 				    c->queues, ring, bytes >> 20, cache >> 20);
 	if (ring > 512)
-		qc_finding_fix(finding,
-			       "Try smaller rings: ethtool -G %s rx 512. ",
-			       c->port);
+		qc_finding_fix(finding, "Try smaller rings: ethtool -G %s rx 512. ", c->port);
 	else
 		qc_finding_fix(finding, "Touch less memory for each packet. ");
-	qc_finding_fix(finding,
-		       "To count the misses: qcycles doctor --events cache %s",
-		       c->port);
+	qc_finding_fix(finding, "To count the misses: qcycles doctor --events cache %s", c->port);
 }
 
 static double event(const struct qc_case *c, const char *name)
@@ -126,15 +110,14 @@ void qc_rule_perf_stat(struct qc_case *c)
 	if (event(c, of) <= 0)
 		qc_remark(&c->findings->missing,
 			  "perf stat counted no cache loads, which a virtual machine may lack. Run: perf stat -e instructions,cycles,LLC-loads,LLC-load-misses -C CPU sleep 10");
-	if (event(c, of) <= 0 || misses < 10000 ||
-	    100 * misses < least * event(c, of) || misses < instructions / 2000)
+	if (event(c, of) <= 0 || misses < 10000 || 100 * misses < least * event(c, of) ||
+	    misses < instructions / 2000)
 		return;
 	finding = qc_report(c, QC_LIKELY);
-	qc_finding_evidence(finding, "%s is %.0f, which is %.1f%% of %s.", name,
-			    misses, 100 * misses / event(c, of), of);
+	qc_finding_evidence(finding, "%s is %.0f, which is %.1f%% of %s.", name, misses,
+			    100 * misses / event(c, of), of);
 	if (instructions > 0 && event(c, "cycles") > 0)
-		qc_finding_evidence(finding,
-				    " A cycle completes %.2f instructions.",
+		qc_finding_evidence(finding, " A cycle completes %.2f instructions.",
 				    instructions / event(c, "cycles"));
 	qc_finding_fix(
 		finding,
@@ -150,16 +133,13 @@ void qc_rule_numa_remote(struct qc_case *c)
 
 	for (i = 0; home.measured && i < c->nr_loads; i++) {
 		const struct qc_load *load = &c->load[i];
-		struct qc_value node = qc_cpu_fact(&c->sum->platform,
-						   load->cpu.n, QC_CPU_NODE);
-		bool remote = load->cpu.measured && node.measured &&
-			      node.n != home.n;
+		struct qc_value node = qc_cpu_fact(&c->sum->platform, load->cpu.n, QC_CPU_NODE);
+		bool remote = load->cpu.measured && node.measured && node.n != home.n;
 
 		weight[remote] += load->weight;
 		busy[remote] += load->busy.x;
 	}
-	if (100 * weight[1] <= REMOTE_SHARE * c->weight ||
-	    !qc_pressed(c, QC_LOADED))
+	if (100 * weight[1] <= REMOTE_SHARE * c->weight || !qc_pressed(c, QC_LOADED))
 		return;
 	if (busy[0] > 0 && weight[0] > 0)
 		ratio = busy[1] / weight[1] / (busy[0] / weight[0]);
@@ -171,9 +151,7 @@ void qc_rule_numa_remote(struct qc_case *c)
 			    ", and %.0f%% of the %s are served on another.",
 			    home.n, 100 * weight[1] / c->weight, c->weighed_by);
 	if (ratio > 0)
-		qc_finding_evidence(finding,
-				    " A packet costs %.2f times as much there.",
-				    ratio);
+		qc_finding_evidence(finding, " A packet costs %.2f times as much there.", ratio);
 	qc_finding_fix(
 		finding,
 		"Use no more queues than the NIC's node has CPUs, and keep their interrupts and the reader on those: cat /sys/class/net/%s/device/local_cpulist",
@@ -182,9 +160,8 @@ void qc_rule_numa_remote(struct qc_case *c)
 
 static struct qc_figure iommu_percent(const struct qc_profile *profile)
 {
-	static const char *const parts[] = { "iommu",	      "iova",
-					     "qi_submit",     "domain_mapping",
-					     "clflush_cache", "dma_pte" };
+	static const char *const parts[] = { "iommu",	       "iova",		"qi_submit",
+					     "domain_mapping", "clflush_cache", "dma_pte" };
 	unsigned int i, j;
 	u64 samples = 0;
 
@@ -206,20 +183,16 @@ void qc_rule_iommu_cost(struct qc_case *c)
 	struct qc_finding *finding;
 
 	if (!qc_fact(c, QC_FACT_IOMMU).n || c->sum->path == QC_PATH_DPDK ||
-	    (share.measured ? share.x < IOMMU_SHARE :
-			      c->busy.x < 2 * QC_LOADED))
+	    (share.measured ? share.x < IOMMU_SHARE : c->busy.x < 2 * QC_LOADED))
 		return;
 	finding = qc_report(c, share.measured ? QC_CERTAIN : QC_POSSIBLE);
-	qc_finding_evidence(finding,
-			    "The IOMMU translates the NIC's DMA, and ");
+	qc_finding_evidence(finding, "The IOMMU translates the NIC's DMA, and ");
 	if (share.measured)
-		qc_finding_evidence(
-			finding,
-			"its functions take %.0f%% of the samples in receive polls.",
-			share.x);
-	else
 		qc_finding_evidence(finding,
-				    "a CPU spent %.0f%% of the time receiving.",
+				    "its functions take %.0f%% of the samples in receive polls.",
+				    share.x);
+	else
+		qc_finding_evidence(finding, "a CPU spent %.0f%% of the time receiving.",
 				    c->busy.x);
 	qc_finding_fix(
 		finding,
@@ -227,8 +200,7 @@ void qc_rule_iommu_cost(struct qc_case *c)
 }
 
 /* The largest of one fact, over the CPUs of the queues that have packets. */
-static u64 most_on_queue_cpus(const struct qc_case *c, enum qc_cpu_fact fact,
-			      u64 *cpu)
+static u64 most_on_queue_cpus(const struct qc_case *c, enum qc_cpu_fact fact, u64 *cpu)
 {
 	unsigned int i;
 	u64 most = 0;
@@ -257,10 +229,9 @@ static void report_slow_clock(const struct qc_case *c)
 		return;
 	finding = qc_report(c, QC_POSSIBLE);
 	qc_finding_evidence(finding,
-			    "The busiest CPU, %" PRIu64 ", runs at %" PRIu64
-			    " of its %" PRIu64 " MHz, under the governor %s.",
-			    c->busy_cpu.n, khz / 1000, max / 1000,
-			    platform->governor);
+			    "The busiest CPU, %" PRIu64 ", runs at %" PRIu64 " of its %" PRIu64
+			    " MHz, under the governor %s.",
+			    c->busy_cpu.n, khz / 1000, max / 1000, platform->governor);
 	qc_finding_fix(finding, "cpupower frequency-set -g performance");
 }
 
@@ -272,18 +243,16 @@ void qc_rule_power_saving(struct qc_case *c)
 
 	if (!qc_pressed(c, 2 * QC_LOADED))
 		return;
-	if (!qc_overflowed(c) || c->busy.x >= QC_SATURATED ||
-	    share < DEEP_IDLE_SHARE) {
+	if (!qc_overflowed(c) || c->busy.x >= QC_SATURATED || share < DEEP_IDLE_SHARE) {
 		report_slow_clock(c);
 		return;
 	}
 	finding = qc_report(c, QC_POSSIBLE);
-	qc_finding_evidence(
-		finding,
-		"Packets were lost, and CPU %" PRIu64
-		" spent %.0f%% of the time in deep idle states. The deepest takes %" PRIu64
-		" us to leave, while a ring fills.",
-		cpu, fmin(share, 100), qc_fact(c, QC_FACT_IDLE_LATENCY_US).n);
+	qc_finding_evidence(finding,
+			    "Packets were lost, and CPU %" PRIu64
+			    " spent %.0f%% of the time in deep idle states. The deepest takes %" PRIu64
+			    " us to leave, while a ring fills.",
+			    cpu, fmin(share, 100), qc_fact(c, QC_FACT_IDLE_LATENCY_US).n);
 	qc_finding_fix(finding, "cpupower idle-set -D %d", QC_DEEP_IDLE_US);
 }
 
@@ -296,11 +265,10 @@ void qc_rule_steal(struct qc_case *c)
 	if (share < STEAL_SHARE || !qc_pressed(c, 2 * QC_LOADED))
 		return;
 	finding = qc_report(c, QC_POSSIBLE);
-	qc_finding_evidence(
-		finding,
-		"The hypervisor kept CPU %" PRIu64
-		" waiting for %.0f%% of the time. Its ring fills meanwhile.",
-		cpu, fmin(share, 100));
+	qc_finding_evidence(finding,
+			    "The hypervisor kept CPU %" PRIu64
+			    " waiting for %.0f%% of the time. Its ring fills meanwhile.",
+			    cpu, fmin(share, 100));
 	qc_finding_fix(
 		finding,
 		"On the host, pin the guest's CPUs and its vhost threads, and look at the tap's TX drops: ip -s link");

@@ -14,21 +14,17 @@ void qc_rule_queue_stalled(struct qc_case *c)
 	double received = (double)c->received.n;
 	struct qc_finding *finding;
 
-	if (qc_is_totals(c) || !c->received.measured || lost < 3 ||
-	    received * 9 > (double)lost || c->busy.x >= QC_LOADED ||
-	    received > TRICKLE * (c->seconds ?: 1))
+	if (qc_is_totals(c) || !c->received.measured || lost < 3 || received * 9 > (double)lost ||
+	    c->busy.x >= QC_LOADED || received > TRICKLE * (c->seconds ?: 1))
 		return;
 	finding = qc_report(c, QC_LIKELY);
 	qc_tell_lines(finding, c, QC_AT_RING, QC_LOST);
 	qc_tell_lines(finding, c, QC_AT_NIC_BUFFER, QC_LOST);
-	qc_finding_evidence(finding,
-			    " %" PRIu64 " of the %" PRIu64
-			    " new packets were lost",
-			    lost, lost + c->received.n);
+	qc_finding_evidence(finding, " %" PRIu64 " of the %" PRIu64 " new packets were lost", lost,
+			    lost + c->received.n);
 	if (c->seconds > 0)
 		qc_finding_evidence(finding, ", at %.*f a second",
-				    (double)lost < c->seconds ? 2 : 0,
-				    (double)lost / c->seconds);
+				    (double)lost < c->seconds ? 2 : 0, (double)lost / c->seconds);
 	qc_finding_evidence(
 		finding,
 		". Nothing gives the ring its buffers back, so a larger ring or more CPU will not help.");
@@ -36,12 +32,9 @@ void qc_rule_queue_stalled(struct qc_case *c)
 		finding,
 		"Suspect the driver, or a bypass reader such as netmap, PF_RING or AF_XDP that has stopped. To restart the rings, which interrupts the link: ");
 	if (qc_is_freebsd(c))
-		qc_finding_fix(finding, "ifconfig %s down; ifconfig %s up",
-			       c->port, c->port);
+		qc_finding_fix(finding, "ifconfig %s down; ifconfig %s up", c->port, c->port);
 	else
-		qc_finding_fix(finding,
-			       "ip link set %s down; ip link set %s up",
-			       c->port, c->port);
+		qc_finding_fix(finding, "ip link set %s down; ip link set %s up", c->port, c->port);
 }
 
 /* The queue whose ring has been fullest, if that was three quarters or more. */
@@ -55,8 +48,7 @@ static const struct qc_queue *fullest_ring(const struct qc_case *c)
 		u64 size = queue->gauge[QC_RING_SIZE].n;
 		u64 peak = queue->gauge[QC_RING_PEAK].n;
 
-		if (size && peak >= size - size / 4 &&
-		    queue->count[QC_PACKETS].n &&
+		if (size && peak >= size - size / 4 && queue->count[QC_PACKETS].n &&
 		    (!fullest || peak > fullest->gauge[QC_RING_PEAK].n))
 			fullest = queue;
 	}
@@ -71,8 +63,7 @@ static bool rings_block_buffer(const struct qc_case *c)
 {
 	if (c->sum->path == QC_PATH_DPDK)
 		return true;
-	return (qc_is_driver(c, "ixgbe") || qc_is_driver(c, "igb")) &&
-	       !qc_fact(c, QC_FACT_VFS).n &&
+	return (qc_is_driver(c, "ixgbe") || qc_is_driver(c, "igb")) && !qc_fact(c, QC_FACT_VFS).n &&
 	       (c->queues == 1 || qc_setting(c, QC_SET_TX_PAUSE).n);
 }
 
@@ -86,25 +77,21 @@ static void tell_queue(struct qc_finding *finding, const struct qc_case *c)
 		    loss->n.n > (worst ? worst->n.n : 0))
 			worst = loss;
 	if (worst)
-		qc_finding_evidence(finding,
-				    " Queue %" PRIu64 " lost most: %" PRIu64
-				    ".",
+		qc_finding_evidence(finding, " Queue %" PRIu64 " lost most: %" PRIu64 ".",
 				    worst->queue.n, worst->n.n);
 	if (full)
 		qc_finding_evidence(finding,
-				    " Queue %u's ring has held %" PRIu64
-				    " of %" PRIu64 " since its peak was reset.",
+				    " Queue %u's ring has held %" PRIu64 " of %" PRIu64
+				    " since its peak was reset.",
 				    full->index, full->gauge[QC_RING_PEAK].n,
 				    full->gauge[QC_RING_SIZE].n);
 }
 
 static void tell_bypass(struct qc_finding *finding, const struct qc_case *c)
 {
-	const struct qc_stat *driver = qc_stats_find(&c->sum->nic,
-						     "rx_packets");
+	const struct qc_stat *driver = qc_stats_find(&c->sum->nic, "rx_packets");
 
-	if (driver && c->received.n >= QC_ENOUGH_PACKETS &&
-	    driver->n < c->received.n / 100)
+	if (driver && c->received.n >= QC_ENOUGH_PACKETS && driver->n < c->received.n / 100)
 		qc_finding_evidence(
 			finding,
 			" The driver saw only %" PRIu64
@@ -112,41 +99,33 @@ static void tell_bypass(struct qc_finding *finding, const struct qc_case *c)
 			driver->n);
 }
 
-static void advise_larger_ring(struct qc_finding *finding,
-			       const struct qc_case *c)
+static void advise_larger_ring(struct qc_finding *finding, const struct qc_case *c)
 {
 	u64 size = qc_setting(c, QC_SET_RX_RING).n;
 	u64 max = qc_fact(c, QC_FACT_RX_RING_MAX).n;
 	u64 larger = size < 256 ? 1024 : 4 * size;
 
 	if (qc_is_freebsd(c))
-		qc_finding_fix(
-			finding,
-			"set hw.bce.rx_pages=8 in /boot/loader.conf, and reboot");
+		qc_finding_fix(finding, "set hw.bce.rx_pages=8 in /boot/loader.conf, and reboot");
 	else if (c->sum->path == QC_PATH_DPDK)
 		qc_finding_fix(finding, "give each queue more descriptors");
 	else if (!size)
-		qc_finding_fix(
-			finding,
-			"raise the ring towards the limit in ethtool -g %s: ethtool -G %s rx N",
-			c->port, c->port);
+		qc_finding_fix(finding,
+			       "raise the ring towards the limit in ethtool -g %s: ethtool -G %s rx N",
+			       c->port, c->port);
 	else if (max && size >= max)
 		qc_finding_fix(finding,
-			       "interrupt sooner, as the ring is at its limit of %" PRIu64
-			       ": %s",
+			       "interrupt sooner, as the ring is at its limit of %" PRIu64 ": %s",
 			       max, qc_coalescing_command(c, 10));
 	else
 		qc_finding_fix(finding,
-			       "raise the ring from %" PRIu64
-			       ": ethtool -G %s rx %" PRIu64,
-			       size, c->port,
-			       max && larger > max ? max : larger);
+			       "raise the ring from %" PRIu64 ": ethtool -G %s rx %" PRIu64, size,
+			       c->port, max && larger > max ? max : larger);
 }
 
 static void advise(struct qc_finding *finding, const struct qc_case *c)
 {
-	const struct qc_finding *starved = qc_found(c, QC_FIND_ALLOC_FAILED,
-						    false);
+	const struct qc_finding *starved = qc_found(c, QC_FIND_ALLOC_FAILED, false);
 
 	if (starved && starved->certainty != QC_POSSIBLE) {
 		qc_finding_fix(
@@ -155,15 +134,12 @@ static void advise(struct qc_finding *finding, const struct qc_case *c)
 		return;
 	}
 	if (c->busy.x >= QC_SATURATED - 10) {
-		qc_finding_evidence(
-			finding,
-			" The busiest CPU spent %.0f%% of the time receiving.",
-			c->busy.x);
+		qc_finding_evidence(finding, " The busiest CPU spent %.0f%% of the time receiving.",
+				    c->busy.x);
 		qc_finding_fix(
 			finding,
 			"A larger ring would only delay the loss. Cut the work per packet, or spread it over more CPUs: %s %s",
-			c->sum->path == QC_PATH_DPDK ? "add lcores for" :
-						       "qcycles sweep",
+			c->sum->path == QC_PATH_DPDK ? "add lcores for" : "qcycles sweep",
 			c->sum->path == QC_PATH_DPDK ? "more queues" : c->port);
 		return;
 	}
@@ -218,19 +194,16 @@ void qc_rule_nic_buffer_full(struct qc_case *c)
 {
 	struct qc_finding *finding;
 
-	if (!qc_lost_at(c, QC_AT_NIC_BUFFER) ||
-	    qc_found(c, QC_FIND_QUEUE_STALLED, false))
+	if (!qc_lost_at(c, QC_AT_NIC_BUFFER) || qc_found(c, QC_FIND_QUEUE_STALLED, false))
 		return;
 	finding = qc_report_loss(c, trust_in_place(c), QC_AT_NIC_BUFFER);
 	if (qc_is_freebsd(c)) {
 		qc_finding_fix(
 			finding,
 			"This is the controller's own memory, so more mbufs or a larger ring will not help. Check the width of its link, or lower the packet rate: pciconf -lc");
-	} else if (rings_block_buffer(c) && c->sum->path != QC_PATH_DPDK &&
-		   c->queues > 1) {
-		qc_finding_evidence(
-			finding,
-			" Pause is on, so one full ring holds up every queue.");
+	} else if (rings_block_buffer(c) && c->sum->path != QC_PATH_DPDK && c->queues > 1) {
+		qc_finding_evidence(finding,
+				    " Pause is on, so one full ring holds up every queue.");
 		qc_finding_fix(
 			finding,
 			"Let each ring drop only its own excess, and diagnose again: ethtool -A %s autoneg off rx off tx off",

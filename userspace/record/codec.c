@@ -9,8 +9,7 @@
 void qc_put_unmeasured(json_t *object, const char *key, const char *why)
 {
 	qc_json_put(object, key, json_null());
-	qc_json_put(qc_json_child(object, NOT_MEASURED), key,
-		    json_string(qc_why(why)));
+	qc_json_put(qc_json_child(object, NOT_MEASURED), key, json_string(qc_why(why)));
 }
 
 void qc_put_figure(json_t *object, const char *key, struct qc_figure figure)
@@ -37,11 +36,11 @@ void qc_put_value(json_t *object, const char *key, struct qc_value value)
 		qc_put_unmeasured(object, key, value.why);
 }
 
-const char *qc_get_phrase(const json_t *object, const char *key)
+const char *qc_get_interned(const json_t *object, const char *key)
 {
 	const char *text = json_string_value(json_object_get(object, key));
 
-	return text ? qc_phrase("%s", text) : NULL;
+	return text ? qc_intern("%s", text) : NULL;
 }
 
 enum qc_source_id qc_get_source(const json_t *object, const char **bad)
@@ -52,29 +51,25 @@ enum qc_source_id qc_get_source(const json_t *object, const char **bad)
 }
 
 /* The member @key; or NULL, with the reason in @why. */
-static json_t *get_measured(const json_t *object, const char *key,
-			    const char **why)
+static json_t *get_measured(const json_t *object, const char *key, const char **why)
 {
 	json_t *json = json_object_get(object, key);
 
 	if (json && !json_is_null(json))
 		return json;
-	*why = qc_get_phrase(json_object_get(object, NOT_MEASURED), key);
+	*why = qc_get_interned(json_object_get(object, NOT_MEASURED), key);
 	return NULL;
 }
 
-struct qc_value qc_get_value(const json_t *object, const char *key,
-			     const char **bad)
+struct qc_value qc_get_value(const json_t *object, const char *key, const char **bad)
 {
 	const char *why;
 	json_t *json = get_measured(object, key, &why);
 
-	return json ? qc_value(qc_json_as_u64(json, key, bad)) :
-		      qc_no_value(why);
+	return json ? qc_value(qc_json_as_u64(json, key, bad)) : qc_no_value(why);
 }
 
-struct qc_value qc_get_digest(const json_t *object, const char *key,
-			      const char **bad)
+struct qc_value qc_get_digest(const json_t *object, const char *key, const char **bad)
 {
 	const char *why;
 	u64 digest = 0;
@@ -86,8 +81,7 @@ struct qc_value qc_get_digest(const json_t *object, const char *key,
 	return qc_value(digest);
 }
 
-struct qc_figure qc_get_figure(const json_t *object, const char *key,
-			       const char **bad)
+struct qc_figure qc_get_figure(const json_t *object, const char *key, const char **bad)
 {
 	const char *why;
 	json_t *json = get_measured(object, key, &why);
@@ -117,31 +111,26 @@ json_t *qc_stats_json(const struct qc_stats *stats)
 	return json;
 }
 
-void qc_get_stats(struct qc_stats *stats, const json_t *object, const char *key,
-		  const char **bad)
+void qc_get_stats(struct qc_stats *stats, const json_t *object, const char *key, const char **bad)
 {
 	json_t *json = qc_json_get(object, key, JSON_OBJECT, bad), *value;
 	const char *name;
 
 	json_object_foreach(json, name, value)
-		if (!qc_stats_add(stats, name,
-				  qc_json_as_u64(value, name, bad)))
+		if (!qc_stats_add(stats, name, qc_json_as_u64(value, name, bad)))
 			qc_json_refuse(bad, key);
 }
 
 json_t *qc_machine_json(const struct qc_machine *machine)
 {
-	return json_pack("{ss,ss*,ss,ss,ss,sb,sb}", "host", machine->host,
-			 "host_key",
-			 *machine->host_key ? machine->host_key : NULL, "cpu",
-			 machine->cpu, "kernel", machine->kernel, "environment",
-			 qc_environment_names[machine->environment], "exact",
-			 machine->exact, "tsc_invariant",
-			 machine->tsc_invariant);
+	return json_pack("{ss,ss*,ss,ss,ss,sb,sb}", "host", machine->host, "host_key",
+			 *machine->host_key ? machine->host_key : NULL, "cpu", machine->cpu,
+			 "kernel", machine->kernel, "environment",
+			 qc_environment_names[machine->environment], "exact", machine->exact,
+			 "tsc_invariant", machine->tsc_invariant);
 }
 
-void qc_get_machine(struct qc_machine *machine, const json_t *object,
-		    const char **bad)
+void qc_get_machine(struct qc_machine *machine, const json_t *object, const char **bad)
 {
 	json_t *json = qc_json_get(object, "machine", JSON_OBJECT, bad);
 
@@ -149,16 +138,15 @@ void qc_get_machine(struct qc_machine *machine, const json_t *object,
 	QC_TEXT_SET(machine->host_key, qc_json_text(json, "host_key"));
 	QC_TEXT_SET(machine->cpu, qc_json_get_text(json, "cpu", bad));
 	QC_TEXT_SET(machine->kernel, qc_json_get_text(json, "kernel", bad));
-	machine->environment = QC_JSON_GET_NAME(json, "environment",
-						qc_environment_names, bad);
+	machine->environment = QC_JSON_GET_NAME(json, "environment", qc_environment_names, bad);
 	machine->exact = qc_json_get_bool(json, "exact", bad);
 	machine->tsc_invariant = qc_json_get_bool(json, "tsc_invariant", bad);
 }
 
 json_t *qc_port_json(const struct qc_port *port)
 {
-	json_t *json = json_pack("{ss,ss,ss}", "name", port->name, "driver",
-				 port->driver, "bus", port->bus);
+	json_t *json = json_pack("{ss,ss,ss}", "name", port->name, "driver", port->driver, "bus",
+				 port->bus);
 	unsigned int i;
 
 	for (i = 0; i < QC_NR_SETTINGS; i++)

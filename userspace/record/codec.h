@@ -24,28 +24,22 @@ json_t *qc_row_json(const struct qc_row *row);
 json_t *qc_rows_json(const struct qc_row *rows, unsigned int count);
 
 /* The readers report through @bad, as those of base/json.h do. */
-struct qc_value qc_get_value(const json_t *object, const char *key,
-			     const char **bad);
-struct qc_value qc_get_digest(const json_t *object, const char *key,
-			      const char **bad);
-struct qc_figure qc_get_figure(const json_t *object, const char *key,
-			       const char **bad);
+struct qc_value qc_get_value(const json_t *object, const char *key, const char **bad);
+struct qc_value qc_get_digest(const json_t *object, const char *key, const char **bad);
+struct qc_figure qc_get_figure(const json_t *object, const char *key, const char **bad);
 
 /* NULL if it is null or missing. */
-const char *qc_get_phrase(const json_t *object, const char *key);
+const char *qc_get_interned(const json_t *object, const char *key);
 
 /* Files that do not name their source are from the hooks. */
 enum qc_source_id qc_get_source(const json_t *object, const char **bad);
 
-void qc_get_stats(struct qc_stats *stats, const json_t *object, const char *key,
-		  const char **bad);
-void qc_get_machine(struct qc_machine *machine, const json_t *object,
-		    const char **bad);
+void qc_get_stats(struct qc_stats *stats, const json_t *object, const char *key, const char **bad);
+void qc_get_machine(struct qc_machine *machine, const json_t *object, const char **bad);
 void qc_get_port(struct qc_port *port, const json_t *object, const char **bad);
 
 /* These fill something zeroed, which needs freeing even if it was bad. */
-void qc_get_snapshot(struct qc_snapshot *snapshot, const json_t *json,
-		     const char **bad);
+void qc_get_snapshot(struct qc_snapshot *snapshot, const json_t *json, const char **bad);
 void qc_get_rows(struct qc_rows *rows, const json_t *json, const char **bad);
 
 /* A snapshot or a row has few of them, and they are searched by name. */

@@ -73,16 +73,14 @@ struct table {
 	struct qc_value *(*row)(struct qc_platform *platform, u64 row);
 };
 
-static const struct table queue_table = { "queues", queue_names,
-					  QC_NR_QUEUE_FACTS,
-					  QC_QUEUE_INTERRUPTS,
-					  qc_platform_queue };
-static const struct table cpu_table = { "cpus", cpu_names, QC_NR_CPU_FACTS,
-					QC_CPU_KHZ, qc_platform_cpu };
+static const struct table queue_table = { "queues", queue_names, QC_NR_QUEUE_FACTS,
+					  QC_QUEUE_INTERRUPTS, qc_platform_queue };
+static const struct table cpu_table = { "cpus", cpu_names, QC_NR_CPU_FACTS, QC_CPU_KHZ,
+					qc_platform_cpu };
 
 /* The entries that are null share one reason. */
-static void put_column(json_t *object, const struct table *table,
-		       const struct qc_facts *facts, unsigned int column)
+static void put_column(json_t *object, const struct table *table, const struct qc_facts *facts,
+		       unsigned int column)
 {
 	const char *key = table->names[column], *why = NULL;
 	json_t *array = json_array();
@@ -92,8 +90,7 @@ static void put_column(json_t *object, const struct table *table,
 	for (i = 0; i < facts->count; i++) {
 		struct qc_value value = facts->value[i * table->width + column];
 
-		qc_json_append(array, value.measured ? qc_json_u64(value.n) :
-						       json_null());
+		qc_json_append(array, value.measured ? qc_json_u64(value.n) : json_null());
 		any |= value.measured;
 		why = why ?: value.why;
 	}
@@ -105,16 +102,14 @@ static void put_column(json_t *object, const struct table *table,
 		json_decref(array);
 }
 
-static void put_table(json_t *json, const struct table *table,
-		      const struct qc_facts *facts)
+static void put_table(json_t *json, const struct table *table, const struct qc_facts *facts)
 {
 	json_t *setup = qc_json_child(json, "setup");
 	unsigned int i;
 
 	for (i = 0; i < table->width; i++)
-		put_column(qc_json_child(i < table->in_setup ? setup : json,
-					 table->key),
-			   table, facts, i);
+		put_column(qc_json_child(i < table->in_setup ? setup : json, table->key), table,
+			   facts, i);
 }
 
 void qc_platform_put(json_t *json, const struct qc_platform *platform)
@@ -135,8 +130,7 @@ void qc_platform_put(json_t *json, const struct qc_platform *platform)
 }
 
 static void get_column(struct qc_platform *platform, const struct table *table,
-		       const json_t *object, unsigned int column,
-		       const char **bad)
+		       const json_t *object, unsigned int column, const char **bad)
 {
 	const char *key = table->names[column];
 	json_t *array = json_object_get(object, key), *entry;
@@ -144,22 +138,20 @@ static void get_column(struct qc_platform *platform, const struct table *table,
 
 	if (!array || json_is_null(array))
 		return;
-	if (!json_is_array(array) ||
-	    !table->row(platform, json_array_size(array) - 1)) {
+	if (!json_is_array(array) || !table->row(platform, json_array_size(array) - 1)) {
 		qc_json_refuse(bad, key);
 		return;
 	}
 	json_array_foreach(array, i, entry)
 		if (!json_is_null(entry))
-			table->row(platform, i)[column] =
-				qc_value(qc_json_as_u64(entry, key, bad));
+			table->row(platform, i)[column] = qc_value(qc_json_as_u64(entry, key, bad));
 }
 
-static void get_reason(struct qc_facts *facts, const struct table *table,
-		       const json_t *object, unsigned int column)
+static void get_reason(struct qc_facts *facts, const struct table *table, const json_t *object,
+		       unsigned int column)
 {
-	const char *why = qc_get_phrase(json_object_get(object, "not_measured"),
-					table->names[column]);
+	const char *why = qc_get_interned(json_object_get(object, "not_measured"),
+					  table->names[column]);
 	size_t i;
 
 	for (i = 0; why && i < facts->count; i++)
@@ -167,8 +159,7 @@ static void get_reason(struct qc_facts *facts, const struct table *table,
 			facts->value[i * table->width + column].why = why;
 }
 
-static const json_t *home_of(const json_t *json, const struct table *table,
-			     unsigned int column)
+static const json_t *home_of(const json_t *json, const struct table *table, unsigned int column)
 {
 	if (column < table->in_setup)
 		json = json_object_get(json, "setup");
@@ -176,8 +167,7 @@ static const json_t *home_of(const json_t *json, const struct table *table,
 }
 
 static void get_table(struct qc_platform *platform, struct qc_facts *facts,
-		      const struct table *table, const json_t *json,
-		      const char **bad)
+		      const struct table *table, const json_t *json, const char **bad)
 {
 	unsigned int i;
 
@@ -187,8 +177,7 @@ static void get_table(struct qc_platform *platform, struct qc_facts *facts,
 		get_reason(facts, table, home_of(json, table, i), i);
 }
 
-void qc_platform_get(struct qc_platform *platform, const json_t *json,
-		     const char **bad)
+void qc_platform_get(struct qc_platform *platform, const json_t *json, const char **bad)
 {
 	json_t *setup;
 	unsigned int i;

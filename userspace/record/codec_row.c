@@ -58,16 +58,12 @@ static void put_figures(json_t *json, const struct qc_figure *figure, int owner)
 		const struct field *field = &fields[i];
 
 		if (field->owners & owner)
-			qc_put_figure(field->group ?
-					      qc_json_child(json,
-							    field->group) :
-					      json,
+			qc_put_figure(field->group ? qc_json_child(json, field->group) : json,
 				      field->name, figure[i]);
 	}
 }
 
-static void get_figures(struct qc_figure *figure, const json_t *json, int owner,
-			const char **bad)
+static void get_figures(struct qc_figure *figure, const json_t *json, int owner, const char **bad)
 {
 	unsigned int i;
 
@@ -75,11 +71,10 @@ static void get_figures(struct qc_figure *figure, const json_t *json, int owner,
 		const struct field *field = &fields[i];
 
 		if (field->owners & owner)
-			figure[i] = qc_get_figure(
-				field->group ?
-					json_object_get(json, field->group) :
-					json,
-				field->name, bad);
+			figure[i] = qc_get_figure(field->group ?
+							  json_object_get(json, field->group) :
+							  json,
+						  field->name, bad);
 	}
 }
 
@@ -97,15 +92,13 @@ static json_t *queue_rows_json(const struct qc_row *row)
 	return array;
 }
 
-static void get_queue_rows(struct qc_row *row, const json_t *object,
-			   const char **bad)
+static void get_queue_rows(struct qc_row *row, const json_t *object, const char **bad)
 {
 	json_t *array = qc_json_get(object, "queues", JSON_ARRAY, bad), *json;
 	size_t i;
 
 	if (json_array_size(array) <= QC_MAX_QUEUES)
-		row->queue = calloc(json_array_size(array) + 1,
-				    sizeof(*row->queue));
+		row->queue = calloc(json_array_size(array) + 1, sizeof(*row->queue));
 	if (!row->queue) {
 		qc_json_refuse(bad, "queues");
 		return;
@@ -123,12 +116,11 @@ static void put_asides(json_t *json, const struct qc_row *row)
 	const struct qc_queue_row *aside;
 
 	for (aside = row->aside; aside < row->aside + row->nr_asides; aside++)
-		put_figures(qc_json_child(json, qc_aside_names[aside->index]),
-			    aside->figure, OF_QUEUE);
+		put_figures(qc_json_child(json, qc_aside_names[aside->index]), aside->figure,
+			    OF_QUEUE);
 }
 
-static void get_asides(struct qc_row *row, const json_t *object,
-		       const char **bad)
+static void get_asides(struct qc_row *row, const json_t *object, const char **bad)
 {
 	unsigned int i;
 
@@ -151,8 +143,7 @@ static void put_context(json_t *json, const struct qc_row *row)
 
 	qc_json_put(json, "source", json_string(qc_source_names[row->source]));
 	qc_json_put(json, "packets_estimated", json_boolean(row->estimated));
-	qc_json_put(json, "percentiles_of",
-		    json_string(qc_percentile_kind(row)));
+	qc_json_put(json, "percentiles_of", json_string(qc_percentile_kind(row)));
 	qc_json_put(json, "drops_by_reason", qc_stats_json(&row->drops));
 	qc_json_put(json, "saturated", json_boolean(row->saturated));
 	qc_json_put(json, "incomplete", json_boolean(row->incomplete));
@@ -170,15 +161,13 @@ static void put_context(json_t *json, const struct qc_row *row)
 	put_asides(json, row);
 }
 
-static void get_context(struct qc_row *row, const json_t *json,
-			const char **bad)
+static void get_context(struct qc_row *row, const json_t *json, const char **bad)
 {
 	json_t *notes = json_object_get(json, "notes"), *note;
 	size_t i;
 
 	row->source = qc_get_source(json, bad);
-	row->estimated =
-		json_is_true(json_object_get(json, "packets_estimated"));
+	row->estimated = json_is_true(json_object_get(json, "packets_estimated"));
 	qc_get_cpus(&row->cpus, json, bad);
 	get_asides(row, json, bad);
 	qc_get_stats(&row->drops, json, "drops_by_reason", bad);
@@ -193,14 +182,12 @@ static void get_context(struct qc_row *row, const json_t *json,
 		qc_json_refuse(bad, "notes");
 	json_array_foreach(notes, i, note)
 		if (i < QC_MAX_NOTES && json_is_string(note))
-			qc_row_note(row,
-				    qc_phrase("%s", json_string_value(note)));
+			qc_row_note(row, qc_intern("%s", json_string_value(note)));
 }
 
 json_t *qc_row_json(const struct qc_row *row)
 {
-	json_t *json = json_pack("{ss,ss,ss?}", "path",
-				 qc_path_names[row->path], "scope",
+	json_t *json = json_pack("{ss,ss,ss?}", "path", qc_path_names[row->path], "scope",
 				 qc_scope_names[row->scope], "handler",
 				 row->handler[0] ? row->handler : NULL);
 
@@ -218,7 +205,7 @@ json_t *qc_row_json(const struct qc_row *row)
 static void get_row(struct qc_row *row, const json_t *json, const char **bad)
 {
 	qc_row_absent(row, QC_JSON_GET_NAME(json, "path", qc_path_names, bad),
-		      qc_get_phrase(json, "absent"));
+		      qc_get_interned(json, "absent"));
 	if (row->absent)
 		return;
 	row->saved = true;
@@ -240,9 +227,8 @@ json_t *qc_rows_json(const struct qc_row *rows, unsigned int count)
 	for (i = 0; i < count; i++)
 		qc_json_append(paths, qc_row_json(&rows[i]));
 	return json_pack("{si,ss?,sb,so}", "format", QC_FORMAT, "environment",
-			 machine ? qc_environment_names[machine->environment] :
-				   NULL,
-			 "exact", machine && machine->exact, "paths", paths);
+			 machine ? qc_environment_names[machine->environment] : NULL, "exact",
+			 machine && machine->exact, "paths", paths);
 }
 
 void qc_get_rows(struct qc_rows *rows, const json_t *json, const char **bad)

@@ -2,37 +2,31 @@
 #include "record/codec.h"
 
 /* Pairs of a bucket's floor and its count. An empty histogram is left out. */
-static void put_hist(json_t *object, enum qc_hist_id id,
-		     const struct qc_hist *hist)
+static void put_hist(json_t *object, enum qc_hist_id id, const struct qc_hist *hist)
 {
 	json_t *pairs = json_array();
 	unsigned int i;
 
 	for (i = 0; i < QC_HIST_BUCKETS; i++)
 		if (hist->bucket[i])
-			qc_json_append(pairs,
-				       json_pack("[oo]",
-						 qc_json_u64(qc_hist_floor(i)),
-						 qc_json_u64(hist->bucket[i])));
+			qc_json_append(pairs, json_pack("[oo]", qc_json_u64(qc_hist_floor(i)),
+							qc_json_u64(hist->bucket[i])));
 	if (json_array_size(pairs))
-		qc_json_put(qc_json_child(object, "histograms"),
-			    qc_hist_name(id), pairs);
+		qc_json_put(qc_json_child(object, "histograms"), qc_hist_name(id), pairs);
 	else
 		json_decref(pairs);
 }
 
-static void get_hist(struct qc_hist *hist, const json_t *object,
-		     enum qc_hist_id id, const char **bad)
+static void get_hist(struct qc_hist *hist, const json_t *object, enum qc_hist_id id,
+		     const char **bad)
 {
 	const char *name = qc_hist_name(id);
-	json_t *pairs = json_object_get(json_object_get(object, "histograms"),
-					name);
+	json_t *pairs = json_object_get(json_object_get(object, "histograms"), name);
 	json_t *pair;
 	size_t i;
 
 	json_array_foreach(pairs, i, pair)
-		qc_hist_add(hist,
-			    qc_json_as_u64(json_array_get(pair, 0), name, bad),
+		qc_hist_add(hist, qc_json_as_u64(json_array_get(pair, 0), name, bad),
 			    qc_json_as_u64(json_array_get(pair, 1), name, bad));
 }
 
@@ -66,8 +60,7 @@ static json_t *queues_json(const struct qc_queues *queues)
 	return array;
 }
 
-static void get_queue(struct qc_queues *queues, u64 index, const json_t *json,
-		      const char **bad)
+static void get_queue(struct qc_queues *queues, u64 index, const json_t *json, const char **bad)
 {
 	struct qc_queue *queue = NULL;
 	unsigned int i;
@@ -89,15 +82,14 @@ static void get_queue(struct qc_queues *queues, u64 index, const json_t *json,
 		get_hist(&queue->hist[i], json, i, bad);
 }
 
-static void get_queues(struct qc_queues *queues, const json_t *object,
-		       const char *key, const char **bad)
+static void get_queues(struct qc_queues *queues, const json_t *object, const char *key,
+		       const char **bad)
 {
 	json_t *array = qc_json_get(object, key, JSON_ARRAY, bad), *json;
 	size_t i;
 
 	json_array_foreach(array, i, json)
-		get_queue(queues, qc_json_get_u64(json, "queue", bad), json,
-			  bad);
+		get_queue(queues, qc_json_get_u64(json, "queue", bad), json, bad);
 }
 
 static void put_asides(json_t *json, const struct qc_queues *asides)
@@ -109,8 +101,7 @@ static void put_asides(json_t *json, const struct qc_queues *asides)
 			    put_queue(json_object(), &asides->queue[i]));
 }
 
-static void get_asides(struct qc_queues *asides, const json_t *object,
-		       const char **bad)
+static void get_asides(struct qc_queues *asides, const json_t *object, const char **bad)
 {
 	unsigned int i;
 
@@ -137,8 +128,7 @@ static json_t *handler_json(const struct qc_handler *handler)
 	return json;
 }
 
-static void get_handler(struct qc_handler *handler, const json_t *json,
-			const char **bad)
+static void get_handler(struct qc_handler *handler, const json_t *json, const char **bad)
 {
 	if (json_is_null(json))
 		return;
@@ -157,33 +147,27 @@ static void put_drops(json_t *json, const struct qc_snapshot *snapshot)
 
 	for (i = 0; i < snapshot->drops.count; i++)
 		if (snapshot->drops.stat[i].wraps32)
-			qc_json_append(narrow,
-				       json_string(
-					       snapshot->drops.stat[i].name));
+			qc_json_append(narrow, json_string(snapshot->drops.stat[i].name));
 	qc_json_put(json, "drops", qc_stats_json(&snapshot->drops));
 	qc_json_put(json, "drops_32bit", narrow);
 	if (snapshot->drops_unseen)
-		qc_json_put(json, "drops_unseen",
-			    json_string(snapshot->drops_unseen));
+		qc_json_put(json, "drops_unseen", json_string(snapshot->drops_unseen));
 }
 
-static void get_drops(struct qc_snapshot *snapshot, const json_t *json,
-		      const char **bad)
+static void get_drops(struct qc_snapshot *snapshot, const json_t *json, const char **bad)
 {
 	json_t *narrow = json_object_get(json, "drops_32bit"), *name;
 	size_t i;
 
-	if (json_object_size(json_object_get(json, "drops")) >
-	    QC_MAX_DROP_REASONS) {
+	if (json_object_size(json_object_get(json, "drops")) > QC_MAX_DROP_REASONS) {
 		qc_json_refuse(bad, "drops");
 		return;
 	}
 	qc_get_stats(&snapshot->drops, json, "drops", bad);
-	snapshot->drops_unseen = qc_get_phrase(json, "drops_unseen");
+	snapshot->drops_unseen = qc_get_interned(json, "drops_unseen");
 	json_array_foreach(narrow, i, name) {
 		struct qc_stat *stat = qc_stats_find(&snapshot->drops,
-						     json_string_value(name) ?:
-							     "");
+						     json_string_value(name) ?: "");
 
 		if (stat)
 			stat->wraps32 = true;
@@ -196,21 +180,17 @@ json_t *qc_snapshot_json(const struct qc_snapshot *snapshot)
 
 	qc_json_put(json, "time_ns", qc_json_u64(snapshot->time_ns));
 	qc_json_put(json, "clock_ns", qc_json_u64(snapshot->clock_ns));
-	qc_json_put(json, "source",
-		    json_string(qc_source_names[snapshot->source]));
+	qc_json_put(json, "source", json_string(qc_source_names[snapshot->source]));
 	qc_json_put(json, "path", json_string(qc_path_names[snapshot->path]));
-	qc_json_put(json, "scope",
-		    json_string(qc_scope_names[snapshot->scope]));
-	qc_json_put(json, "level",
-		    json_string(qc_level_names[snapshot->level]));
+	qc_json_put(json, "scope", json_string(qc_scope_names[snapshot->scope]));
+	qc_json_put(json, "level", json_string(qc_level_names[snapshot->level]));
 	qc_json_put(json, "generation", qc_json_u64(snapshot->generation));
 	qc_json_put(json, "skew", qc_json_u64(snapshot->skew));
 	qc_put_value(json, "stamp_cycles", snapshot->stamp_cycles);
 	qc_put_value(json, "span_cycles", snapshot->span_cycles);
 	qc_put_value(json, "received", snapshot->received);
 	qc_put_value(json, "received_bytes", snapshot->received_bytes);
-	qc_json_put(json, "packets_estimated",
-		    json_boolean(snapshot->estimated));
+	qc_json_put(json, "packets_estimated", json_boolean(snapshot->estimated));
 	qc_json_put(json, "port", qc_port_json(&snapshot->port));
 	qc_json_put(json, "handler", handler_json(&snapshot->handler));
 	qc_json_put(json, "rx", queues_json(&snapshot->rx));
@@ -226,8 +206,7 @@ json_t *qc_snapshot_json(const struct qc_snapshot *snapshot)
 	return json;
 }
 
-void qc_get_snapshot(struct qc_snapshot *snapshot, const json_t *json,
-		     const char **bad)
+void qc_get_snapshot(struct qc_snapshot *snapshot, const json_t *json, const char **bad)
 {
 	snapshot->time_ns = qc_json_get_u64(json, "time_ns", bad);
 	snapshot->clock_ns = qc_json_get_u64(json, "clock_ns", bad);
@@ -241,8 +220,7 @@ void qc_get_snapshot(struct qc_snapshot *snapshot, const json_t *json,
 	snapshot->span_cycles = qc_get_value(json, "span_cycles", bad);
 	snapshot->received = qc_get_value(json, "received", bad);
 	snapshot->received_bytes = qc_get_value(json, "received_bytes", bad);
-	snapshot->estimated =
-		json_is_true(json_object_get(json, "packets_estimated"));
+	snapshot->estimated = json_is_true(json_object_get(json, "packets_estimated"));
 	qc_get_port(&snapshot->port, json, bad);
 	get_handler(&snapshot->handler, json_object_get(json, "handler"), bad);
 	get_queues(&snapshot->rx, json, "rx", bad);

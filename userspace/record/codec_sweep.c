@@ -17,8 +17,7 @@ static const char *const clue_names[QC_NR_CLUES] = {
 	[QC_CLUE_LOCAL_CYCLES] = "local_cycles_per_packet",
 };
 
-static json_t *step_json(const struct qc_sweep *sweep,
-			 const struct qc_step *step)
+static json_t *step_json(const struct qc_sweep *sweep, const struct qc_step *step)
 {
 	json_t *json = json_pack("{sI}", "value", (json_int_t)step->value);
 	unsigned int i;
@@ -40,10 +39,8 @@ static void put_findings(json_t *json, const struct qc_sweep *sweep)
 		qc_sweep_findings(findings, sweep);
 		all = qc_findings_json(findings);
 	}
-	qc_json_put(json, "findings",
-		    json_incref(json_object_get(all, "findings")));
-	qc_json_put(json, "missing",
-		    json_incref(json_object_get(all, "missing")));
+	qc_json_put(json, "findings", json_incref(json_object_get(all, "findings")));
+	qc_json_put(json, "missing", json_incref(json_object_get(all, "missing")));
 	json_decref(all);
 	free(findings);
 }
@@ -56,13 +53,10 @@ json_t *qc_sweep_json(const struct qc_sweep *sweep)
 
 	for (i = 0; i < sweep->count; i++)
 		qc_json_append(steps, step_json(sweep, &sweep->step[i]));
-	json = json_pack("{si,ss,ss?,sb,ss,si,so}", "format", QC_FORMAT, "type",
-			 "sweep", "environment",
-			 machine ? qc_environment_names[machine->environment] :
-				   NULL,
-			 "exact", machine && machine->exact, "axis",
-			 qc_axis_names[sweep->axis], "cpus", sweep->cpus,
-			 "steps", steps);
+	json = json_pack("{si,ss,ss?,sb,ss,si,so}", "format", QC_FORMAT, "type", "sweep",
+			 "environment", machine ? qc_environment_names[machine->environment] : NULL,
+			 "exact", machine && machine->exact, "axis", qc_axis_names[sweep->axis],
+			 "cpus", sweep->cpus, "steps", steps);
 	put_findings(json, sweep);
 	return json;
 }
@@ -72,8 +66,7 @@ bool qc_is_sweep(const json_t *json)
 	return qc_line_is(json, "sweep");
 }
 
-static unsigned int get_small(const json_t *json, const char *key,
-			      const char **bad)
+static unsigned int get_small(const json_t *json, const char *key, const char **bad)
 {
 	u64 number = qc_json_get_u64(json, key, bad);
 

@@ -6,8 +6,8 @@
 
 json_t *qc_collection_begin(const struct qc_snapshot *first)
 {
-	json_t *line = json_pack("{si,ss,ss}", "format", QC_FORMAT, "type",
-				 "collection", "version", QC_VERSION);
+	json_t *line = json_pack("{si,ss,ss}", "format", QC_FORMAT, "type", "collection", "version",
+				 QC_VERSION);
 	struct qc_machine machine = first->machine;
 
 	machine.host[0] = '\0';
@@ -19,12 +19,10 @@ json_t *qc_collection_begin(const struct qc_snapshot *first)
 
 void qc_collection_add(json_t *line, const struct qc_snapshot *snapshot)
 {
-	qc_json_append(json_object_get(line, "snapshots"),
-		       qc_snapshot_json(snapshot));
+	qc_json_append(json_object_get(line, "snapshots"), qc_snapshot_json(snapshot));
 }
 
-int qc_collection_write(FILE *out, json_t *line,
-			const struct qc_profile *profile,
+int qc_collection_write(FILE *out, json_t *line, const struct qc_profile *profile,
 			struct qc_redactor *redactor, struct qc_error *err)
 {
 	qc_put_profile(line, profile);
@@ -40,8 +38,8 @@ bool qc_starts_collection(const struct qc_lines *lines)
 	return strstr(lines->text, "\"snapshots\"");
 }
 
-static int read_snapshots(struct qc_interval *interval, const json_t *json,
-			  const char *where, struct qc_error *err)
+static int read_snapshots(struct qc_interval *interval, const json_t *json, const char *where,
+			  struct qc_error *err)
 {
 	json_t *snapshots = json_object_get(json, "snapshots"), *one;
 	struct qc_snapshot last = {}, next;
@@ -66,8 +64,7 @@ static int read_snapshots(struct qc_interval *interval, const json_t *json,
 int qc_collection_read(struct qc_collected *port, const struct qc_lines *lines,
 		       struct qc_error *err)
 {
-	const char *where = QC_PATH("'%s' line %lu", lines->name,
-				    lines->number);
+	const char *where = QC_PATH("'%s' line %lu", lines->name, lines->number);
 	json_error_t fault;
 	json_t *json = qc_json_parse(lines->text, lines->length, &fault);
 	const char *bad = NULL;

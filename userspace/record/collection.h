@@ -19,8 +19,7 @@ json_t *qc_collection_begin(const struct qc_snapshot *first);
 void qc_collection_add(json_t *line, const struct qc_snapshot *snapshot);
 
 /* Takes out what names the machine or its peers, writes @line and frees it. */
-int qc_collection_write(FILE *out, json_t *line,
-			const struct qc_profile *profile,
+int qc_collection_write(FILE *out, json_t *line, const struct qc_profile *profile,
 			struct qc_redactor *redactor, struct qc_error *err);
 
 /* Whether the line that has just been read is of a collection. */

@@ -22,8 +22,7 @@ u64 qc_hist_total(const struct qc_hist *hist)
 	return total;
 }
 
-struct qc_figure qc_hist_percentile(const struct qc_hist *hist,
-				    unsigned int percent)
+struct qc_figure qc_hist_percentile(const struct qc_hist *hist, unsigned int percent)
 {
 	u64 total = qc_hist_total(hist), seen = 0;
 	u64 rank = total - qc_share(total, 100 - percent, 100);
@@ -32,26 +31,21 @@ struct qc_figure qc_hist_percentile(const struct qc_hist *hist,
 	for (i = 0; i < QC_HIST_BUCKETS; i++) {
 		seen += hist->bucket[i];
 		if (seen && seen >= rank)
-			return qc_figure((double)(qc_hist_floor(i) +
-						  qc_hist_floor(i + 1) - 1) /
-					 2);
+			return qc_figure((double)(qc_hist_floor(i) + qc_hist_floor(i + 1) - 1) / 2);
 	}
 	return qc_no_figure("the histogram is empty");
 }
 
 struct qc_figure qc_figure_of(struct qc_value value)
 {
-	return value.measured ? qc_figure((double)value.n) :
-				qc_no_figure(value.why);
+	return value.measured ? qc_figure((double)value.n) : qc_no_figure(value.why);
 }
 
-struct qc_figure qc_ratio(struct qc_value a, struct qc_value b,
-			  const char *if_zero)
+struct qc_figure qc_ratio(struct qc_value a, struct qc_value b, const char *if_zero)
 {
 	if (!a.measured || !b.measured)
 		return qc_no_figure(a.measured ? b.why : a.why);
-	return b.n ? qc_figure((double)a.n / (double)b.n) :
-		     qc_no_figure(if_zero);
+	return b.n ? qc_figure((double)a.n / (double)b.n) : qc_no_figure(if_zero);
 }
 
 struct qc_value qc_timed_packets(const struct qc_queues *queues)
@@ -67,8 +61,8 @@ struct qc_value qc_timed_packets(const struct qc_queues *queues)
 	return qc_value(total);
 }
 
-static void leave_out(struct qc_figure *figure, enum qc_figure_id first,
-		      enum qc_figure_id last, const char *why)
+static void leave_out(struct qc_figure *figure, enum qc_figure_id first, enum qc_figure_id last,
+		      const char *why)
 {
 	while (first <= last)
 		figure[first++] = qc_no_figure(why);
@@ -82,13 +76,11 @@ static bool split_queue(const struct qc_queue *queue, struct qc_stages *stages)
 	for (i = 0; i < QC_NR_COUNTERS; i++)
 		count[i] = queue->count[i].n;
 	return queue->count[QC_SAMPLED_STACK].measured &&
-	       queue->count[QC_SAMPLED_HANDLER].measured &&
-	       qc_split_stages(count, stages);
+	       queue->count[QC_SAMPLED_HANDLER].measured && qc_split_stages(count, stages);
 }
 
 /* Each queue is split alone, since a quiet one is sampled more densely. */
-static void stage_figures(struct qc_figure *figure,
-			  const struct qc_queues *queues)
+static void stage_figures(struct qc_figure *figure, const struct qc_queues *queues)
 {
 	struct qc_stages all = {}, one;
 	unsigned int i;
@@ -102,15 +94,13 @@ static void stage_figures(struct qc_figure *figure,
 		all.handler += one.handler;
 	}
 	if (!(all.rx + all.stack + all.handler)) {
-		struct qc_value sampled = qc_queues_total(queues,
-							  QC_SAMPLED_CYCLES);
+		struct qc_value sampled = qc_queues_total(queues, QC_SAMPLED_CYCLES);
 
 		leave_out(figure, QC_FIG_RX, QC_FIG_HANDLER,
 			  sampled.measured ? NOT_SAMPLED : sampled.why);
 		return;
 	}
-	scale = figure[QC_FIG_CYCLES].x /
-		(double)(all.rx + all.stack + all.handler);
+	scale = figure[QC_FIG_CYCLES].x / (double)(all.rx + all.stack + all.handler);
 	figure[QC_FIG_RX] = qc_figure((double)all.rx * scale);
 	figure[QC_FIG_STACK] = qc_figure((double)all.stack * scale);
 	figure[QC_FIG_HANDLER] = qc_figure((double)all.handler * scale);
@@ -136,9 +126,7 @@ static struct qc_figure handler_cost(const struct qc_queues *queues)
 	}
 	if (packets > 0)
 		return qc_figure(cycles / packets);
-	return qc_no_figure(qc_queues_total(queues, QC_PACKETS).n ?
-				    NOT_SAMPLED :
-				    QC_NO_PACKETS);
+	return qc_no_figure(qc_queues_total(queues, QC_PACKETS).n ? NOT_SAMPLED : QC_NO_PACKETS);
 }
 
 /* BPF's sample has been scaled up to all polls already, and capmod's has not. */
@@ -154,15 +142,12 @@ static void function_figures(struct qc_figure *figure, const char *function,
 		figure[QC_FIG_HANDLER] = handler_cost(queues);
 		return;
 	}
-	figure[QC_FIG_HANDLER] = qc_ratio(cycles, qc_timed_packets(queues),
-					  NULL);
+	figure[QC_FIG_HANDLER] = qc_ratio(cycles, qc_timed_packets(queues), NULL);
 	if (!cycles.n)
-		figure[QC_FIG_HANDLER] =
-			qc_no_figure(qc_phrase("no poll called %s", function));
+		figure[QC_FIG_HANDLER] = qc_no_figure(qc_intern("no poll called %s", function));
 }
 
-static void poll_percentiles(struct qc_figure *figure,
-			     const struct qc_snapshot *sum,
+static void poll_percentiles(struct qc_figure *figure, const struct qc_snapshot *sum,
 			     const struct qc_queues *queues)
 {
 	struct qc_hist all = {};
@@ -170,9 +155,7 @@ static void poll_percentiles(struct qc_figure *figure,
 
 	for (i = 0; i < queues->count; i++)
 		for (j = 0; j < QC_HIST_BUCKETS; j++)
-			all.bucket[j] += queues->queue[i]
-						 .hist[QC_HIST_POLL_COST]
-						 .bucket[j];
+			all.bucket[j] += queues->queue[i].hist[QC_HIST_POLL_COST].bucket[j];
 
 	/* Histograms and counters are not read at the same instant. */
 	if (sum->source == QC_SOURCE_HOOKS &&
@@ -186,8 +169,7 @@ static void poll_percentiles(struct qc_figure *figure,
 	figure[QC_FIG_P99] = qc_hist_percentile(&all, 99);
 }
 
-static const char *why_no_cost(const struct qc_snapshot *sum,
-			       const struct qc_queues *queues)
+static const char *why_no_cost(const struct qc_snapshot *sum, const struct qc_queues *queues)
 {
 	struct qc_value packets = qc_queues_total(queues, QC_PACKETS);
 	struct qc_value busy = qc_queues_total(queues, QC_BUSY_CYCLES);
@@ -201,8 +183,7 @@ static const char *why_no_cost(const struct qc_snapshot *sum,
 		       QC_NO_PACKETS;
 }
 
-static void path_figures(struct qc_figure *figure,
-			 const struct qc_snapshot *sum,
+static void path_figures(struct qc_figure *figure, const struct qc_snapshot *sum,
 			 const struct qc_queues *queues)
 {
 	struct qc_value packets = qc_timed_packets(queues);
@@ -211,8 +192,7 @@ static void path_figures(struct qc_figure *figure,
 	struct qc_value polling = busy;
 
 	if (sum->source != QC_SOURCE_HOOKS && !(busy.n && packets.n)) {
-		leave_out(figure, QC_FIG_RX, QC_FIG_PROBE,
-			  why_no_cost(sum, queues));
+		leave_out(figure, QC_FIG_RX, QC_FIG_PROBE, why_no_cost(sum, queues));
 		figure[QC_FIG_CYCLES] = figure[QC_FIG_RX];
 		return;
 	}
@@ -220,16 +200,12 @@ static void path_figures(struct qc_figure *figure,
 	figure[QC_FIG_IDLE_PERCENT] = qc_ratio(idle, polling, QC_NO_PACKETS);
 	figure[QC_FIG_IDLE_PERCENT].x *= 100;
 	figure[QC_FIG_IDLE] = qc_ratio(idle, packets, QC_NO_PACKETS);
-	figure[QC_FIG_PROBE] =
-		qc_ratio(qc_queues_total(queues, QC_PROBE_CYCLES), packets,
-			 QC_NO_PACKETS);
-	figure[QC_FIG_BATCH] = qc_ratio(packets,
-					qc_queues_total(queues, QC_POLLS),
+	figure[QC_FIG_PROBE] = qc_ratio(qc_queues_total(queues, QC_PROBE_CYCLES), packets,
 					QC_NO_PACKETS);
+	figure[QC_FIG_BATCH] = qc_ratio(packets, qc_queues_total(queues, QC_POLLS), QC_NO_PACKETS);
 	figure[QC_FIG_CYCLES] = qc_ratio(busy, packets, QC_NO_PACKETS);
 	if (!figure[QC_FIG_CYCLES].measured) {
-		leave_out(figure, QC_FIG_RX, QC_FIG_P99,
-			  figure[QC_FIG_CYCLES].why);
+		leave_out(figure, QC_FIG_RX, QC_FIG_P99, figure[QC_FIG_CYCLES].why);
 		return;
 	}
 	if (sum->source == QC_SOURCE_BPF)
@@ -239,8 +215,7 @@ static void path_figures(struct qc_figure *figure,
 	poll_percentiles(figure, sum, queues);
 }
 
-static void handler_figures(struct qc_figure *figure,
-			    const struct qc_snapshot *sum,
+static void handler_figures(struct qc_figure *figure, const struct qc_snapshot *sum,
 			    const struct qc_queues *queues)
 {
 	const struct qc_hist *cost = &sum->handler.cost;
@@ -252,8 +227,7 @@ static void handler_figures(struct qc_figure *figure,
 		leave_out(figure, QC_FIG_P50, QC_FIG_P99,
 			  "capmod has one histogram for all queues");
 	} else if (!figure[QC_FIG_CYCLES].measured) {
-		leave_out(figure, QC_FIG_P50, QC_FIG_P99,
-			  figure[QC_FIG_CYCLES].why);
+		leave_out(figure, QC_FIG_P50, QC_FIG_P99, figure[QC_FIG_CYCLES].why);
 	} else {
 		figure[QC_FIG_P50] = qc_hist_percentile(cost, 50);
 		figure[QC_FIG_P99] = qc_hist_percentile(cost, 99);
@@ -263,12 +237,10 @@ static void handler_figures(struct qc_figure *figure,
 	}
 }
 
-static struct qc_figure nanoseconds(struct qc_figure cycles,
-				    const struct qc_snapshot *sum)
+static struct qc_figure nanoseconds(struct qc_figure cycles, const struct qc_snapshot *sum)
 {
 	if (sum->machine.exact)
-		return qc_no_figure(
-			"a cycle is an emulated instruction, which has no duration");
+		return qc_no_figure("a cycle is an emulated instruction, which has no duration");
 	if (!cycles.measured)
 		return cycles;
 	if (!sum->tsc_khz.n)
@@ -279,8 +251,7 @@ static struct qc_figure nanoseconds(struct qc_figure cycles,
 void qc_cost_figures(struct qc_figure *figure, const struct qc_snapshot *sum,
 		     const struct qc_queues *queues)
 {
-	figure[QC_FIG_PACKETS] =
-		qc_figure_of(qc_queues_total(queues, QC_PACKETS));
+	figure[QC_FIG_PACKETS] = qc_figure_of(qc_queues_total(queues, QC_PACKETS));
 	figure[QC_FIG_BYTES] = qc_figure_of(qc_queues_total(queues, QC_BYTES));
 	if (sum->scope == QC_SCOPE_PATH)
 		path_figures(figure, sum, queues);

@@ -8,12 +8,10 @@
 u64 qc_hist_total(const struct qc_hist *hist);
 
 /* The middle of the bucket that holds the @percent-th percentile. */
-struct qc_figure qc_hist_percentile(const struct qc_hist *hist,
-				    unsigned int percent);
+struct qc_figure qc_hist_percentile(const struct qc_hist *hist, unsigned int percent);
 
 /* @a over @b. @if_zero is the reason when @b is 0. */
-struct qc_figure qc_ratio(struct qc_value a, struct qc_value b,
-			  const char *if_zero);
+struct qc_figure qc_ratio(struct qc_value a, struct qc_value b, const char *if_zero);
 
 struct qc_figure qc_figure_of(struct qc_value value);
 

@@ -48,8 +48,7 @@ void qc_cpus_free(struct qc_cpus *cpus)
 	*cpus = (struct qc_cpus){};
 }
 
-int qc_cpus_add(struct qc_cpus *sums, const struct qc_cpus *first,
-		const struct qc_cpus *last)
+int qc_cpus_add(struct qc_cpus *sums, const struct qc_cpus *first, const struct qc_cpus *last)
 {
 	unsigned int i;
 
@@ -87,10 +86,8 @@ int qc_cpus_copy(struct qc_cpus *to, const struct qc_cpus *from)
 static struct qc_figure percent(const struct qc_cpu_use *cpu, u64 ms)
 {
 	if (cpu->total_ms < LEAST_MS)
-		return qc_no_figure(
-			"the kernel counts CPU use too coarsely for so short a time");
-	return qc_figure(100 * (double)qc_clamp((s64)ms, cpu->total_ms) /
-			 (double)cpu->total_ms);
+		return qc_no_figure("the kernel counts CPU use too coarsely for so short a time");
+	return qc_figure(100 * (double)qc_clamp((s64)ms, cpu->total_ms) / (double)cpu->total_ms);
 }
 
 struct qc_figure qc_cpu_busy_percent(const struct qc_cpu_use *cpu)
@@ -112,14 +109,11 @@ void qc_cpus_put(json_t *json, const struct qc_cpus *cpus)
 		return;
 	array = json_array();
 	for (cpu = cpus->cpu; cpu < cpus->cpu + cpus->count; cpu++)
-		qc_json_append(array,
-			       json_pack("{si,so,so,so,so}", "cpu", cpu->index,
-					 "total_ms", qc_json_u64(cpu->total_ms),
-					 "busy_ms", qc_json_u64(cpu->busy_ms),
-					 "softirq_ms",
-					 qc_json_u64(cpu->softirq_ms),
-					 "steal_ms",
-					 qc_json_u64(cpu->steal_ms)));
+		qc_json_append(array, json_pack("{si,so,so,so,so}", "cpu", cpu->index, "total_ms",
+						qc_json_u64(cpu->total_ms), "busy_ms",
+						qc_json_u64(cpu->busy_ms), "softirq_ms",
+						qc_json_u64(cpu->softirq_ms), "steal_ms",
+						qc_json_u64(cpu->steal_ms)));
 	qc_json_put(json, "cpus", array);
 }
 

@@ -29,8 +29,7 @@ struct qc_cpu_use *qc_cpus_find(const struct qc_cpus *cpus, unsigned int index);
 void qc_cpus_free(struct qc_cpus *cpus);
 
 /* Adds what was spent between two readings. Both fail only for memory. */
-int qc_cpus_add(struct qc_cpus *sum, const struct qc_cpus *first,
-		const struct qc_cpus *last);
+int qc_cpus_add(struct qc_cpus *sum, const struct qc_cpus *first, const struct qc_cpus *last);
 int qc_cpus_copy(struct qc_cpus *to, const struct qc_cpus *from);
 
 /* Shares of the CPU's time. @cpu may be NULL, which is not measured. */

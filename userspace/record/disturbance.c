@@ -40,8 +40,7 @@ struct doubt {
 	const char *cause;
 };
 
-static void add_doubt(struct doubt *doubt, double possible, double likely,
-		      const char *cause)
+static void add_doubt(struct doubt *doubt, double possible, double likely, const char *cause)
 {
 	doubt->possible += possible;
 	doubt->likely += likely;
@@ -49,14 +48,12 @@ static void add_doubt(struct doubt *doubt, double possible, double likely,
 		doubt->cause = cause;
 }
 
-static const struct qc_cpu_use *cpu_of(const struct qc_snapshot *sum,
-				       const struct qc_queue *queue)
+static const struct qc_cpu_use *cpu_of(const struct qc_snapshot *sum, const struct qc_queue *queue)
 {
 	static const struct qc_cpu_use unknown;
 	struct qc_value index = queue->gauge[QC_CPU];
 
-	return (index.measured ? qc_cpus_find(&sum->cpus, index.n) : NULL) ?:
-		       &unknown;
+	return (index.measured ? qc_cpus_find(&sum->cpus, index.n) : NULL) ?: &unknown;
 }
 
 /* Of the time in which @cpu had work. */
@@ -70,18 +67,13 @@ static double share_of(const struct qc_cpu_use *cpu, u64 ms)
 /* An emulator reports no steal time. Exact mode's clock stops for the host. */
 static bool has_unseen_host(const struct qc_snapshot *sum)
 {
-	return sum->machine.environment == QC_ENV_EMULATED &&
-	       !sum->machine.exact;
+	return sum->machine.environment == QC_ENV_EMULATED && !sum->machine.exact;
 }
 
 /* A handler alone is timed in a sample, so its queues count by their packets. */
-static double weight_of(const struct qc_snapshot *sum,
-			const struct qc_queue *queue)
+static double weight_of(const struct qc_snapshot *sum, const struct qc_queue *queue)
 {
-	return (double)queue
-		->count[sum->scope == QC_SCOPE_PATH ? QC_BUSY_CYCLES :
-						      QC_PACKETS]
-		.n;
+	return (double)queue->count[sum->scope == QC_SCOPE_PATH ? QC_BUSY_CYCLES : QC_PACKETS].n;
 }
 
 static double bucket_middle(unsigned int i)
@@ -90,12 +82,10 @@ static double bucket_middle(unsigned int i)
 }
 
 /* The share of all cycles by which the outliers exceed the median. */
-static struct qc_figure outlier_share(const struct qc_snapshot *sum,
-				      const struct qc_queue *queue)
+static struct qc_figure outlier_share(const struct qc_snapshot *sum, const struct qc_queue *queue)
 {
-	const struct qc_hist *hist = sum->scope == QC_SCOPE_PATH ?
-					     &queue->hist[QC_HIST_POLL_COST] :
-					     &sum->handler.cost;
+	const struct qc_hist *hist = sum->scope == QC_SCOPE_PATH ? &queue->hist[QC_HIST_POLL_COST] :
+								   &sum->handler.cost;
 	struct qc_figure median = qc_hist_percentile(hist, 50);
 	double all = 0, excess = 0;
 	unsigned int i;
@@ -118,8 +108,7 @@ static double delay_of(const struct qc_queue *queue, enum qc_delay delay)
 /* The cycles that the kernel reports as @share, and the lcore has not found. */
 static double unfound(const struct qc_queue *queue, double share)
 {
-	double found = delay_of(queue, QC_DELAY_AWAY) +
-		       delay_of(queue, QC_DELAY_STALLS) -
+	double found = delay_of(queue, QC_DELAY_AWAY) + delay_of(queue, QC_DELAY_STALLS) -
 		       delay_of(queue, QC_DELAY_INTERRUPTS);
 	double rest = (double)queue->count[QC_BUSY_CYCLES].n +
 		      (double)queue->count[QC_EMPTY_CYCLES].n;
@@ -158,8 +147,7 @@ static void doubt_lcore(struct doubt *doubt, const struct qc_snapshot *sum,
 
 	if (has_unseen_host(sum))
 		possible = fmax(possible, outlier_share(sum, queue).x * busy);
-	add_doubt(doubt, fmin(busy, possible),
-		  fmin(busy, even + fmin(late, arrivals)),
+	add_doubt(doubt, fmin(busy, possible), fmin(busy, even + fmin(late, arrivals)),
 		  timed ? HOST : HOST_OR_INTERRUPTS);
 }
 
@@ -186,16 +174,15 @@ static void doubt_polls(struct doubt *doubt, const struct qc_snapshot *sum,
 
 static void leave_cost_out(struct qc_figure *figure, const char *cause)
 {
-	const char *why = qc_phrase("over %d%% of it is not the polls' own: %s",
-				    WRONG_PERCENT, cause);
+	const char *why = qc_intern("over %d%% of it is not the polls' own: %s", WRONG_PERCENT,
+				    cause);
 	unsigned int id;
 
 	for (id = QC_FIG_CYCLES; id <= QC_FIG_P99; id++)
 		figure[id] = qc_no_figure(why);
 }
 
-void qc_disturbance_figures(struct qc_figure *figure,
-			    const struct qc_snapshot *sum,
+void qc_disturbance_figures(struct qc_figure *figure, const struct qc_snapshot *sum,
 			    const struct qc_queues *queues)
 {
 	const struct qc_queue *queue;
@@ -205,8 +192,7 @@ void qc_disturbance_figures(struct qc_figure *figure,
 	figure[QC_FIG_DISTURBED] = qc_no_figure("no poll was timed");
 	if (!figure[QC_FIG_CYCLES].measured)
 		return;
-	for (queue = queues->queue; queue < queues->queue + queues->count;
-	     queue++) {
+	for (queue = queues->queue; queue < queues->queue + queues->count; queue++) {
 		if (weight_of(sum, queue) <= 0)
 			continue;
 		busy += weight_of(sum, queue);
@@ -228,7 +214,7 @@ const char *qc_disturbed(const struct qc_figure *figure)
 
 	if (percent <= DISTURBED_PERCENT)
 		return NULL;
-	return qc_phrase(
+	return qc_intern(
 		"disturbed: up to %.0f%% of the polls' time may be the host's or an interrupt's",
 		percent);
 }

@@ -12,8 +12,7 @@
  * Fills QC_FIG_DISTURBED for @queues, which are some or all of those in @sum. A
  * cost that is known to be too high is then left out of @figure.
  */
-void qc_disturbance_figures(struct qc_figure *figure,
-			    const struct qc_snapshot *sum,
+void qc_disturbance_figures(struct qc_figure *figure, const struct qc_snapshot *sum,
 			    const struct qc_queues *queues);
 
 /* Why the cost in @figure may be set against no other, or NULL. */

@@ -32,8 +32,7 @@ static unsigned int position(const struct qc_events *events, unsigned int index)
 	return at;
 }
 
-static struct qc_event_queue *find_queue(const struct qc_events *events,
-					 unsigned int index)
+static struct qc_event_queue *find_queue(const struct qc_events *events, unsigned int index)
 {
 	unsigned int at = position(events, index);
 
@@ -42,16 +41,14 @@ static struct qc_event_queue *find_queue(const struct qc_events *events,
 	return NULL;
 }
 
-struct qc_event_queue *qc_events_queue(struct qc_events *events,
-				       unsigned int index)
+struct qc_event_queue *qc_events_queue(struct qc_events *events, unsigned int index)
 {
 	struct qc_event_queue *queue = find_queue(events, index);
 	unsigned int at = position(events, index);
 
 	if (queue)
 		return queue;
-	queue = reallocarray(events->queue, events->nr_queues + 1,
-			     sizeof(*queue));
+	queue = reallocarray(events->queue, events->nr_queues + 1, sizeof(*queue));
 	if (!queue)
 		return NULL;
 	events->queue = queue;
@@ -90,8 +87,7 @@ static bool same_list(const struct qc_events *a, const struct qc_events *b)
 	return a->count == b->count;
 }
 
-static bool went_back(const struct qc_event_queue *first,
-		      const struct qc_event_queue *last)
+static bool went_back(const struct qc_event_queue *first, const struct qc_event_queue *last)
 {
 	unsigned int i;
 
@@ -118,8 +114,7 @@ static int add_queue(struct qc_events *sums, const struct qc_event_queue *first,
 	sum->packets += last->packets - first->packets;
 	for (i = 0; i < QC_MAX_EVENTS; i++) {
 		sum->of[i].count += last->of[i].count - first->of[i].count;
-		sum->of[i].packets += last->of[i].packets -
-				      first->of[i].packets;
+		sum->of[i].packets += last->of[i].packets - first->of[i].packets;
 	}
 	return 0;
 }
@@ -131,24 +126,21 @@ int qc_events_add(struct qc_events *sum, const struct qc_snapshot *first,
 	const struct qc_events *then = &first->events, *now = &last->events;
 	unsigned int i;
 
-	if (!now->measured || !same_list(then, now) ||
-	    (sum->measured && !same_list(sum, now)))
+	if (!now->measured || !same_list(then, now) || (sum->measured && !same_list(sum, now)))
 		return 0;
 	sum->measured = true;
 	sum->covers = now->covers;
 	sum->count = now->count;
 	memcpy(sum->event, now->event, sizeof(sum->event));
 	for (i = 0; i < now->nr_queues; i++)
-		if (add_queue(sum, find_queue(then, now->queue[i].index),
-			      &now->queue[i]))
+		if (add_queue(sum, find_queue(then, now->queue[i].index), &now->queue[i]))
 			return -1;
 	return 0;
 }
 
-static struct qc_event_figure no_figure(enum qc_event_state state,
-					const char *why)
+static struct qc_event_figure no_figure(enum qc_event_state state, const char *why)
 {
-	why = qc_phrase("%s: %s", qc_event_state_names[state], qc_why(why));
+	why = qc_intern("%s: %s", qc_event_state_names[state], qc_why(why));
 	return (struct qc_event_figure){ qc_no_figure(why), .state = state };
 }
 
@@ -156,8 +148,8 @@ static struct qc_event_figure no_figure(enum qc_event_state state,
  * Each queue is scaled by itself: the events take turns differently on each
  * CPU, and pooling the counts would favour the queues with the longer turns.
  */
-static struct qc_event_figure scale(const struct qc_event_queue *queue,
-				    unsigned int nr_queues, int event)
+static struct qc_event_figure scale(const struct qc_event_queue *queue, unsigned int nr_queues,
+				    int event)
 {
 	double total = 0, seen = 0, counted = 0, all = 0;
 
@@ -169,8 +161,7 @@ static struct qc_event_figure scale(const struct qc_event_queue *queue,
 			continue;
 		counted += (double)of->packets;
 		seen += (double)queue->packets;
-		total += (double)of->count * (double)queue->packets /
-			 (double)of->packets;
+		total += (double)of->count * (double)queue->packets / (double)of->packets;
 	}
 	if (all <= 0)
 		return no_figure(QC_EVENT_NOT_COUNTED, QC_NO_PACKETS);
@@ -178,20 +169,18 @@ static struct qc_event_figure scale(const struct qc_event_queue *queue,
 		return no_figure(
 			QC_EVENT_NOT_COUNTED,
 			"it had no counter during any poll; ask for fewer events, or stop other users of perf");
-	return (struct qc_event_figure){ qc_figure(total / seen),
-					 .percent = 100 * counted / all,
+	return (struct qc_event_figure){ qc_figure(total / seen), .percent = 100 * counted / all,
 					 .scaled = counted < all };
 }
 
-struct qc_event_figure qc_events_per_packet(const struct qc_events *events,
-					    const char *name, int queue)
+struct qc_event_figure qc_events_per_packet(const struct qc_events *events, const char *name,
+					    int queue)
 {
 	int i = qc_events_find(events, name);
 	const struct qc_event_queue *one;
 
 	if (i < 0)
-		return no_figure(QC_EVENT_NOT_COUNTED,
-				 "--events did not ask for it");
+		return no_figure(QC_EVENT_NOT_COUNTED, "--events did not ask for it");
 	if (events->event[i].state != QC_EVENT_COUNTED)
 		return no_figure(events->event[i].state, events->event[i].why);
 	if (queue == QC_ALL_QUEUES)
@@ -217,8 +206,7 @@ struct qc_event_figure qc_events_ipc(const struct qc_events *events, int queue)
 	if (!cycles.value.measured)
 		return cycles;
 	if (cycles.value.x <= 0)
-		return no_figure(QC_EVENT_STUCK,
-				 "the polls seemed to take no cycles");
+		return no_figure(QC_EVENT_STUCK, "the polls seemed to take no cycles");
 	ipc.value.x /= cycles.value.x;
 	ipc.percent = fmin(ipc.percent, cycles.percent);
 	ipc.scaled |= cycles.scaled;

@@ -35,7 +35,7 @@ enum qc_event_state {
 
 extern const char *const qc_event_state_names[QC_NR_EVENT_STATES];
 
-/* Like all reasons, the strings are literals or from qc_phrase(). */
+/* Like all reasons, the strings are literals or from qc_intern(). */
 struct qc_event {
 	const char *name;
 	const char *counter; /* libpfm4's name for what is behind it, or NULL */
@@ -93,8 +93,8 @@ struct qc_event_figure {
  * Both take a row's events or an interval's, and a queue's index or
  * QC_ALL_QUEUES. An event that was not asked for is not measured.
  */
-struct qc_event_figure qc_events_per_packet(const struct qc_events *events,
-					    const char *name, int queue);
+struct qc_event_figure qc_events_per_packet(const struct qc_events *events, const char *name,
+					    int queue);
 struct qc_event_figure qc_events_ipc(const struct qc_events *events, int queue);
 
 /* Whether both events of an IPC were asked for. */
@@ -104,8 +104,7 @@ bool qc_events_have_ipc(const struct qc_events *events);
 int qc_events_find(const struct qc_events *events, const char *name);
 
 /* Finds queue @index, or adds it, which moves the others. NULL for memory. */
-struct qc_event_queue *qc_events_queue(struct qc_events *events,
-				       unsigned int index);
+struct qc_event_queue *qc_events_queue(struct qc_events *events, unsigned int index);
 
 /* @to is not freed first. Fails only for memory. */
 int qc_events_copy(struct qc_events *to, const struct qc_events *from);
@@ -113,8 +112,7 @@ void qc_events_free(struct qc_events *events);
 
 /* To and from its key in a snapshot's or a row's @json, which may lack it. */
 void qc_events_put(json_t *json, const struct qc_events *events);
-void qc_events_get(struct qc_events *events, const json_t *json,
-		   const char **bad);
+void qc_events_get(struct qc_events *events, const json_t *json, const char **bad);
 
 /* As qc_events_put(), with the figures beside the counts: for a row. */
 void qc_events_put_figures(json_t *json, const struct qc_events *events);

@@ -20,8 +20,7 @@ static json_t *list_json(const struct qc_events *events)
 
 	for (i = 0; i < events->count; i++) {
 		const struct qc_event *event = &events->event[i];
-		json_t *json = json_pack("{ss,ss}", "name", event->name,
-					 "state",
+		json_t *json = json_pack("{ss,ss}", "name", event->name, "state",
 					 qc_event_state_names[event->state]);
 
 		put_text(json, "counter", event->counter);
@@ -31,8 +30,7 @@ static json_t *list_json(const struct qc_events *events)
 	return list;
 }
 
-static json_t *queue_json(const struct qc_events *events,
-			  const struct qc_event_queue *queue)
+static json_t *queue_json(const struct qc_events *events, const struct qc_event_queue *queue)
 {
 	json_t *json = json_pack("{si,so}", "queue", queue->index, "packets",
 				 qc_json_u64(queue->packets));
@@ -42,11 +40,8 @@ static json_t *queue_json(const struct qc_events *events,
 	for (i = 0; i < events->count; i++)
 		if (queue->of[i].packets)
 			qc_json_put(counts, events->event[i].name,
-				    json_pack("{so,so}", "count",
-					      qc_json_u64(queue->of[i].count),
-					      "packets",
-					      qc_json_u64(
-						      queue->of[i].packets)));
+				    json_pack("{so,so}", "count", qc_json_u64(queue->of[i].count),
+					      "packets", qc_json_u64(queue->of[i].packets)));
 	return json;
 }
 
@@ -88,8 +83,7 @@ static void put_figures(json_t *json, const struct qc_events *events, int queue)
 	for (i = 0; i < events->count; i++) {
 		const char *name = events->event[i].name;
 
-		put_figure(json, per_packet, name,
-			   qc_events_per_packet(events, name, queue));
+		put_figure(json, per_packet, name, qc_events_per_packet(events, name, queue));
 	}
 	if (qc_events_have_ipc(events))
 		put_figure(json, json, "ipc", qc_events_ipc(events, queue));
@@ -110,27 +104,23 @@ void qc_events_put_figures(json_t *json, const struct qc_events *events)
 		put_figures(queue, events, (int)events->queue[i].index);
 }
 
-static void get_event(struct qc_events *events, const json_t *json,
-		      const char **bad)
+static void get_event(struct qc_events *events, const json_t *json, const char **bad)
 {
-	const char *name = qc_get_phrase(json, "name");
+	const char *name = qc_get_interned(json, "name");
 
-	if (!name || events->count == QC_MAX_EVENTS ||
-	    qc_events_find(events, name) >= 0) {
+	if (!name || events->count == QC_MAX_EVENTS || qc_events_find(events, name) >= 0) {
 		qc_json_refuse(bad, "list");
 		return;
 	}
 	events->event[events->count++] = (struct qc_event){
 		.name = name,
-		.counter = qc_get_phrase(json, "counter"),
-		.state = QC_JSON_GET_NAME(json, "state", qc_event_state_names,
-					  bad),
-		.why = qc_get_phrase(json, "why"),
+		.counter = qc_get_interned(json, "counter"),
+		.state = QC_JSON_GET_NAME(json, "state", qc_event_state_names, bad),
+		.why = qc_get_interned(json, "why"),
 	};
 }
 
-static void get_queue(struct qc_events *events, const json_t *json,
-		      const char **bad)
+static void get_queue(struct qc_events *events, const json_t *json, const char **bad)
 {
 	json_t *counts = qc_json_get(json, "counts", JSON_OBJECT, bad);
 	u64 index = qc_json_get_u64(json, "queue", bad);
@@ -153,8 +143,7 @@ static void get_queue(struct qc_events *events, const json_t *json,
 	}
 }
 
-void qc_events_get(struct qc_events *events, const json_t *json,
-		   const char **bad)
+void qc_events_get(struct qc_events *events, const json_t *json, const char **bad)
 {
 	json_t *array, *item;
 	size_t i;
@@ -163,7 +152,7 @@ void qc_events_get(struct qc_events *events, const json_t *json,
 		return;
 	json = qc_json_get(json, "events", JSON_OBJECT, bad);
 	events->measured = true;
-	events->covers = qc_get_phrase(json, "covers");
+	events->covers = qc_get_interned(json, "covers");
 	array = qc_json_get(json, "list", JSON_ARRAY, bad);
 	json_array_foreach(array, i, item)
 		get_event(events, item, bad);

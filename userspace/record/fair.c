@@ -12,14 +12,13 @@
 
 static bool near(struct qc_figure a, struct qc_figure b, double tolerance)
 {
-	return a.measured && b.measured &&
-	       fabs(a.x - b.x) <= tolerance * fmax(a.x, b.x);
+	return a.measured && b.measured && fabs(a.x - b.x) <= tolerance * fmax(a.x, b.x);
 }
 
 bool qc_same_machine(const struct qc_machine *a, const struct qc_machine *b)
 {
-	return qc_same_host(a, b) && !strcmp(a->cpu, b->cpu) &&
-	       a->environment == b->environment && a->exact == b->exact;
+	return qc_same_host(a, b) && !strcmp(a->cpu, b->cpu) && a->environment == b->environment &&
+	       a->exact == b->exact;
 }
 
 /* DPDK's net_ixgbe is ixgbe, and its net_virtio is virtio_net. */
@@ -35,46 +34,39 @@ static bool same_nic(const char *a, const char *b)
 
 static bool same_traffic(const struct qc_row *a, const struct qc_row *b)
 {
-	return a->traffic.measured && b->traffic.measured &&
-	       a->traffic.n == b->traffic.n;
+	return a->traffic.measured && b->traffic.measured && a->traffic.n == b->traffic.n;
 }
 
 static const char *load_differs(const struct qc_row *a, const struct qc_row *b)
 {
-	struct qc_figure x = a->figure[QC_FIG_FRAME],
-			 y = b->figure[QC_FIG_FRAME];
+	struct qc_figure x = a->figure[QC_FIG_FRAME], y = b->figure[QC_FIG_FRAME];
 
 	if (!near(x, y, FRAME_TOLERANCE))
 		return x.measured && y.measured ?
-			       qc_phrase("the frame size differs (%.0f and %.0f bytes)",
-					 x.x, y.x) :
+			       qc_intern("the frame size differs (%.0f and %.0f bytes)", x.x, y.x) :
 			       "a frame size is not known";
 	x = a->figure[QC_FIG_OFFERED];
 	y = b->figure[QC_FIG_OFFERED];
-	if (same_traffic(a, b) || (a->saturated && b->saturated) ||
-	    near(x, y, LOAD_TOLERANCE))
+	if (same_traffic(a, b) || (a->saturated && b->saturated) || near(x, y, LOAD_TOLERANCE))
 		return NULL;
 	if (!x.measured || !y.measured)
 		return "an offered load is not known";
-	return qc_phrase("the offered load differs (%.0f and %.0f packets/s)",
-			 x.x, y.x);
+	return qc_intern("the offered load differs (%.0f and %.0f packets/s)", x.x, y.x);
 }
 
 const char *qc_not_comparable(const struct qc_row *a, const struct qc_row *b)
 {
-	if (!a->figure[QC_FIG_CYCLES].measured ||
-	    !b->figure[QC_FIG_CYCLES].measured)
+	if (!a->figure[QC_FIG_CYCLES].measured || !b->figure[QC_FIG_CYCLES].measured)
 		return "a cost was not measured";
 	if (a->scope != b->scope)
 		return "the scope differs (a whole path and a handler alone)";
 	if (strcmp(a->handler, b->handler) != 0)
-		return qc_phrase("the handler differs (%s and %s)",
-				 qc_row_handler(a), qc_row_handler(b));
+		return qc_intern("the handler differs (%s and %s)", qc_row_handler(a),
+				 qc_row_handler(b));
 	if (!qc_same_machine(&a->machine, &b->machine))
 		return "the machine differs";
 	if (!same_nic(a->port.driver, b->port.driver))
-		return qc_phrase("the NIC differs (%s and %s)", a->port.driver,
-				 b->port.driver);
+		return qc_intern("the NIC differs (%s and %s)", a->port.driver, b->port.driver);
 	if (a->incomplete || b->incomplete)
 		return "a row is incomplete";
 	if (qc_disturbed(a->figure) || qc_disturbed(b->figure))
@@ -82,8 +74,7 @@ const char *qc_not_comparable(const struct qc_row *a, const struct qc_row *b)
 	return load_differs(a, b);
 }
 
-struct qc_figure qc_cost_ratio(const struct qc_row *row,
-			       const struct qc_row *base)
+struct qc_figure qc_cost_ratio(const struct qc_row *row, const struct qc_row *base)
 {
 	const char *why = qc_not_comparable(row, base);
 
@@ -91,8 +82,7 @@ struct qc_figure qc_cost_ratio(const struct qc_row *row,
 		return qc_no_figure(why);
 	if (base->figure[QC_FIG_CYCLES].x <= 0)
 		return qc_no_figure("the cost to divide by is 0");
-	return qc_figure(row->figure[QC_FIG_CYCLES].x /
-			 base->figure[QC_FIG_CYCLES].x);
+	return qc_figure(row->figure[QC_FIG_CYCLES].x / base->figure[QC_FIG_CYCLES].x);
 }
 
 static bool has_whole_path(const struct qc_rows *rows)
@@ -157,15 +147,12 @@ enum qc_digests qc_compare_digests(const struct qc_rows *rows)
 			return QC_DIGESTS_UNKNOWN;
 		if (!first)
 			first = row;
-		else if (!same_traffic(first, row) ||
-			 strcmp(first->handler, row->handler) != 0 ||
-			 !near(first->figure[QC_FIG_PACKETS],
-			       row->figure[QC_FIG_PACKETS], 0))
+		else if (!same_traffic(first, row) || strcmp(first->handler, row->handler) != 0 ||
+			 !near(first->figure[QC_FIG_PACKETS], row->figure[QC_FIG_PACKETS], 0))
 			return QC_DIGESTS_UNKNOWN;
 		else if (verdict != QC_DIGESTS_DIFFER)
-			verdict = first->digest.n == row->digest.n ?
-					  QC_DIGESTS_EQUAL :
-					  QC_DIGESTS_DIFFER;
+			verdict = first->digest.n == row->digest.n ? QC_DIGESTS_EQUAL :
+								     QC_DIGESTS_DIFFER;
 	}
 	return verdict;
 }
@@ -193,8 +180,7 @@ static const char *why_left_out(const struct qc_row *run)
 	return cost.measured ? qc_disturbed(run->figure) : qc_why(cost.why);
 }
 
-static void fill_spread(struct qc_row *row, const struct qc_row *runs,
-			unsigned int count)
+static void fill_spread(struct qc_row *row, const struct qc_row *runs, unsigned int count)
 {
 	struct qc_figure *figure = row->figure;
 	unsigned int i;
@@ -204,11 +190,9 @@ static void fill_spread(struct qc_row *row, const struct qc_row *runs,
 	figure[QC_FIG_CYCLES_MAX] = runs[count - 1].figure[QC_FIG_CYCLES];
 	figure[QC_FIG_SPREAD] = qc_no_figure("the median cost is 0");
 	if (figure[QC_FIG_CYCLES].x > 0)
-		figure[QC_FIG_SPREAD] =
-			qc_figure(100 *
-				  (figure[QC_FIG_CYCLES_MAX].x -
-				   figure[QC_FIG_CYCLES_MIN].x) /
-				  figure[QC_FIG_CYCLES].x);
+		figure[QC_FIG_SPREAD] = qc_figure(
+			100 * (figure[QC_FIG_CYCLES_MAX].x - figure[QC_FIG_CYCLES_MIN].x) /
+			figure[QC_FIG_CYCLES].x);
 
 	for (i = 0; i < count; i++) {
 		const struct qc_figure *other = runs[i].figure;
@@ -217,9 +201,7 @@ static void fill_spread(struct qc_row *row, const struct qc_row *runs,
 			qc_row_note(row, "another run had drops");
 		if (row->traffic.measured &&
 		    !near(other[QC_FIG_PACKETS], figure[QC_FIG_PACKETS], 0))
-			qc_row_note(
-				row,
-				"the runs did not all count the same number of packets");
+			qc_row_note(row, "the runs did not all count the same number of packets");
 	}
 }
 
@@ -236,8 +218,7 @@ void qc_row_of_runs(struct qc_row *row, struct qc_row *runs, unsigned int count)
 	if (good > 1)
 		fill_spread(row, runs, good);
 	if (good && good < count)
-		qc_row_note(row, qc_phrase("%u of %u runs left out: %s",
-					   count - good, count,
+		qc_row_note(row, qc_intern("%u of %u runs left out: %s", count - good, count,
 					   why_left_out(&runs[good])));
 	for (i = 0; i < count; i++)
 		if (i != median)
@@ -249,30 +230,24 @@ static double drop_percent(const struct qc_row *row)
 {
 	double drops = row->figure[QC_FIG_DROPS].x;
 
-	return drops > 0 ?
-		       100 * drops / (drops + row->figure[QC_FIG_PACKETS].x) :
-		       0;
+	return drops > 0 ? 100 * drops / (drops + row->figure[QC_FIG_PACKETS].x) : 0;
 }
 
-static const char *find_regression(const struct qc_row *a,
-				   const struct qc_row *b, double threshold)
+static const char *find_regression(const struct qc_row *a, const struct qc_row *b, double threshold)
 {
-	double before = a->figure[QC_FIG_CYCLES].x,
-	       after = b->figure[QC_FIG_CYCLES].x;
+	double before = a->figure[QC_FIG_CYCLES].x, after = b->figure[QC_FIG_CYCLES].x;
 
 	if (after - before > before * threshold / 100)
-		return qc_phrase(
-			"cycles per packet rose from %.1f to %.1f, by more than %g%%",
-			before, after, threshold);
-	if (a->figure[QC_FIG_DROPS].measured &&
-	    drop_percent(b) - drop_percent(a) > threshold)
-		return qc_phrase("drops rose from %.1f%% to %.1f%% of the load",
-				 drop_percent(a), drop_percent(b));
+		return qc_intern("cycles per packet rose from %.1f to %.1f, by more than %g%%",
+				 before, after, threshold);
+	if (a->figure[QC_FIG_DROPS].measured && drop_percent(b) - drop_percent(a) > threshold)
+		return qc_intern("drops rose from %.1f%% to %.1f%% of the load", drop_percent(a),
+				 drop_percent(b));
 	return NULL;
 }
 
-void qc_diff_rows(struct qc_diff *diff, const struct qc_rows *a,
-		  const struct qc_rows *b, struct qc_figure threshold)
+void qc_diff_rows(struct qc_diff *diff, const struct qc_rows *a, const struct qc_rows *b,
+		  struct qc_figure threshold)
 {
 	unsigned int i;
 
@@ -288,8 +263,7 @@ void qc_diff_rows(struct qc_diff *diff, const struct qc_rows *a,
 			continue;
 		pair.not_comparable = qc_not_comparable(pair.a, pair.b);
 		if (threshold.measured && !pair.not_comparable)
-			pair.regression = find_regression(pair.a, pair.b,
-							  threshold.x);
+			pair.regression = find_regression(pair.a, pair.b, threshold.x);
 		diff->comparable += !pair.not_comparable;
 		diff->regressions += !!pair.regression;
 		diff->pair[diff->count++] = pair;

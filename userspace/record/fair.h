@@ -12,8 +12,7 @@ bool qc_same_machine(const struct qc_machine *a, const struct qc_machine *b);
 const char *qc_not_comparable(const struct qc_row *a, const struct qc_row *b);
 
 /* The cost of @row over that of @base; not measured unless comparable. */
-struct qc_figure qc_cost_ratio(const struct qc_row *row,
-			       const struct qc_row *base);
+struct qc_figure qc_cost_ratio(const struct qc_row *row, const struct qc_row *base);
 
 /*
  * For a table of paths. Beside a whole path, a row that has only its handler
@@ -33,8 +32,7 @@ enum qc_digests qc_compare_digests(const struct qc_rows *rows);
  * Makes @row of @count runs of one measurement, and frees them. It is the run
  * with the median cost, so its counts and digest are those of a single run.
  */
-void qc_row_of_runs(struct qc_row *row, struct qc_row *runs,
-		    unsigned int count);
+void qc_row_of_runs(struct qc_row *row, struct qc_row *runs, unsigned int count);
 
 /* One row of a diff's first input against its fellow in the second. */
 struct qc_pair {
@@ -57,7 +55,7 @@ struct qc_diff {
  * Pairs rows by path; two single rows pair whatever their paths. Only with a
  * @threshold, in percent, can a pair be a regression.
  */
-void qc_diff_rows(struct qc_diff *diff, const struct qc_rows *a,
-		  const struct qc_rows *b, struct qc_figure threshold);
+void qc_diff_rows(struct qc_diff *diff, const struct qc_rows *a, const struct qc_rows *b,
+		  struct qc_figure threshold);
 
 #endif /* QC_RECORD_FAIR_H */

@@ -13,13 +13,11 @@
 
 static bool same_cpu(const struct qc_queue *a, const struct qc_queue *b)
 {
-	return a == b ||
-	       (a->gauge[QC_CPU].measured && b->gauge[QC_CPU].measured &&
-		a->gauge[QC_CPU].n == b->gauge[QC_CPU].n);
+	return a == b || (a->gauge[QC_CPU].measured && b->gauge[QC_CPU].measured &&
+			  a->gauge[QC_CPU].n == b->gauge[QC_CPU].n);
 }
 
-static double cycles_beside(const struct qc_queues *queues,
-			    const struct qc_queue *queue)
+static double cycles_beside(const struct qc_queues *queues, const struct qc_queue *queue)
 {
 	double cycles = 0;
 	unsigned int i;
@@ -28,8 +26,7 @@ static double cycles_beside(const struct qc_queues *queues,
 		const struct qc_value *count = queues->queue[i].count;
 
 		if (same_cpu(queue, &queues->queue[i]))
-			cycles += (double)(count[QC_BUSY_CYCLES].n +
-					   count[QC_PROBE_CYCLES].n);
+			cycles += (double)(count[QC_BUSY_CYCLES].n + count[QC_PROBE_CYCLES].n);
 	}
 	return cycles;
 }
@@ -39,21 +36,15 @@ static double share(const struct qc_snapshot *sum, const struct qc_queue *queue)
 {
 	double ticks = qc_seconds(sum->clock_ns) * 1e3 * (double)sum->tsc_khz.n;
 
-	return fmin((cycles_beside(&sum->rx, queue) +
-		     cycles_beside(&sum->tx, queue)) /
-			    ticks,
-		    1);
+	return fmin((cycles_beside(&sum->rx, queue) + cycles_beside(&sum->tx, queue)) / ticks, 1);
 }
 
-static const char *why_unknown(const struct qc_live *live,
-			       const struct qc_snapshot *sum)
+static const char *why_unknown(const struct qc_live *live, const struct qc_snapshot *sum)
 {
 	const struct qc_figure *all = live->line->figure;
-	const struct qc_queue *backlog = qc_queues_find(&sum->aside,
-							QC_BACKLOG);
+	const struct qc_queue *backlog = qc_queues_find(&sum->aside, QC_BACKLOG);
 
-	if (qc_queues_total(&sum->rx, QC_RPS_POLLS).n ||
-	    (backlog && backlog->count[QC_PACKETS].n))
+	if (qc_queues_total(&sum->rx, QC_RPS_POLLS).n || (backlog && backlog->count[QC_PACKETS].n))
 		return "work is left to the backlog, maybe on other CPUs";
 	if (!all[QC_LIVE_LOAD].measured)
 		return qc_why(all[QC_LIVE_LOAD].why);
@@ -75,8 +66,7 @@ static struct qc_figure scale(const struct qc_live_line *line, double used)
 	return qc_figure(pps.x / used);
 }
 
-struct qc_figure qc_headroom(struct qc_live *live,
-			     const struct qc_snapshot *sum)
+struct qc_figure qc_headroom(struct qc_live *live, const struct qc_snapshot *sum)
 {
 	const char *why = why_unknown(live, sum);
 	struct qc_figure first = qc_no_figure(why);

@@ -9,7 +9,6 @@
  * Fills QC_LIVE_LIMIT in the lines of @live, whose step is @sum, for traffic
  * that grows with its mix unchanged. Returns the CPU that would be full first.
  */
-struct qc_figure qc_headroom(struct qc_live *live,
-			     const struct qc_snapshot *sum);
+struct qc_figure qc_headroom(struct qc_live *live, const struct qc_snapshot *sum);
 
 #endif /* QC_RECORD_HEADROOM_H */

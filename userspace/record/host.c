@@ -50,8 +50,7 @@ static bool own_key(char key[QC_HOST_KEY_SIZE])
 	if (*key)
 		return true;
 	if (qc_file_read("/proc/sys/kernel/random/boot_id", id, sizeof(id)))
-		snprintf(id, sizeof(id), "%x %x %x", arc4random(), arc4random(),
-			 arc4random());
+		snprintf(id, sizeof(id), "%x %x %x", arc4random(), arc4random(), arc4random());
 	hash(key, KEY_DIGITS, id, "qcycles");
 	return false;
 }
@@ -65,14 +64,12 @@ bool qc_is_pseudonym(const char *host)
 {
 	const char *digits = strchr(host, ':');
 
-	return (is_by(host, BY_MACHINE) || is_by(host, BY_BOOT) ||
-		is_by(host, BY_READER)) &&
+	return (is_by(host, BY_MACHINE) || is_by(host, BY_BOOT) || is_by(host, BY_READER)) &&
 	       strspn(digits + 1, HEX) == NAME_DIGITS;
 }
 
 /* A file without a key is of this machine if it has this machine's name. */
-void qc_host_pseudonym(char pseudonym[QC_NAME_SIZE], const char *host,
-		       const char *key)
+void qc_host_pseudonym(char pseudonym[QC_NAME_SIZE], const char *host, const char *key)
 {
 	char own[QC_HOST_KEY_SIZE], digits[NAME_DIGITS + 1], name[QC_NAME_SIZE];
 	const char *maker = BY_MACHINE;
@@ -106,8 +103,7 @@ void qc_hide_own_host(struct qc_machine *machine)
 	qc_host_pseudonym(pseudonym, machine->host, machine->host_key);
 	QC_TEXT_SET(machine->host, pseudonym);
 	machine->host_key[0] = '\0';
-	if (!*pseudonym ||
-	    qc_file_read("/sys/class/dmi/id/product_uuid", uuid, sizeof(uuid)))
+	if (!*pseudonym || qc_file_read("/sys/class/dmi/id/product_uuid", uuid, sizeof(uuid)))
 		return;
 	own_key(key);
 	hash(board, BOARD_DIGITS, key, uuid);
@@ -129,8 +125,7 @@ bool qc_same_host(const struct qc_machine *a, const struct qc_machine *b)
 	return length == strcspn(other, ".") && !strncmp(one, other, length);
 }
 
-const char *qc_host_doubt(const struct qc_machine *a,
-			  const struct qc_machine *b)
+const char *qc_host_doubt(const struct qc_machine *a, const struct qc_machine *b)
 {
 	if (qc_same_host(a, b))
 		return NULL;

@@ -1,33 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/clock.h"
 #include "base/text.h"
+#include "record/indicators.h"
 #include "record/interval.h"
-#include "record/signs.h"
 
 /* Above gigabit line rate; faster NICs have wider counters. */
 #define MAX_32BIT_DROPS_PER_SECOND 2e6
 
 /* Once a sum is not measured, and so has a reason, it stays that way. */
-static void add_value(struct qc_value *sum, struct qc_value first,
-		      struct qc_value last)
+static void add_value(struct qc_value *sum, struct qc_value first, struct qc_value last)
 {
 	if (sum->why)
 		return;
 	if (first.measured && last.measured)
 		*sum = qc_value(sum->n + last.n - first.n);
 	else
-		*sum = qc_no_value(
-			qc_why(last.measured ? first.why : last.why));
+		*sum = qc_no_value(qc_why(last.measured ? first.why : last.why));
 }
 
-static void add_hist(struct qc_hist *sum, const struct qc_hist *first,
-		     const struct qc_hist *last)
+static void add_hist(struct qc_hist *sum, const struct qc_hist *first, const struct qc_hist *last)
 {
 	unsigned int i;
 
 	for (i = 0; i < QC_HIST_BUCKETS; i++)
-		sum->bucket[i] += last->bucket[i] -
-				  (first ? first->bucket[i] : 0);
+		sum->bucket[i] += last->bucket[i] - (first ? first->bucket[i] : 0);
 }
 
 /* Sources list every queue that has counted, so a new one started at 0. */
@@ -38,14 +34,11 @@ static void add_queue(struct qc_queue *sum, const struct qc_queue *first,
 
 	add_value(&sum->timed, first ? first->timed : qc_value(0), last->timed);
 	for (i = 0; i < QC_NR_COUNTERS; i++)
-		add_value(&sum->count[i], first ? first->count[i] : qc_value(0),
-			  last->count[i]);
+		add_value(&sum->count[i], first ? first->count[i] : qc_value(0), last->count[i]);
 	for (i = 0; i < QC_NR_DELAYS; i++)
-		add_value(&sum->delay[i], first ? first->delay[i] : qc_value(0),
-			  last->delay[i]);
+		add_value(&sum->delay[i], first ? first->delay[i] : qc_value(0), last->delay[i]);
 	for (i = 0; i < QC_NR_HISTS; i++)
-		add_hist(&sum->hist[i], first ? &first->hist[i] : NULL,
-			 &last->hist[i]);
+		add_hist(&sum->hist[i], first ? &first->hist[i] : NULL, &last->hist[i]);
 	memcpy(sum->gauge, last->gauge, sizeof(sum->gauge));
 }
 
@@ -66,19 +59,16 @@ static int add_queues(struct qc_queues *sums, const struct qc_queues *first,
 }
 
 /* A counter that fell has wrapped only if the wire could have done that. */
-static bool drop_rise(const struct qc_stat *first, const struct qc_stat *last,
-		      u64 ns, u64 *rise)
+static bool drop_rise(const struct qc_stat *first, const struct qc_stat *last, u64 ns, u64 *rise)
 {
 	*rise = last->n - first->n;
 	if (last->n >= first->n)
 		return true;
 	*rise = (u32)*rise;
-	return last->wraps32 && (double)*rise < MAX_32BIT_DROPS_PER_SECOND *
-							(qc_seconds(ns) + 1);
+	return last->wraps32 && (double)*rise < MAX_32BIT_DROPS_PER_SECOND * (qc_seconds(ns) + 1);
 }
 
-static int add_drops(struct qc_interval *interval,
-		     const struct qc_snapshot *first,
+static int add_drops(struct qc_interval *interval, const struct qc_snapshot *first,
 		     const struct qc_snapshot *last)
 {
 	struct qc_stats *sums = &interval->sum.drops;
@@ -92,11 +82,8 @@ static int add_drops(struct qc_interval *interval,
 		struct qc_stat *then = qc_stats_find(&first->drops, now->name);
 		struct qc_stat *sum = qc_stats_find(sums, now->name);
 
-		if (!then ||
-		    !drop_rise(then, now, last->clock_ns - first->clock_ns,
-			       &rise))
-			interval->drops_broken = qc_phrase("%s was reset",
-							   now->name);
+		if (!then || !drop_rise(then, now, last->clock_ns - first->clock_ns, &rise))
+			interval->drops_broken = qc_intern("%s was reset", now->name);
 		else if (sum)
 			sum->n += rise;
 		else if (!qc_stats_add(sums, now->name, rise))
@@ -117,8 +104,7 @@ static void add_handler(struct qc_handler *sum, const struct qc_handler *first,
 	add_hist(&sum->cost, &first->cost, &last->cost);
 }
 
-static void take_identity(struct qc_snapshot *sum,
-			  const struct qc_snapshot *last)
+static void take_identity(struct qc_snapshot *sum, const struct qc_snapshot *last)
 {
 	sum->machine = last->machine;
 	sum->port = last->port;
@@ -133,14 +119,12 @@ static void take_identity(struct qc_snapshot *sum,
 
 static bool same_work(const struct qc_snapshot *a, const struct qc_snapshot *b)
 {
-	return a->source == b->source && a->path == b->path &&
-	       a->scope == b->scope && a->estimated == b->estimated &&
-	       !strcmp(a->handler.name, b->handler.name);
+	return a->source == b->source && a->path == b->path && a->scope == b->scope &&
+	       a->estimated == b->estimated && !strcmp(a->handler.name, b->handler.name);
 }
 
 /* A row is of one path and handler: the first that had packets. */
-static const char *choose_work(struct qc_interval *interval,
-			       const struct qc_snapshot *last)
+static const char *choose_work(struct qc_interval *interval, const struct qc_snapshot *last)
 {
 	struct qc_snapshot *sum = &interval->sum;
 
@@ -155,8 +139,7 @@ static const char *choose_work(struct qc_interval *interval,
 	return NULL;
 }
 
-int qc_interval_add(struct qc_interval *interval,
-		    const struct qc_snapshot *first,
+int qc_interval_add(struct qc_interval *interval, const struct qc_snapshot *first,
 		    const struct qc_snapshot *last, struct qc_error *err)
 {
 	const char *fault = qc_step_fault(first, last);
@@ -179,17 +162,15 @@ int qc_interval_add(struct qc_interval *interval,
 	sum->clock_ns += last->clock_ns - first->clock_ns;
 	sum->skew += first->skew + last->skew;
 	add_value(&sum->received, first->received, last->received);
-	add_value(&sum->received_bytes, first->received_bytes,
-		  last->received_bytes);
+	add_value(&sum->received_bytes, first->received_bytes, last->received_bytes);
 	add_handler(&sum->handler, &first->handler, &last->handler);
 	if (add_queues(&sum->rx, &first->rx, &last->rx) ||
 	    add_queues(&sum->tx, &first->tx, &last->tx) ||
 	    add_queues(&sum->aside, &first->aside, &last->aside) ||
 	    qc_cpus_add(&sum->cpus, &first->cpus, &last->cpus) ||
 	    add_drops(interval, first, last) ||
-	    qc_signs_add(&sum->nic, &first->nic, &last->nic) ||
-	    qc_ledger_add(&sum->ledger, first, last) ||
-	    qc_events_add(&sum->events, first, last) ||
+	    qc_indicators_add(&sum->nic, &first->nic, &last->nic) ||
+	    qc_ledger_add(&sum->ledger, first, last) || qc_events_add(&sum->events, first, last) ||
 	    qc_platform_add(&sum->platform, first, last))
 		return qc_no_memory(err);
 	return 0;

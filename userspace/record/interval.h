@@ -26,12 +26,10 @@ struct qc_interval {
 };
 
 /* Why @first may not be subtracted from @last, or NULL if it may. */
-const char *qc_step_fault(const struct qc_snapshot *first,
-			  const struct qc_snapshot *last);
+const char *qc_step_fault(const struct qc_snapshot *first, const struct qc_snapshot *last);
 
 /* Fails only for memory. */
-int qc_interval_add(struct qc_interval *interval,
-		    const struct qc_snapshot *first,
+int qc_interval_add(struct qc_interval *interval, const struct qc_snapshot *first,
 		    const struct qc_snapshot *last, struct qc_error *err);
 void qc_interval_free(struct qc_interval *interval);
 

@@ -36,20 +36,16 @@ const char *const qc_loss_kind_names[QC_NR_LOSS_KINDS] = {
 const char *qc_place_title(enum qc_place place)
 {
 	static const char *const titles[QC_NR_PLACES] = {
-		[QC_AT_FILTER] = "NIC filter",
-		[QC_AT_NIC_BUFFER] = "NIC buffer",
-		[QC_AT_NIC] = "NIC or ring",
-		[QC_AT_XDP] = "XDP",
-		[QC_AT_HOOK] = "kernel hook",
-		[QC_AT_PACKET_SOCKET] = "packet socket",
+		[QC_AT_FILTER] = "NIC filter",	   [QC_AT_NIC_BUFFER] = "NIC buffer",
+		[QC_AT_NIC] = "NIC or ring",	   [QC_AT_XDP] = "XDP",
+		[QC_AT_HOOK] = "kernel hook",	   [QC_AT_PACKET_SOCKET] = "packet socket",
 		[QC_AT_UDP_SOCKET] = "UDP socket",
 	};
 
 	return titles[place] ?: qc_place_names[place];
 }
 
-struct qc_loss *qc_ledger_insert(struct qc_ledger *ledger,
-				 const struct qc_loss *loss)
+struct qc_loss *qc_ledger_insert(struct qc_ledger *ledger, const struct qc_loss *loss)
 {
 	unsigned int at = ledger->count;
 	struct qc_loss *line;
@@ -68,15 +64,13 @@ struct qc_loss *qc_ledger_insert(struct qc_ledger *ledger,
 	return line;
 }
 
-struct qc_loss *qc_ledger_find(const struct qc_ledger *ledger,
-			       const struct qc_loss *like)
+struct qc_loss *qc_ledger_find(const struct qc_ledger *ledger, const struct qc_loss *like)
 {
 	struct qc_loss *loss;
 
 	qc_for_each_loss(loss, ledger)
 		if (loss->place == like->place && loss->kind == like->kind &&
-		    loss->inode == like->inode &&
-		    loss->queue.n == like->queue.n &&
+		    loss->inode == like->inode && loss->queue.n == like->queue.n &&
 		    !strcmp(loss->name, like->name))
 			return loss;
 	return NULL;
@@ -89,16 +83,13 @@ void qc_ledger_free(struct qc_ledger *ledger)
 }
 
 /* These come into being at 0. Any other new line may have counted before. */
-static bool starts_at_zero(const struct qc_loss *loss,
-			   const struct qc_ledger *before)
+static bool starts_at_zero(const struct qc_loss *loss, const struct qc_ledger *before)
 {
-	return !before->unseen[loss->place] &&
-	       (loss->kind == QC_PART || loss->place >= QC_AT_HOOK);
+	return !before->unseen[loss->place] && (loss->kind == QC_PART || loss->place >= QC_AT_HOOK);
 }
 
 /* @loss comes with its latest total, and leaves with its rise. */
-static void subtract(struct qc_loss *loss, const struct qc_ledger *before,
-		     u64 ns)
+static void subtract(struct qc_loss *loss, const struct qc_ledger *before, u64 ns)
 {
 	const struct qc_loss *then = qc_ledger_find(before, loss);
 	u32 wrapped;
@@ -113,8 +104,7 @@ static void subtract(struct qc_loss *loss, const struct qc_ledger *before,
 	wrapped = loss->n.n - then->n.n;
 	if (loss->n.n >= then->n.n) {
 		loss->n.n -= then->n.n;
-	} else if (loss->wraps32 &&
-		   wrapped < MAX_WRAPPED_PER_SECOND * (qc_seconds(ns) + 1)) {
+	} else if (loss->wraps32 && wrapped < MAX_WRAPPED_PER_SECOND * (qc_seconds(ns) + 1)) {
 		loss->n.n = wrapped;
 	} else {
 		/* A sum over queues or CPUs also falls when one goes away. */
@@ -123,15 +113,13 @@ static void subtract(struct qc_loss *loss, const struct qc_ledger *before,
 	}
 }
 
-static bool is_gone_and_idle(const struct qc_loss *loss,
-			     const struct qc_ledger *now)
+static bool is_gone_and_idle(const struct qc_loss *loss, const struct qc_ledger *now)
 {
 	return loss->inode && !loss->n.n && !qc_ledger_find(now, loss);
 }
 
 /* Sockets come and go, and a long interval must not grow with them. */
-static void forget_idle_sockets(struct qc_ledger *sum,
-				const struct qc_ledger *now)
+static void forget_idle_sockets(struct qc_ledger *sum, const struct qc_ledger *now)
 {
 	struct qc_loss *loss;
 	unsigned int kept = 0;
@@ -169,8 +157,7 @@ static void add_dropped(struct qc_ledger *sum, const struct qc_ledger *first,
 	else if (last->dropped.n < first->dropped.n)
 		sum->dropped = qc_no_value("rx_dropped was reset");
 	else
-		sum->dropped = qc_value(sum->dropped.n + last->dropped.n -
-					first->dropped.n);
+		sum->dropped = qc_value(sum->dropped.n + last->dropped.n - first->dropped.n);
 	sum->skew = last->skew;
 }
 

@@ -101,8 +101,7 @@ struct qc_ledger {
 };
 
 #define qc_for_each_loss(loss, ledger) \
-	for ((loss) = (ledger)->line;  \
-	     (loss) != (ledger)->line + (ledger)->count; (loss)++)
+	for ((loss) = (ledger)->line; (loss) != (ledger)->line + (ledger)->count; (loss)++)
 
 /**
  * struct qc_loss_totals - no packet is in one of these twice
@@ -127,12 +126,11 @@ struct qc_loss_totals {
 struct qc_loss_totals qc_ledger_totals(const struct qc_ledger *ledger);
 
 /* The sum of the lines of one @kind at @place; not measured if there is none. */
-struct qc_value qc_ledger_at(const struct qc_ledger *ledger,
-			     enum qc_place place, enum qc_loss_kind kind);
+struct qc_value qc_ledger_at(const struct qc_ledger *ledger, enum qc_place place,
+			     enum qc_loss_kind kind);
 
 /* What queue @index lost, where the driver counts that. */
-struct qc_value qc_ledger_queue(const struct qc_ledger *ledger,
-				unsigned int index);
+struct qc_value qc_ledger_queue(const struct qc_ledger *ledger, unsigned int index);
 
 /* "NIC buffer", for a sentence or a table. */
 const char *qc_place_title(enum qc_place place);
@@ -141,16 +139,13 @@ const char *qc_place_title(enum qc_place place);
  * Adds a copy of @loss after the other lines of its place, which moves the rest.
  * NULL if memory or QC_MAX_LOSSES has run out.
  */
-struct qc_loss *qc_ledger_insert(struct qc_ledger *ledger,
-				 const struct qc_loss *loss);
-struct qc_loss *qc_ledger_find(const struct qc_ledger *ledger,
-			       const struct qc_loss *like);
+struct qc_loss *qc_ledger_insert(struct qc_ledger *ledger, const struct qc_loss *loss);
+struct qc_loss *qc_ledger_find(const struct qc_ledger *ledger, const struct qc_loss *like);
 void qc_ledger_free(struct qc_ledger *ledger);
 
 /* To and from its key in a snapshot's @json, which may lack it. */
 void qc_ledger_put(json_t *json, const struct qc_ledger *ledger);
-void qc_ledger_get(struct qc_ledger *ledger, const json_t *json,
-		   const char **bad);
+void qc_ledger_get(struct qc_ledger *ledger, const json_t *json, const char **bad);
 
 /* An interval's ledger with its totals, for a command's --json. */
 json_t *qc_ledger_json(const struct qc_ledger *ledger);

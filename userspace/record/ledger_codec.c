@@ -21,10 +21,8 @@ static const struct {
 
 static json_t *line_json(const struct qc_loss *loss, bool stored)
 {
-	json_t *json = json_pack("{ss,ss,ss}", "place",
-				 qc_place_names[loss->place], "kind",
-				 qc_loss_kind_names[loss->kind], "name",
-				 loss->name);
+	json_t *json = json_pack("{ss,ss,ss}", "place", qc_place_names[loss->place], "kind",
+				 qc_loss_kind_names[loss->kind], "name", loss->name);
 	size_t i;
 
 	qc_put_value(json, "count", loss->n);
@@ -37,8 +35,7 @@ static json_t *line_json(const struct qc_loss *loss, bool stored)
 	if (loss->process[0])
 		qc_json_put(json, "process", json_string(loss->process));
 	for (i = 0; i < QC_ARRAY_SIZE(flags); i++) {
-		bool set =
-			*(const bool *)((const char *)loss + flags[i].offset);
+		bool set = *(const bool *)((const char *)loss + flags[i].offset);
 
 		if (stored ? set : flags[i].shown)
 			qc_json_put(json, flags[i].key, json_boolean(set));
@@ -56,8 +53,7 @@ static void put_lines(json_t *json, const struct qc_ledger *ledger, bool stored)
 		qc_json_append(lines, line_json(loss, stored));
 	for (i = 0; i < QC_NR_PLACES; i++)
 		if (ledger->unseen[i])
-			qc_json_put(unseen, qc_place_names[i],
-				    json_string(ledger->unseen[i]));
+			qc_json_put(unseen, qc_place_names[i], json_string(ledger->unseen[i]));
 	qc_json_put(json, "lines", lines);
 	qc_json_put(json, "unseen", unseen);
 }
@@ -91,18 +87,16 @@ json_t *qc_ledger_json(const struct qc_ledger *ledger)
 	return json;
 }
 
-static int find_name(const json_t *json, const char *key,
-		     const char *const *names, size_t count, const char **bad)
+static int find_name(const json_t *json, const char *key, const char *const *names, size_t count,
+		     const char **bad)
 {
 	return qc_name_index(names, count, qc_json_get_text(json, key, bad));
 }
 
-static void get_line(struct qc_ledger *ledger, const json_t *json,
-		     const char **bad)
+static void get_line(struct qc_ledger *ledger, const json_t *json, const char **bad)
 {
 	int place = find_name(json, "place", qc_place_names, QC_NR_PLACES, bad);
-	int kind = find_name(json, "kind", qc_loss_kind_names, QC_NR_LOSS_KINDS,
-			     bad);
+	int kind = find_name(json, "kind", qc_loss_kind_names, QC_NR_LOSS_KINDS, bad);
 	struct qc_loss loss = { .place = place, .kind = kind };
 	size_t i;
 
@@ -123,8 +117,7 @@ static void get_line(struct qc_ledger *ledger, const json_t *json,
 		qc_json_refuse(bad, "lines");
 }
 
-void qc_ledger_get(struct qc_ledger *ledger, const json_t *json,
-		   const char **bad)
+void qc_ledger_get(struct qc_ledger *ledger, const json_t *json, const char **bad)
 {
 	json_t *lines, *line;
 	size_t i;
@@ -136,9 +129,8 @@ void qc_ledger_get(struct qc_ledger *ledger, const json_t *json,
 	json_array_foreach(lines, i, line)
 		get_line(ledger, line, bad);
 	for (i = 0; i < QC_NR_PLACES; i++)
-		ledger->unseen[i] =
-			qc_get_phrase(json_object_get(json, "unseen"),
-				      qc_place_names[i]);
+		ledger->unseen[i] = qc_get_interned(json_object_get(json, "unseen"),
+						    qc_place_names[i]);
 	ledger->dropped = qc_get_value(json, "dropped", bad);
 	ledger->skew = qc_get_value(json, "skew", bad).n;
 	ledger->measured = true;

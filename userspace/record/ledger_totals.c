@@ -2,8 +2,8 @@
 /* Adding a ledger up, with no packet in a total twice. */
 #include "record/ledger.h"
 
-struct qc_value qc_ledger_at(const struct qc_ledger *ledger,
-			     enum qc_place place, enum qc_loss_kind kind)
+struct qc_value qc_ledger_at(const struct qc_ledger *ledger, enum qc_place place,
+			     enum qc_loss_kind kind)
 {
 	struct qc_value sum = qc_no_value(ledger->unseen[place]);
 	const struct qc_loss *loss;
@@ -19,8 +19,7 @@ struct qc_value qc_ledger_at(const struct qc_ledger *ledger,
 	return sum;
 }
 
-struct qc_value qc_ledger_queue(const struct qc_ledger *ledger,
-				unsigned int index)
+struct qc_value qc_ledger_queue(const struct qc_ledger *ledger, unsigned int index)
 {
 	const struct qc_loss *loss;
 	bool counted = false, reset = false;
@@ -28,17 +27,14 @@ struct qc_value qc_ledger_queue(const struct qc_ledger *ledger,
 
 	qc_for_each_loss(loss, ledger) {
 		counted |= loss->by_queue && loss->place == QC_AT_RING;
-		if (loss->place >= QC_AT_XDP || !loss->queue.measured ||
-		    loss->queue.n != index)
+		if (loss->place >= QC_AT_XDP || !loss->queue.measured || loss->queue.n != index)
 			continue;
 		sum += loss->n.n;
 		reset |= loss->at_least;
 	}
 	if (!counted)
-		return qc_no_value(
-			"the driver does not count ring drops by queue");
-	return reset ? qc_no_value("its drop counter was reset") :
-		       qc_value(sum);
+		return qc_no_value("the driver does not count ring drops by queue");
+	return reset ? qc_no_value("its drop counter was reset") : qc_value(sum);
 }
 
 static bool counts(const struct qc_loss *loss, bool here)
@@ -49,14 +45,11 @@ static bool counts(const struct qc_loss *loss, bool here)
 /* No packet goes to two sockets of one fanout group. */
 static bool same_reader(const struct qc_loss *a, const struct qc_loss *b)
 {
-	return a == b ||
-	       (a->place == QC_AT_UDP_SOCKET && b->place == a->place) ||
-	       (a->fanout.measured && b->fanout.measured &&
-		a->fanout.n == b->fanout.n);
+	return a == b || (a->place == QC_AT_UDP_SOCKET && b->place == a->place) ||
+	       (a->fanout.measured && b->fanout.measured && a->fanout.n == b->fanout.n);
 }
 
-static u64 reader_lost(const struct qc_ledger *ledger,
-		       const struct qc_loss *reader, bool here)
+static u64 reader_lost(const struct qc_ledger *ledger, const struct qc_loss *reader, bool here)
 {
 	const struct qc_loss *loss;
 	u64 sum = 0;
@@ -105,8 +98,7 @@ static struct qc_value unexplained(const struct qc_ledger *ledger)
 	/* Drivers copy a NIC's register into rx_dropped at times of their own. */
 	if (late && ledger->dropped.n > explained)
 		return qc_no_value(
-			qc_phrase("rx_dropped holds %s too, read at another time",
-				  late->name));
+			qc_intern("rx_dropped holds %s too, read at another time", late->name));
 	return qc_value(qc_sub(ledger->dropped.n, explained));
 }
 

@@ -25,8 +25,8 @@ const char *const qc_live_keys[QC_NR_LIVE_FIGURES] = {
 	[QC_LIVE_LIMIT] = "saturates_at_pps",
 };
 
-static struct qc_figure per_second(const struct qc_live *live,
-				   struct qc_figure count, double factor)
+static struct qc_figure per_second(const struct qc_live *live, struct qc_figure count,
+				   double factor)
 {
 	if (!count.measured)
 		return count;
@@ -56,18 +56,17 @@ static struct qc_live_line *add_line(struct qc_live *live, const char *name,
 	return line;
 }
 
-static void place(const struct qc_live *live, struct qc_figure *figure,
-		  struct qc_figure cpu)
+static void place(const struct qc_live *live, struct qc_figure *figure, struct qc_figure cpu)
 {
 	figure[QC_LIVE_CPU] = cpu;
 	figure[QC_LIVE_NODE] = cpu;
 	figure[QC_LIVE_CPU_BUSY] = cpu;
 	if (!cpu.measured)
 		return;
-	figure[QC_LIVE_NODE] = qc_figure_of(
-		qc_cpu_fact(&live->platform, (unsigned int)cpu.x, QC_CPU_NODE));
-	figure[QC_LIVE_CPU_BUSY] = qc_cpu_busy_percent(
-		qc_cpus_find(&live->row.cpus, (unsigned int)cpu.x));
+	figure[QC_LIVE_NODE] =
+		qc_figure_of(qc_cpu_fact(&live->platform, (unsigned int)cpu.x, QC_CPU_NODE));
+	figure[QC_LIVE_CPU_BUSY] =
+		qc_cpu_busy_percent(qc_cpus_find(&live->row.cpus, (unsigned int)cpu.x));
 }
 
 static void extend_trend(struct qc_live_line *line, struct qc_trend *trend)
@@ -75,8 +74,7 @@ static void extend_trend(struct qc_live_line *line, struct qc_trend *trend)
 	struct qc_figure pps = line->figure[QC_LIVE_PPS];
 
 	if (trend->count == QC_TREND_STEPS)
-		memmove(trend->pps, trend->pps + 1,
-			--trend->count * sizeof(*trend->pps));
+		memmove(trend->pps, trend->pps + 1, --trend->count * sizeof(*trend->pps));
 	trend->pps[trend->count++] = pps.measured ? (float)pps.x : -1;
 	line->trend = trend;
 }
@@ -84,18 +82,13 @@ static void extend_trend(struct qc_live_line *line, struct qc_trend *trend)
 static void add_queue(struct qc_live *live, const struct qc_queue_row *queue)
 {
 	struct qc_live_line *line = add_line(live, NULL, queue->figure);
-	struct qc_value irq_cpu = qc_queue_fact(&live->platform, queue->index,
-						QC_QUEUE_IRQ_CPU);
+	struct qc_value irq_cpu = qc_queue_fact(&live->platform, queue->index, QC_QUEUE_IRQ_CPU);
 	struct qc_figure cpu = queue->figure[QC_FIG_CPU];
 
 	line->index = queue->index;
-	place(live, line->figure,
-	      !cpu.measured && irq_cpu.measured ? qc_figure_of(irq_cpu) : cpu);
+	place(live, line->figure, !cpu.measured && irq_cpu.measured ? qc_figure_of(irq_cpu) : cpu);
 	line->figure[QC_LIVE_DROPS] =
-		per_second(live,
-			   qc_figure_of(qc_ledger_queue(&live->ledger,
-							queue->index)),
-			   1);
+		per_second(live, qc_figure_of(qc_ledger_queue(&live->ledger, queue->index)), 1);
 	extend_trend(line, &live->trends[1 + queue->index]);
 }
 
@@ -115,22 +108,18 @@ static int fill_lines(struct qc_live *live, const struct qc_snapshot *sum)
 	struct qc_live_line *all;
 	unsigned int i;
 
-	live->trends = live->trends ?:
-			       calloc(1 + QC_MAX_QUEUES, sizeof(*live->trends));
-	live->line = calloc(1 + row->nr_queues + row->nr_asides,
-			    sizeof(*live->line));
+	live->trends = live->trends ?: calloc(1 + QC_MAX_QUEUES, sizeof(*live->trends));
+	live->line = calloc(1 + row->nr_queues + row->nr_asides, sizeof(*live->line));
 	if (!live->trends || !live->line)
 		return -1;
 	all = add_line(live, "all", row->figure);
-	all->figure[QC_LIVE_DROPS] = per_second(live, row->figure[QC_FIG_DROPS],
-						1);
+	all->figure[QC_LIVE_DROPS] = per_second(live, row->figure[QC_FIG_DROPS], 1);
 	extend_trend(all, live->trends);
 	live->nr_queues = row->nr_queues;
 	for (i = 0; i < row->nr_queues; i++)
 		add_queue(live, &row->queue[i]);
 	for (i = 0; i < row->nr_asides; i++)
-		add_line(live, qc_aside_names[row->aside[i].index],
-			 row->aside[i].figure);
+		add_line(live, qc_aside_names[row->aside[i].index], row->aside[i].figure);
 	place(live, all->figure, qc_headroom(live, sum));
 	note_measured(live);
 	return 0;
@@ -157,7 +146,7 @@ int qc_live_step(struct qc_live *live, const struct qc_snapshot *first,
 	live->steps++;
 	live->seconds = qc_seconds(qc_sub(last->clock_ns, first->clock_ns));
 	ret = qc_interval_add(&step, first, last, err) ?:
-		      qc_row_of_interval(&live->row, &step, err);
+							 qc_row_of_interval(&live->row, &step, err);
 	if (!ret && (qc_ledger_add(&live->ledger, first, last) ||
 		     qc_ledger_add(&live->total, first, last) ||
 		     (!live->row.absent && fill_lines(live, &step.sum))))
@@ -166,8 +155,7 @@ int qc_live_step(struct qc_live *live, const struct qc_snapshot *first,
 	return ret;
 }
 
-void qc_live_miss(struct qc_live *live, const struct qc_snapshot *last,
-		  const char *why)
+void qc_live_miss(struct qc_live *live, const struct qc_snapshot *last, const char *why)
 {
 	forget_step(live);
 	live->steps++;
@@ -198,6 +186,6 @@ bool qc_live_idle(const struct qc_live_line *line)
 {
 	const struct qc_figure *figure = line->figure;
 
-	return !line->name && figure[QC_LIVE_PACKETS].measured &&
-	       figure[QC_LIVE_PACKETS].x == 0 && figure[QC_LIVE_DROPS].x == 0;
+	return !line->name && figure[QC_LIVE_PACKETS].measured && figure[QC_LIVE_PACKETS].x == 0 &&
+	       figure[QC_LIVE_DROPS].x == 0;
 }

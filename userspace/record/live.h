@@ -85,8 +85,7 @@ int qc_live_step(struct qc_live *live, const struct qc_snapshot *first,
 		 const struct qc_snapshot *last, struct qc_error *err);
 
 /* A step in which the port, last seen as in @last, could not be read. */
-void qc_live_miss(struct qc_live *live, const struct qc_snapshot *last,
-		  const char *why);
+void qc_live_miss(struct qc_live *live, const struct qc_snapshot *last, const char *why);
 void qc_live_free(struct qc_live *live);
 
 /* The latest step's length; a step in which the port was not read has none. */

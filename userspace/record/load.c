@@ -1,17 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/file.h"
+#include "cmd/profile/file.h"
 #include "record/codec.h"
 #include "record/load.h"
-#include "record/profile_file.h"
 #include "record/replay.h"
 
-static int load_recording(struct qc_rows *rows, struct qc_lines *lines,
-			  struct qc_error *err)
+static int load_recording(struct qc_rows *rows, struct qc_lines *lines, struct qc_error *err)
 {
 	struct qc_replay replay = {};
 	struct qc_row row;
-	int ret = qc_replay_read(&replay, lines, err) ?:
-			  qc_replay_row(&row, &replay, err);
+	int ret = qc_replay_read(&replay, lines, err) ?: qc_replay_row(&row, &replay, err);
 
 	if (!ret)
 		qc_rows_put(rows, &row);
@@ -58,8 +56,7 @@ json_t *qc_document_read(struct qc_lines *lines, struct qc_error *err)
 	struct feed feed = { .lines = lines, .err = err };
 	const char *where = QC_PATH("'%s'", lines->name);
 	json_error_t fault;
-	json_t *json = qc_json_parse_from(feed_parser, &feed,
-					  JSON_REJECT_DUPLICATES, &fault);
+	json_t *json = qc_json_parse_from(feed_parser, &feed, JSON_REJECT_DUPLICATES, &fault);
 
 	if (!feed.failed && !json)
 		(void)qc_bad_input(
@@ -72,8 +69,7 @@ json_t *qc_document_read(struct qc_lines *lines, struct qc_error *err)
 	return NULL;
 }
 
-static int load_table(struct qc_rows *rows, struct qc_lines *lines,
-		      struct qc_error *err)
+static int load_table(struct qc_rows *rows, struct qc_lines *lines, struct qc_error *err)
 {
 	json_t *json = qc_document_read(lines, err);
 	const char *bad = NULL;
@@ -92,12 +88,10 @@ static int load_table(struct qc_rows *rows, struct qc_lines *lines,
 	return qc_check_field(bad, QC_PATH("'%s'", lines->name), err);
 }
 
-int qc_rows_read(struct qc_rows *rows, struct qc_lines *lines,
-		 struct qc_error *err)
+int qc_rows_read(struct qc_rows *rows, struct qc_lines *lines, struct qc_error *err)
 {
-	int ret = qc_starts_recording(lines) ?
-			  load_recording(rows, lines, err) :
-			  load_table(rows, lines, err);
+	int ret = qc_starts_recording(lines) ? load_recording(rows, lines, err) :
+					       load_table(rows, lines, err);
 
 	if (ret)
 		qc_rows_free(rows);

@@ -13,8 +13,7 @@
 int qc_rows_load(struct qc_rows *rows, const char *path, struct qc_error *err);
 
 /* The same, for a file whose first line has just been read. */
-int qc_rows_read(struct qc_rows *rows, struct qc_lines *lines,
-		 struct qc_error *err);
+int qc_rows_read(struct qc_rows *rows, struct qc_lines *lines, struct qc_error *err);
 
 /* Any --json output, from its first line, with its format checked; or NULL. */
 json_t *qc_document_read(struct qc_lines *lines, struct qc_error *err);

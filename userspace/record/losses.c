@@ -9,13 +9,11 @@ static struct qc_value count_of(const struct qc_snapshot *snapshot)
 	/* The queues miss what came through the backlog, as in a row's packets. */
 	if (snapshot->source != QC_SOURCE_HOOKS && snapshot->received.measured)
 		return snapshot->received;
-	return total.measured && snapshot->rx.count && !snapshot->estimated ?
-		       total :
-		       snapshot->received;
+	return total.measured && snapshot->rx.count && !snapshot->estimated ? total :
+									      snapshot->received;
 }
 
-static struct qc_value received(const struct qc_snapshot *first,
-				const struct qc_snapshot *last)
+static struct qc_value received(const struct qc_snapshot *first, const struct qc_snapshot *last)
 {
 	struct qc_value then = count_of(first), now = count_of(last);
 	const char *fault = qc_step_fault(first, last);
@@ -25,8 +23,7 @@ static struct qc_value received(const struct qc_snapshot *first,
 	return qc_value(now.n - then.n);
 }
 
-static int from_ledger(struct qc_losses *losses,
-		       const struct qc_snapshot *first,
+static int from_ledger(struct qc_losses *losses, const struct qc_snapshot *first,
 		       const struct qc_snapshot *last)
 {
 	struct qc_ledger step = {};
@@ -50,9 +47,7 @@ static int from_drops(struct qc_losses *losses, const struct qc_snapshot *first,
 	for (i = 0; i < step.sum.drops.count; i++)
 		losses->unreceived += step.sum.drops.stat[i].n;
 	if (why || !step.sum.drops.count)
-		*losses = (struct qc_losses){
-			.total.why = why ?: last->drops_unseen
-		};
+		*losses = (struct qc_losses){ .total.why = why ?: last->drops_unseen };
 	else
 		losses->total = qc_value(losses->unreceived);
 	qc_interval_free(&step);

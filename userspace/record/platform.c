@@ -3,22 +3,22 @@
 
 #include "record/snapshot.h"
 
-static struct qc_value fact_at(const struct qc_facts *facts, size_t width,
-			       unsigned int row, unsigned int column)
+static struct qc_value fact_at(const struct qc_facts *facts, size_t width, unsigned int row,
+			       unsigned int column)
 {
 	if (row >= facts->count)
 		return qc_no_value(NULL);
 	return facts->value[row * width + column];
 }
 
-struct qc_value qc_queue_fact(const struct qc_platform *platform,
-			      unsigned int queue, enum qc_queue_fact fact)
+struct qc_value qc_queue_fact(const struct qc_platform *platform, unsigned int queue,
+			      enum qc_queue_fact fact)
 {
 	return fact_at(&platform->queues, QC_NR_QUEUE_FACTS, queue, fact);
 }
 
-struct qc_value qc_cpu_fact(const struct qc_platform *platform,
-			    unsigned int cpu, enum qc_cpu_fact fact)
+struct qc_value qc_cpu_fact(const struct qc_platform *platform, unsigned int cpu,
+			    enum qc_cpu_fact fact)
 {
 	return fact_at(&platform->cpus, QC_NR_CPU_FACTS, cpu, fact);
 }
@@ -75,8 +75,7 @@ static void add_counter(struct qc_value *sum, bool fresh, struct qc_value first,
 }
 
 static void add_queue(struct qc_value *sum, bool fresh, unsigned int queue,
-		      const struct qc_platform *first,
-		      const struct qc_platform *last)
+		      const struct qc_platform *first, const struct qc_platform *last)
 {
 	struct qc_value cpu = qc_queue_fact(first, queue, QC_QUEUE_IRQ_CPU);
 	struct qc_value irq = qc_queue_fact(first, queue, QC_QUEUE_IRQ);
@@ -88,25 +87,21 @@ static void add_queue(struct qc_value *sum, bool fresh, unsigned int queue,
 		    qc_queue_fact(first, queue, QC_QUEUE_INTERRUPTS),
 		    qc_queue_fact(last, queue, QC_QUEUE_INTERRUPTS));
 	if (irq.n != sum[QC_QUEUE_IRQ].n)
-		sum[QC_QUEUE_INTERRUPTS] =
-			qc_no_value("the queue got another interrupt");
+		sum[QC_QUEUE_INTERRUPTS] = qc_no_value("the queue got another interrupt");
 	if (cpu.measured && sum[QC_QUEUE_IRQ_CPU].measured)
 		sum[QC_QUEUE_IRQ_MOVES] =
-			qc_value(sum[QC_QUEUE_IRQ_MOVES].n +
-				 (cpu.n != sum[QC_QUEUE_IRQ_CPU].n));
+			qc_value(sum[QC_QUEUE_IRQ_MOVES].n + (cpu.n != sum[QC_QUEUE_IRQ_CPU].n));
 }
 
 static void add_cpu(struct qc_value *sum, bool fresh, unsigned int cpu,
-		    const struct qc_platform *first,
-		    const struct qc_platform *last)
+		    const struct qc_platform *first, const struct qc_platform *last)
 {
 	unsigned int i;
 
 	for (i = 0; i < QC_CPU_STEAL_MS; i++)
 		sum[i] = qc_cpu_fact(last, cpu, i);
 	for (; i < QC_NR_CPU_FACTS; i++)
-		add_counter(&sum[i], fresh, qc_cpu_fact(first, cpu, i),
-			    qc_cpu_fact(last, cpu, i));
+		add_counter(&sum[i], fresh, qc_cpu_fact(first, cpu, i), qc_cpu_fact(last, cpu, i));
 }
 
 int qc_platform_add(struct qc_platform *sum, const struct qc_snapshot *first,
@@ -119,8 +114,7 @@ int qc_platform_add(struct qc_platform *sum, const struct qc_snapshot *first,
 
 	if (fresh && (!then->measured || !now->measured))
 		return 0;
-	if ((now->queues.count &&
-	     !qc_platform_queue(sum, now->queues.count - 1)) ||
+	if ((now->queues.count && !qc_platform_queue(sum, now->queues.count - 1)) ||
 	    (now->cpus.count && !qc_platform_cpu(sum, now->cpus.count - 1)))
 		return -1;
 	sum->measured = true;

@@ -97,10 +97,10 @@ struct qc_platform {
 struct qc_snapshot;
 
 /* Not measured for a queue or CPU that is not there. */
-struct qc_value qc_queue_fact(const struct qc_platform *platform,
-			      unsigned int queue, enum qc_queue_fact fact);
-struct qc_value qc_cpu_fact(const struct qc_platform *platform,
-			    unsigned int cpu, enum qc_cpu_fact fact);
+struct qc_value qc_queue_fact(const struct qc_platform *platform, unsigned int queue,
+			      enum qc_queue_fact fact);
+struct qc_value qc_cpu_fact(const struct qc_platform *platform, unsigned int cpu,
+			    enum qc_cpu_fact fact);
 
 /*
  * For sources: the row of a queue or CPU. It is added if need be, which moves
@@ -113,8 +113,7 @@ void qc_platform_free(struct qc_platform *platform);
 
 /* To and from its key in a snapshot's @json, which may lack it. */
 void qc_platform_put(json_t *json, const struct qc_platform *platform);
-void qc_platform_get(struct qc_platform *platform, const json_t *json,
-		     const char **bad);
+void qc_platform_get(struct qc_platform *platform, const json_t *json, const char **bad);
 
 /* Adds one step of an interval. Fails only for memory. */
 int qc_platform_add(struct qc_platform *sum, const struct qc_snapshot *first,

@@ -18,16 +18,14 @@ struct qc_function *qc_profile_find(const struct qc_profile *profile,
 	for (i = 0; i < profile->count; i++) {
 		struct qc_function *at = &profile->function[i];
 
-		if (!strcmp(at->name, function->name) &&
-		    !strcmp(at->module, function->module) &&
+		if (!strcmp(at->name, function->name) && !strcmp(at->module, function->module) &&
 		    !strcmp(at->lock, function->lock))
 			return at;
 	}
 	return NULL;
 }
 
-static int add_entry(struct qc_profile *profile,
-		     const struct qc_function *function)
+static int add_entry(struct qc_profile *profile, const struct qc_function *function)
 {
 	struct qc_function *all;
 
@@ -41,8 +39,7 @@ static int add_entry(struct qc_profile *profile,
 	return 0;
 }
 
-int qc_profile_add(struct qc_profile *profile,
-		   const struct qc_function *function)
+int qc_profile_add(struct qc_profile *profile, const struct qc_function *function)
 {
 	struct qc_function *entry = qc_profile_find(profile, function);
 
@@ -67,8 +64,7 @@ static int by_samples(const void *a, const void *b)
 void qc_profile_rank(struct qc_profile *profile, unsigned int most)
 {
 	if (profile->count)
-		qsort(profile->function, profile->count,
-		      sizeof(*profile->function), by_samples);
+		qsort(profile->function, profile->count, sizeof(*profile->function), by_samples);
 	if (profile->count > most)
 		profile->count = most;
 }
@@ -83,8 +79,7 @@ const struct qc_function *qc_profile_waiter(const struct qc_profile *profile)
 	return NULL;
 }
 
-struct qc_figure qc_profile_percent(const struct qc_profile *profile,
-				    u64 samples)
+struct qc_figure qc_profile_percent(const struct qc_profile *profile, u64 samples)
 {
 	if (!profile->samples.measured)
 		return qc_no_figure(profile->samples.why);
@@ -114,10 +109,9 @@ void qc_put_profile(json_t *object, const struct qc_profile *profile)
 		const struct qc_function *at = &profile->function[i];
 
 		qc_json_append(functions,
-			       json_pack("{ss,ss,ss?,so}", "name", at->name,
-					 "module", at->module, "lock",
-					 at->lock[0] ? at->lock : NULL,
-					 "samples", qc_json_u64(at->samples)));
+			       json_pack("{ss,ss,ss?,so}", "name", at->name, "module", at->module,
+					 "lock", at->lock[0] ? at->lock : NULL, "samples",
+					 qc_json_u64(at->samples)));
 	}
 	json = qc_json_child(object, "profile");
 	qc_put_value(json, "samples", profile->samples);
@@ -125,22 +119,19 @@ void qc_put_profile(json_t *object, const struct qc_profile *profile)
 	qc_json_put(json, "functions", functions);
 }
 
-void qc_get_profile(struct qc_profile *profile, const json_t *object,
-		    const char **bad)
+void qc_get_profile(struct qc_profile *profile, const json_t *object, const char **bad)
 {
 	json_t *json = json_object_get(object, "profile"), *functions, *entry;
 	struct qc_function function;
 	size_t i;
 
 	if (!json_is_object(json)) {
-		profile->samples =
-			qc_no_value(qc_get_value(object, "profile", bad).why);
+		profile->samples = qc_no_value(qc_get_value(object, "profile", bad).why);
 		return;
 	}
 	functions = qc_json_get(json, "functions", JSON_ARRAY, bad);
 	json_array_foreach(functions, i, entry) {
-		QC_TEXT_SET(function.name,
-			    qc_json_get_text(entry, "name", bad));
+		QC_TEXT_SET(function.name, qc_json_get_text(entry, "name", bad));
 		QC_TEXT_SET(function.module, qc_json_text(entry, "module"));
 		QC_TEXT_SET(function.lock, qc_json_text(entry, "lock"));
 		function.samples = qc_json_get_u64(entry, "samples", bad);

@@ -35,8 +35,7 @@ struct qc_profile {
 };
 
 /* Adds @function's samples to its entry. Fails only for memory. */
-int qc_profile_add(struct qc_profile *profile,
-		   const struct qc_function *function);
+int qc_profile_add(struct qc_profile *profile, const struct qc_function *function);
 
 /* Sorts the functions, and keeps at most @most. The totals stay whole. */
 void qc_profile_rank(struct qc_profile *profile, unsigned int most);
@@ -49,14 +48,12 @@ struct qc_function *qc_profile_find(const struct qc_profile *profile,
 const struct qc_function *qc_profile_waiter(const struct qc_profile *profile);
 
 /* @samples in percent of all; not measured if there are too few to tell. */
-struct qc_figure qc_profile_percent(const struct qc_profile *profile,
-				    u64 samples);
+struct qc_figure qc_profile_percent(const struct qc_profile *profile, u64 samples);
 
 void qc_profile_free(struct qc_profile *profile);
 
 /* To and from the key "profile" of @object. */
 void qc_put_profile(json_t *object, const struct qc_profile *profile);
-void qc_get_profile(struct qc_profile *profile, const json_t *object,
-		    const char **bad);
+void qc_get_profile(struct qc_profile *profile, const json_t *object, const char **bad);
 
 #endif /* QC_RECORD_PROFILE_H */

@@ -31,8 +31,7 @@ struct qc_readers {
 	unsigned int count;
 };
 
-u64 qc_readers_total(const struct qc_readers *readers,
-		     enum qc_reader_counter counter);
+u64 qc_readers_total(const struct qc_readers *readers, enum qc_reader_counter counter);
 
 /* Frames that wait in the rings. */
 u64 qc_readers_backlog(const struct qc_readers *readers);

@@ -5,11 +5,10 @@
 /* So that a piece cut out of a long recording still has the set-up. */
 #define REPEAT_SETUP 60
 
-int qc_recording_write_header(FILE *out, const struct qc_snapshot *snapshot,
-			      struct qc_error *err)
+int qc_recording_write_header(FILE *out, const struct qc_snapshot *snapshot, struct qc_error *err)
 {
-	json_t *json = json_pack("{si,ss,ss}", "format", QC_FORMAT, "type",
-				 "header", "version", QC_VERSION);
+	json_t *json = json_pack("{si,ss,ss}", "format", QC_FORMAT, "type", "header", "version",
+				 QC_VERSION);
 
 	qc_json_put(json, "machine", qc_machine_json(&snapshot->machine));
 	qc_json_put(json, "port", qc_port_json(&snapshot->port));
@@ -17,11 +16,9 @@ int qc_recording_write_header(FILE *out, const struct qc_snapshot *snapshot,
 	return qc_json_write(out, json, JSON_COMPACT, err);
 }
 
-int qc_recording_write(FILE *out, const struct qc_snapshot *snapshot,
-		       struct qc_error *err)
+int qc_recording_write(FILE *out, const struct qc_snapshot *snapshot, struct qc_error *err)
 {
-	return qc_json_write(out, qc_snapshot_json(snapshot), JSON_COMPACT,
-			     err);
+	return qc_json_write(out, qc_snapshot_json(snapshot), JSON_COMPACT, err);
 }
 
 static void omit_setup(struct qc_recording *recording, json_t *platform)
@@ -39,8 +36,7 @@ static void omit_setup(struct qc_recording *recording, json_t *platform)
 	qc_json_put(platform, "setup_id", qc_json_u64(recording->setup_id));
 }
 
-int qc_recording_append(struct qc_recording *recording, json_t *line,
-			struct qc_error *err)
+int qc_recording_append(struct qc_recording *recording, json_t *line, struct qc_error *err)
 {
 	json_t *platform = json_object_get(line, "platform");
 
@@ -64,8 +60,7 @@ void qc_recording_recall_setup(struct qc_header *header, json_t *line)
 		header->platform = json_incref(platform);
 	} else if (json_equal(json_object_get(platform, "setup_id"),
 			      json_object_get(header->platform, "setup_id"))) {
-		json_object_set(platform, "setup",
-				json_object_get(header->platform, "setup"));
+		json_object_set(platform, "setup", json_object_get(header->platform, "setup"));
 	}
 }
 
@@ -75,8 +70,7 @@ int qc_check_format(const json_t *json, const char *where, struct qc_error *err)
 
 	if (format > QC_FORMAT)
 		return qc_bad_input(
-			err,
-			"%s has format %g, and this qcycles reads format %d; upgrade qcycles",
+			err, "%s has format %g, and this qcycles reads format %d; upgrade qcycles",
 			where, format, QC_FORMAT);
 	if (format < QC_FORMAT)
 		return qc_bad_input(
@@ -101,8 +95,8 @@ bool qc_line_is(const json_t *json, const char *type)
 	return !strcmp(qc_json_text(json, "type"), type);
 }
 
-int qc_recording_read_header(struct qc_header *header, const json_t *json,
-			     const char *where, struct qc_error *err)
+int qc_recording_read_header(struct qc_header *header, const json_t *json, const char *where,
+			     struct qc_error *err)
 {
 	const char *bad = NULL;
 
@@ -113,14 +107,12 @@ int qc_recording_read_header(struct qc_header *header, const json_t *json,
 	return qc_check_field(bad, where, err);
 }
 
-int qc_recording_read(struct qc_snapshot *snapshot,
-		      const struct qc_header *header, const json_t *json,
-		      const char *where, struct qc_error *err)
+int qc_recording_read(struct qc_snapshot *snapshot, const struct qc_header *header,
+		      const json_t *json, const char *where, struct qc_error *err)
 {
 	const char *bad = NULL;
 
-	*snapshot = (struct qc_snapshot){ .machine = header->machine,
-					  .tsc_khz = header->tsc_khz };
+	*snapshot = (struct qc_snapshot){ .machine = header->machine, .tsc_khz = header->tsc_khz };
 	qc_get_snapshot(snapshot, json, &bad);
 	if (bad)
 		qc_snapshot_free(snapshot);

@@ -16,10 +16,8 @@
  * Each writes one whole line and flushes it. The header takes only the machine,
  * the port and the TSC's rate from @snapshot, and does not count as one.
  */
-int qc_recording_write_header(FILE *out, const struct qc_snapshot *snapshot,
-			      struct qc_error *err);
-int qc_recording_write(FILE *out, const struct qc_snapshot *snapshot,
-		       struct qc_error *err);
+int qc_recording_write_header(FILE *out, const struct qc_snapshot *snapshot, struct qc_error *err);
+int qc_recording_write(FILE *out, const struct qc_snapshot *snapshot, struct qc_error *err);
 
 /* Set in a snapshot's line if the time since the line before was not kept. */
 #define QC_NEW_WINDOW "new_window"
@@ -34,8 +32,7 @@ struct qc_recording {
 };
 
 /* Takes over @line, which is from qc_snapshot_json(). */
-int qc_recording_append(struct qc_recording *recording, json_t *line,
-			struct qc_error *err);
+int qc_recording_append(struct qc_recording *recording, json_t *line, struct qc_error *err);
 void qc_recording_free(struct qc_recording *recording);
 
 /* What a header says, and so holds for each snapshot after it. */
@@ -49,14 +46,12 @@ struct qc_header {
 void qc_recording_recall_setup(struct qc_header *header, json_t *line);
 
 /* Readers of parsed lines. @where names the line, for an error. */
-int qc_check_format(const json_t *json, const char *where,
-		    struct qc_error *err);
+int qc_check_format(const json_t *json, const char *where, struct qc_error *err);
 int qc_check_field(const char *bad, const char *where, struct qc_error *err);
 bool qc_line_is(const json_t *json, const char *type);
-int qc_recording_read_header(struct qc_header *header, const json_t *json,
-			     const char *where, struct qc_error *err);
-int qc_recording_read(struct qc_snapshot *snapshot,
-		      const struct qc_header *header, const json_t *json,
-		      const char *where, struct qc_error *err);
+int qc_recording_read_header(struct qc_header *header, const json_t *json, const char *where,
+			     struct qc_error *err);
+int qc_recording_read(struct qc_snapshot *snapshot, const struct qc_header *header,
+		      const json_t *json, const char *where, struct qc_error *err);
 
 #endif /* QC_RECORD_RECORDING_H */

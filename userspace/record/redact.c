@@ -17,8 +17,7 @@ static int redact_value(struct qc_redactor *redactor, json_t *json);
  * Files that name one host are of one host, though only some have its key. So
  * the first pseudonym of a name holds. NULL for want of memory.
  */
-static const char *meet_host(struct qc_redactor *redactor, const char *host,
-			     const char *key)
+static const char *meet_host(struct qc_redactor *redactor, const char *host, const char *key)
 {
 	char name[QC_NAME_SIZE], pseudonym[QC_NAME_SIZE];
 
@@ -26,8 +25,7 @@ static const char *meet_host(struct qc_redactor *redactor, const char *host,
 	redactor->hosts = redactor->hosts ?: json_object();
 	if (!json_object_get(redactor->hosts, name)) {
 		qc_host_pseudonym(pseudonym, name, key);
-		json_object_set_new(redactor->hosts, name,
-				    json_string(pseudonym));
+		json_object_set_new(redactor->hosts, name, json_string(pseudonym));
 	}
 	return json_string_value(json_object_get(redactor->hosts, name));
 }
@@ -38,8 +36,7 @@ static int redact_machine(struct qc_redactor *redactor, json_t *machine)
 	const char *name = json_string_value(host);
 
 	if (name && *name && !qc_is_pseudonym(name) &&
-	    json_string_set(host, meet_host(redactor, name,
-					    qc_json_text(machine, "host_key"))))
+	    json_string_set(host, meet_host(redactor, name, qc_json_text(machine, "host_key"))))
 		return -1;
 	json_object_del(machine, "host_key");
 	return 0;
@@ -70,19 +67,16 @@ static int redact_parameters(struct qc_redactor *redactor, json_t *parameters)
 	QC_TEXT_SET(text, json_string_value(parameters));
 	text[strcspn(text, "\"")] = '\0';
 	while ((word = strsep(&rest, " ")))
-		used += snprintf(names + used, sizeof(names) - used, "%s%.*s%s",
-				 used ? " " : "", (int)strcspn(word, "="), word,
-				 strchr(word, '=') ? "=?" : "");
-	return json_string_set(parameters, names) ?:
-		       redact_value(redactor, parameters);
+		used += snprintf(names + used, sizeof(names) - used, "%s%.*s%s", used ? " " : "",
+				 (int)strcspn(word, "="), word, strchr(word, '=') ? "=?" : "");
+	return json_string_set(parameters, names) ?: redact_value(redactor, parameters);
 }
 
 static bool is_pci_address(const char *text)
 {
 	size_t domain = strspn(text, "0123456789abcdef");
 
-	return domain <= 8 && !fnmatch(":[0-9a-f][0-9a-f]:[01][0-9a-f].[0-7]",
-				       text + domain, 0);
+	return domain <= 8 && !fnmatch(":[0-9a-f][0-9a-f]:[01][0-9a-f].[0-7]", text + domain, 0);
 }
 
 /* It is the driver's to fill: Hyper-V's has the MAC address. "" is no device. */
@@ -106,10 +100,8 @@ static int redact_ledger(struct qc_redactor *redactor, json_t *ledger)
 		const char *port = strrchr(qc_json_text(line, "name"), ':');
 
 		if (port &&
-		    !strcmp(qc_json_text(line, "place"),
-			    qc_place_names[QC_AT_UDP_SOCKET]) &&
-		    json_object_set_new(line, "name",
-					json_sprintf("port %s", port + 1)))
+		    !strcmp(qc_json_text(line, "place"), qc_place_names[QC_AT_UDP_SOCKET]) &&
+		    json_object_set_new(line, "name", json_sprintf("port %s", port + 1)))
 			return -1;
 	}
 	return redact_value(redactor, ledger);
@@ -134,17 +126,13 @@ static const struct {
 	const char *key;
 	int (*redact)(struct qc_redactor *redactor, json_t *value);
 } rules[] = {
-	{ "machine", redact_machine },
-	{ "command", redact_command },
-	{ "parameters", redact_parameters },
-	{ "bus", redact_bus },
-	{ "ledger", redact_ledger },
-	{ "annotation", redact_annotation },
+	{ "machine", redact_machine },	     { "command", redact_command },
+	{ "parameters", redact_parameters }, { "bus", redact_bus },
+	{ "ledger", redact_ledger },	     { "annotation", redact_annotation },
 	{ "module", redact_module },
 };
 
-static int redact_member(struct qc_redactor *redactor, const char *key,
-			 json_t *value)
+static int redact_member(struct qc_redactor *redactor, const char *key, json_t *value)
 {
 	size_t i;
 
@@ -181,8 +169,7 @@ static int redact_object(struct qc_redactor *redactor, json_t *object)
 	char *hidden;
 
 	json_object_foreach(object, key, value) {
-		if (redact_member(redactor, key, value) ||
-		    qc_redact_text(redactor, key, &hidden))
+		if (redact_member(redactor, key, value) || qc_redact_text(redactor, key, &hidden))
 			return -1;
 		rename |= !!hidden;
 		free(hidden);
@@ -202,8 +189,7 @@ static int redact_value(struct qc_redactor *redactor, json_t *json)
 	json_array_foreach(json, i, entry)
 		ret |= redact_value(redactor, entry);
 	if (json_is_string(json))
-		ret = qc_redact_text(redactor, json_string_value(json),
-				     &hidden);
+		ret = qc_redact_text(redactor, json_string_value(json), &hidden);
 	if (hidden)
 		ret = json_string_set(json, hidden);
 	free(hidden);
@@ -230,8 +216,7 @@ static size_t match_host(const char *text, const char *at, const char *host)
 	return length;
 }
 
-static void hide_hosts(const struct qc_redactor *redactor, char out[PATH_MAX],
-		       const char *text)
+static void hide_hosts(const struct qc_redactor *redactor, char out[PATH_MAX], const char *text)
 {
 	const char *at = text, *host;
 	json_t *pseudonym;
@@ -255,8 +240,7 @@ static void hide_hosts(const struct qc_redactor *redactor, char out[PATH_MAX],
 	}
 }
 
-int qc_redact_file_name(struct qc_redactor *redactor, char *name, size_t size,
-			const char *path)
+int qc_redact_file_name(struct qc_redactor *redactor, char *name, size_t size, const char *path)
 {
 	struct utsname system = {};
 	char text[PATH_MAX], *hidden;

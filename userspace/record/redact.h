@@ -28,8 +28,7 @@ int qc_redact(struct qc_redactor *redactor, json_t *json, struct qc_error *err);
  * The last part of @path, without addresses or the name of any host that has
  * been met, this one included. Fails only for memory.
  */
-int qc_redact_file_name(struct qc_redactor *redactor, char *name, size_t size,
-			const char *path);
+int qc_redact_file_name(struct qc_redactor *redactor, char *name, size_t size, const char *path);
 
 void qc_redactor_free(struct qc_redactor *redactor);
 

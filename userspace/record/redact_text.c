@@ -29,10 +29,9 @@ struct pattern {
 	regex_t regex;
 };
 
-#define PATTERN(text, count, regex, name)                            \
-	{                                                            \
-		.mark = (text), .marks = (count), .source = (regex), \
-		.word = (name)                                       \
+#define PATTERN(text, count, regex, name)                                           \
+	{                                                                           \
+		.mark = (text), .marks = (count), .source = (regex), .word = (name) \
 	}
 
 /*
@@ -55,8 +54,8 @@ static struct pattern addresses[] = {
 };
 
 /* Whole addresses, and those that an instruction has in 32 bits. */
-static struct pattern operands =
-	PATTERN("", 0, "()((0x)?ffff" X "{12}|-?0x" X "{8}\\()", "ADDRESS");
+static struct pattern operands = PATTERN("", 0, "()((0x)?ffff" X "{12}|-?0x" X "{8}\\()",
+					 "ADDRESS");
 
 static bool has_marks(const struct pattern *pattern, const char *text)
 {
@@ -70,20 +69,17 @@ static bool has_marks(const struct pattern *pattern, const char *text)
 	return true;
 }
 
-typedef int (*put_fn)(FILE *out, const char *word, const char *found,
-		      size_t length, void *data);
+typedef int (*put_fn)(FILE *out, const char *word, const char *found, size_t length, void *data);
 
 /* *@result stays as it is if nothing matches. */
-static int replace(struct pattern *pattern, const char *text, put_fn put,
-		   void *data, char **result)
+static int replace(struct pattern *pattern, const char *text, put_fn put, void *data, char **result)
 {
 	regmatch_t match[3];
 	size_t size;
 	int ret;
 	FILE *out;
 
-	if (!pattern->ready &&
-	    regcomp(&pattern->regex, pattern->source, REG_EXTENDED))
+	if (!pattern->ready && regcomp(&pattern->regex, pattern->source, REG_EXTENDED))
 		return -1;
 	pattern->ready = true;
 	ret = regexec(&pattern->regex, text, 3, match, 0);
@@ -103,26 +99,22 @@ static int replace(struct pattern *pattern, const char *text, put_fn put,
 	return (ferror(out) | fclose(out)) || ret != REG_NOMATCH ? -1 : 0;
 }
 
-static int put_number(FILE *out, const char *word, const char *found,
-		      size_t length, void *data)
+static int put_number(FILE *out, const char *word, const char *found, size_t length, void *data)
 {
 	struct qc_redactor *redactor = data;
 	json_t *number = json_object_getn(redactor->numbers, found, length);
 
 	if (!number) {
 		redactor->numbers = redactor->numbers ?: json_object();
-		number = json_integer(
-			(json_int_t)json_object_size(redactor->numbers) + 1);
-		if (json_object_setn_new_nocheck(redactor->numbers, found,
-						 length, number))
+		number = json_integer((json_int_t)json_object_size(redactor->numbers) + 1);
+		if (json_object_setn_new_nocheck(redactor->numbers, found, length, number))
 			return -1;
 	}
 	fprintf(out, "%s%lld", word, json_integer_value(number));
 	return 0;
 }
 
-int qc_redact_text(struct qc_redactor *redactor, const char *text,
-		   char **hidden)
+int qc_redact_text(struct qc_redactor *redactor, const char *text, char **hidden)
 {
 	size_t i;
 	int ret = 0;
@@ -132,8 +124,7 @@ int qc_redact_text(struct qc_redactor *redactor, const char *text,
 		char *next = NULL;
 
 		if (has_marks(&addresses[i], text))
-			ret = replace(&addresses[i], text, put_number, redactor,
-				      &next);
+			ret = replace(&addresses[i], text, put_number, redactor, &next);
 		if (next) {
 			free(*hidden);
 			*hidden = next;
@@ -153,8 +144,7 @@ struct extent {
 };
 
 /* A jump within the function keeps its target, as an offset. */
-static int put_operand(FILE *out, const char *word, const char *found,
-		       size_t length, void *data)
+static int put_operand(FILE *out, const char *word, const char *found, size_t length, void *data)
 {
 	const struct extent *function = data;
 	u64 address = strtoull(found, NULL, 16);
@@ -175,10 +165,7 @@ static u64 address_of(const json_t *instruction)
 {
 	u64 address;
 
-	return qc_parse_u64(qc_json_text(instruction, "address"), 16,
-			    &address) ?
-		       address :
-		       0;
+	return qc_parse_u64(qc_json_text(instruction, "address"), 16, &address) ? address : 0;
 }
 
 static int redact_instruction(json_t *line, struct extent *function)
@@ -190,10 +177,8 @@ static int redact_instruction(json_t *line, struct extent *function)
 	if (address < function->first)
 		return 0;
 	ret = json_object_set_new(line, "address",
-				  json_sprintf("%" PRIx64,
-					       address - function->first)) ||
-	      replace(&operands, qc_json_text(line, "text"), put_operand,
-		      function, &text) ||
+				  json_sprintf("%" PRIx64, address - function->first)) ||
+	      replace(&operands, qc_json_text(line, "text"), put_operand, function, &text) ||
 	      (text && json_object_set_new(line, "text", json_string(text)));
 	free(text);
 	return -ret;

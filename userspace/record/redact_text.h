@@ -6,8 +6,7 @@
 #include "record/redact.h"
 
 /* *@hidden is NULL if @text has nothing to hide, and else is to be freed. */
-int qc_redact_text(struct qc_redactor *redactor, const char *text,
-		   char **hidden);
+int qc_redact_text(struct qc_redactor *redactor, const char *text, char **hidden);
 
 /* The kernel's addresses in an annotation's @instructions would undo KASLR. */
 int qc_redact_code(json_t *instructions);

@@ -14,18 +14,14 @@ static void note_source(struct qc_row *row, const struct qc_snapshot *sum)
 	u64 untimed = qc_sub(packets, qc_timed_packets(&sum->rx).n);
 
 	if (row->estimated)
-		qc_row_note(
-			row,
-			"the queues' packets are estimated: the driver has no counters for them");
-	if (untimed > slack && untimed < packets)
 		qc_row_note(row,
-			    qc_phrase("the costs leave out %" PRIu64
-				      " packets whose polls could not be timed",
-				      untimed));
-	if (sum->source != QC_SOURCE_HOOKS && packets &&
-	    sum->received.n > packets + slack)
-		qc_row_note(row, qc_phrase("%" PRIu64
-					   " packets are in no queue's count",
+			    "the queues' packets are estimated: the driver has no counters for them");
+	if (untimed > slack && untimed < packets)
+		qc_row_note(row, qc_intern("the costs leave out %" PRIu64
+					   " packets whose polls could not be timed",
+					   untimed));
+	if (sum->source != QC_SOURCE_HOOKS && packets && sum->received.n > packets + slack)
+		qc_row_note(row, qc_intern("%" PRIu64 " packets are in no queue's count",
 					   sum->received.n - packets));
 }
 
@@ -45,16 +41,13 @@ void qc_row_add_remarks(struct qc_row *row, const struct qc_interval *interval)
 	}
 	note_source(row, &interval->sum);
 	if (merged)
-		qc_row_note(row, qc_phrase("GRO or LRO merged %" PRIu64
-					   " frames into others",
-					   merged));
+		qc_row_note(row,
+			    qc_intern("GRO or LRO merged %" PRIu64 " frames into others", merged));
 	if (damaged)
 		qc_row_note(row,
-			    qc_phrase("%" PRIu64
-				      " damaged frames are in neither packets nor drops",
+			    qc_intern("%" PRIu64 " damaged frames are in neither packets nor drops",
 				      damaged));
 	if (interval->skipped_why)
-		qc_row_note(row, qc_phrase("%.1f s left out: %s",
-					   qc_seconds(interval->skipped_ns),
+		qc_row_note(row, qc_intern("%.1f s left out: %s", qc_seconds(interval->skipped_ns),
 					   interval->skipped_why));
 }

@@ -15,42 +15,34 @@ bool qc_starts_recording(const struct qc_lines *lines)
 	static const char *const whole[] = { "sweep",	"profile",  "waits",
 					     "latency", "overhead", NULL };
 	json_t *json = parse_line(lines, NULL);
-	bool starts = json &&
-		      !qc_name_matches(whole, qc_json_text(json, "type")) &&
-		      (json_object_get(json, "type") ||
-		       !json_object_get(json, "format"));
+	bool starts = json && !qc_name_matches(whole, qc_json_text(json, "type")) &&
+		      (json_object_get(json, "type") || !json_object_get(json, "format"));
 
 	json_decref(json);
 	return starts;
 }
 
-static int take_step(struct qc_replay *replay, const struct qc_snapshot *next,
-		     struct qc_error *err)
+static int take_step(struct qc_replay *replay, const struct qc_snapshot *next, struct qc_error *err)
 {
 	if (qc_interval_add(&replay->interval, &replay->last, next, err))
 		return -1;
-	return replay->step ?
-		       replay->step(replay->data, &replay->last, next, err) :
-		       0;
+	return replay->step ? replay->step(replay->data, &replay->last, next, err) : 0;
 }
 
-static int replay_line(struct qc_replay *replay, const struct qc_lines *lines,
-		       json_t *json, struct qc_error *err)
+static int replay_line(struct qc_replay *replay, const struct qc_lines *lines, json_t *json,
+		       struct qc_error *err)
 {
 	bool new_window = json_is_true(json_object_get(json, QC_NEW_WINDOW));
 	struct qc_snapshot snapshot;
 	int ret = 0;
 
 	if (qc_line_is(json, "header"))
-		return qc_bad_input(
-			err,
-			"%s starts a second recording; split the file there",
-			WHERE(lines));
+		return qc_bad_input(err, "%s starts a second recording; split the file there",
+				    WHERE(lines));
 	if (!qc_line_is(json, "snapshot"))
 		return qc_check_field("type", WHERE(lines), err);
 	qc_recording_recall_setup(&replay->header, json);
-	if (qc_recording_read(&snapshot, &replay->header, json, WHERE(lines),
-			      err))
+	if (qc_recording_read(&snapshot, &replay->header, json, WHERE(lines), err))
 		return -1;
 	replay->windows += new_window;
 	if (replay->snapshots++ && !new_window)
@@ -66,20 +58,17 @@ static int replay_broken_line(struct qc_replay *replay, struct qc_lines *lines,
 	unsigned long number = lines->number;
 	int more = 1;
 
-	if (lines->ended ||
-	    json_error_code(fault) == json_error_premature_end_of_input)
+	if (lines->ended || json_error_code(fault) == json_error_premature_end_of_input)
 		more = qc_lines_next(lines, err);
 	replay->cut_short = true;
 	if (more <= 0)
 		return more;
-	return qc_bad_input(
-		err,
-		"'%s' line %lu is not JSON: %s; delete that line, or copy the file again",
-		lines->name, number, fault->text);
+	return qc_bad_input(err,
+			    "'%s' line %lu is not JSON: %s; delete that line, or copy the file again",
+			    lines->name, number, fault->text);
 }
 
-static int replay_lines(struct qc_replay *replay, struct qc_lines *lines,
-			struct qc_error *err)
+static int replay_lines(struct qc_replay *replay, struct qc_lines *lines, struct qc_error *err)
 {
 	int ret;
 
@@ -90,7 +79,7 @@ static int replay_lines(struct qc_replay *replay, struct qc_lines *lines,
 		if (!json)
 			return replay_broken_line(replay, lines, &fault, err);
 		ret = qc_redact(replay->redactor, json, err) ?:
-			      replay_line(replay, lines, json, err);
+							       replay_line(replay, lines, json, err);
 		json_decref(json);
 		if (ret)
 			break;
@@ -98,37 +87,32 @@ static int replay_lines(struct qc_replay *replay, struct qc_lines *lines,
 	return ret;
 }
 
-int qc_replay_read(struct qc_replay *replay, struct qc_lines *lines,
-		   struct qc_error *err)
+int qc_replay_read(struct qc_replay *replay, struct qc_lines *lines, struct qc_error *err)
 {
 	json_t *header = parse_line(lines, NULL);
 	int ret = qc_redact(replay->redactor, header, err) ?:
 			  qc_recording_read_header(&replay->header, header,
-						   QC_PATH("'%s'", lines->name),
-						   err);
+						   QC_PATH("'%s'", lines->name), err);
 
 	json_decref(header);
 	if (ret || replay_lines(replay, lines, err))
 		return -1;
 	replay->cut_short |= lines->hit_nul;
 	if (!replay->interval.steps && !replay->interval.skipped_why)
-		return qc_bad_input(
-			err,
-			"'%s' has fewer than two whole snapshots; record for longer",
-			lines->name);
+		return qc_bad_input(err,
+				    "'%s' has fewer than two whole snapshots; record for longer",
+				    lines->name);
 	return 0;
 }
 
-int qc_replay_row(struct qc_row *row, const struct qc_replay *replay,
-		  struct qc_error *err)
+int qc_replay_row(struct qc_row *row, const struct qc_replay *replay, struct qc_error *err)
 {
 	if (qc_row_of_interval(row, &replay->interval, err))
 		return -1;
 	row->saved = true;
 	if (replay->cut_short)
-		qc_row_note(
-			row,
-			"the recording was cut short, and is read up to its last whole line");
+		qc_row_note(row,
+			    "the recording was cut short, and is read up to its last whole line");
 	if (replay->windows)
 		qc_row_note(row, QC_WINDOWS_NOTE);
 	return 0;

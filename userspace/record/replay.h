@@ -21,8 +21,8 @@
  * @header: what holds for the next line
  */
 struct qc_replay {
-	int (*step)(void *data, const struct qc_snapshot *first,
-		    const struct qc_snapshot *last, struct qc_error *err);
+	int (*step)(void *data, const struct qc_snapshot *first, const struct qc_snapshot *last,
+		    struct qc_error *err);
 	void *data;
 	struct qc_redactor *redactor;
 	struct qc_interval interval;
@@ -37,12 +37,10 @@ struct qc_replay {
 bool qc_starts_recording(const struct qc_lines *lines);
 
 /* Reads on from that line. @replay needs freeing even after a failure. */
-int qc_replay_read(struct qc_replay *replay, struct qc_lines *lines,
-		   struct qc_error *err);
+int qc_replay_read(struct qc_replay *replay, struct qc_lines *lines, struct qc_error *err);
 
 /* The row of the interval, with a note on what the recording lacks. */
-int qc_replay_row(struct qc_row *row, const struct qc_replay *replay,
-		  struct qc_error *err);
+int qc_replay_row(struct qc_row *row, const struct qc_replay *replay, struct qc_error *err);
 void qc_replay_free(struct qc_replay *replay);
 
 #endif /* QC_RECORD_REPLAY_H */

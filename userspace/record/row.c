@@ -35,8 +35,7 @@ const char *qc_percentile_kind(const struct qc_row *row)
 	return row->scope == QC_SCOPE_PATH ? "poll averages" : "single packets";
 }
 
-const struct qc_machine *qc_rows_machine(const struct qc_row *rows,
-					 unsigned int count)
+const struct qc_machine *qc_rows_machine(const struct qc_row *rows, unsigned int count)
 {
 	const struct qc_row *newest = NULL;
 	unsigned int i;

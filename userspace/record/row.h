@@ -116,7 +116,7 @@ int qc_row_between(struct qc_row *row, const struct qc_snapshot *first,
 /* Makes a row in which nothing is measured. @why names what would fill it. */
 void qc_row_absent(struct qc_row *row, enum qc_path path, const char *why);
 
-/* @note is a literal or a qc_phrase(). Repeats are left out. */
+/* @note is a literal or a qc_intern(). Repeats are left out. */
 void qc_row_note(struct qc_row *row, const char *note);
 
 /* "none" when watching. */
@@ -126,8 +126,7 @@ const char *qc_row_handler(const struct qc_row *row);
 const char *qc_percentile_kind(const struct qc_row *row);
 
 /* Where the newest of @count @rows was taken, or NULL if none ever was. */
-const struct qc_machine *qc_rows_machine(const struct qc_row *rows,
-					 unsigned int count);
+const struct qc_machine *qc_rows_machine(const struct qc_row *rows, unsigned int count);
 
 bool qc_row_has_packets(const struct qc_row *row);
 void qc_row_free(struct qc_row *row);
@@ -140,8 +139,7 @@ struct qc_rows {
 
 /* Takes over @row and zeroes it. It replaces any row of the same path. */
 void qc_rows_put(struct qc_rows *rows, struct qc_row *row);
-const struct qc_row *qc_rows_find(const struct qc_rows *rows,
-				  enum qc_path path);
+const struct qc_row *qc_rows_find(const struct qc_rows *rows, enum qc_path path);
 void qc_rows_free(struct qc_rows *rows);
 
 #endif /* QC_RECORD_ROW_H */

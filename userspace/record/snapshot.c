@@ -4,9 +4,8 @@
 #include "record/snapshot.h"
 
 const char *const qc_path_names[QC_NR_PATHS] = {
-	[QC_PATH_STACK] = "stack",   [QC_PATH_DRIVER] = "driver",
-	[QC_PATH_CAPMOD] = "capmod", [QC_PATH_DPDK] = "dpdk",
-	[QC_PATH_KERNEL] = "kernel", [QC_PATH_AF_PACKET] = "af_packet",
+	[QC_PATH_STACK] = "stack", [QC_PATH_DRIVER] = "driver", [QC_PATH_CAPMOD] = "capmod",
+	[QC_PATH_DPDK] = "dpdk",   [QC_PATH_KERNEL] = "kernel", [QC_PATH_AF_PACKET] = "af_packet",
 };
 
 const char *const qc_source_names[QC_NR_SOURCES] = {
@@ -94,8 +93,7 @@ static unsigned int position(const struct qc_queues *queues, unsigned int index)
 	return at;
 }
 
-struct qc_queue *qc_queues_find(const struct qc_queues *queues,
-				unsigned int index)
+struct qc_queue *qc_queues_find(const struct qc_queues *queues, unsigned int index)
 {
 	unsigned int at = position(queues, index);
 
@@ -128,8 +126,7 @@ void qc_queues_free(struct qc_queues *queues)
 	*queues = (struct qc_queues){};
 }
 
-void qc_queue_set_account(struct qc_queue *queue,
-			  const struct qc_account *account)
+void qc_queue_set_account(struct qc_queue *queue, const struct qc_account *account)
 {
 	unsigned int i;
 
@@ -139,8 +136,7 @@ void qc_queue_set_account(struct qc_queue *queue,
 	queue->gauge[QC_POLL_END_TSC] = qc_value(account->poll_end);
 }
 
-struct qc_value qc_queues_total(const struct qc_queues *queues,
-				enum qc_counter counter)
+struct qc_value qc_queues_total(const struct qc_queues *queues, enum qc_counter counter)
 {
 	unsigned int i;
 	u64 total = 0;

@@ -3,7 +3,7 @@
  * The record: one port at one instant. Every source fills it, and every view
  * reads it or the rows made from it. Counters are totals, not differences.
  *
- * A source starts with qc_snapshot_begin() from sources/machine.h.
+ * A source starts with qc_snapshot_begin() from sys/machine.h.
  */
 #ifndef QC_RECORD_SNAPSHOT_H
 #define QC_RECORD_SNAPSHOT_H
@@ -232,19 +232,16 @@ void qc_snapshot_move(struct qc_snapshot *to, struct qc_snapshot *from);
  * NULL if memory has run out, or @index is QC_MAX_QUEUES or more.
  */
 struct qc_queue *qc_queues_get(struct qc_queues *queues, unsigned int index);
-struct qc_queue *qc_queues_find(const struct qc_queues *queues,
-				unsigned int index);
+struct qc_queue *qc_queues_find(const struct qc_queues *queues, unsigned int index);
 void qc_queues_free(struct qc_queues *queues);
 
 /*
  * Fills all counters and the two poll stamps from a consistent copy of a
  * queue's account. Then overwrite with qc_no_value() what was not counted.
  */
-void qc_queue_set_account(struct qc_queue *queue,
-			  const struct qc_account *account);
+void qc_queue_set_account(struct qc_queue *queue, const struct qc_account *account);
 
 /* The sum over the queues; not measured if it is not for one of them. */
-struct qc_value qc_queues_total(const struct qc_queues *queues,
-				enum qc_counter counter);
+struct qc_value qc_queues_total(const struct qc_queues *queues, enum qc_counter counter);
 
 #endif /* QC_RECORD_SNAPSHOT_H */

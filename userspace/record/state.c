@@ -37,8 +37,7 @@ int qc_state_path(char path[PATH_MAX], const char *name, struct qc_error *err)
 {
 	char directory[PATH_MAX];
 
-	if (qc_make_directory(find_directory(directory)) ||
-	    access(directory, W_OK | X_OK))
+	if (qc_make_directory(find_directory(directory)) || access(directory, W_OK | X_OK))
 		return qc_cannot(
 			err,
 			"cannot use the state directory '%s': %m; set QCYCLES_STATE_DIR to one that you can write to",
@@ -53,8 +52,7 @@ int qc_state_save(const struct qc_row *row, struct qc_error *err)
 
 	if (row->saved || !row->figure[QC_FIG_CYCLES].measured)
 		return 0;
-	snprintf(name, sizeof(name), "%s-%s", qc_path_names[row->path],
-		 qc_row_handler(row));
+	snprintf(name, sizeof(name), "%s-%s", qc_path_names[row->path], qc_row_handler(row));
 	for (at = name; *at; at++)
 		if (!isalnum((u8)*at))
 			*at = '-';
@@ -63,8 +61,7 @@ int qc_state_save(const struct qc_row *row, struct qc_error *err)
 	return qc_json_save(path, qc_rows_json(row, 1), err);
 }
 
-static bool is_better(const struct qc_row *row, const struct qc_row *best,
-		      const char *handler)
+static bool is_better(const struct qc_row *row, const struct qc_row *best, const char *handler)
 {
 	bool matches = !strcmp(row->handler, handler);
 
@@ -83,8 +80,8 @@ static void consider(struct qc_row *best, const char *file, const char *handler)
 
 	if (qc_rows_load(&rows, file, &ignored))
 		return;
-	if (rows.count == 1 && rows.row[0].path == best->path &&
-	    !rows.row[0].absent && is_better(&rows.row[0], best, handler)) {
+	if (rows.count == 1 && rows.row[0].path == best->path && !rows.row[0].absent &&
+	    is_better(&rows.row[0], best, handler)) {
 		qc_row_free(best);
 		*best = rows.row[--rows.count];
 	}
@@ -102,14 +99,11 @@ static void find_saved(struct qc_row *best, const char *handler)
 		return;
 	while ((entry = readdir(listing)))
 		if (!fnmatch(pattern, entry->d_name, 0))
-			consider(best,
-				 QC_PATH("%s/%s", directory, entry->d_name),
-				 handler);
+			consider(best, QC_PATH("%s/%s", directory, entry->d_name), handler);
 	closedir(listing);
 }
 
-void qc_state_fill(struct qc_rows *rows, enum qc_path path, const char *handler,
-		   const char *why)
+void qc_state_fill(struct qc_rows *rows, enum qc_path path, const char *handler, const char *why)
 {
 	struct qc_row row;
 
@@ -122,12 +116,10 @@ void qc_state_fill(struct qc_rows *rows, enum qc_path path, const char *handler,
 
 void qc_state_complete(struct qc_rows *rows, const char *handler)
 {
-	const char *kernel =
-		qc_phrase("run: qcycles compare INTERFACE --handler %s",
-			  handler);
+	const char *kernel = qc_intern("run: qcycles compare INTERFACE --handler %s", handler);
 
 	qc_state_fill(rows, QC_PATH_DRIVER, handler, kernel);
 	qc_state_fill(rows, QC_PATH_CAPMOD, handler, kernel);
 	qc_state_fill(rows, QC_PATH_DPDK, handler,
-		      qc_phrase("run: dpdk-cap -- --handler %s", handler));
+		      qc_intern("run: dpdk-cap -- --handler %s", handler));
 }

@@ -20,8 +20,7 @@ int qc_state_save(const struct qc_row *row, struct qc_error *err);
  * Unless @rows has a row for @path, gives it the newest saved one with
  * @handler, else the newest with any handler, else one that is absent for @why.
  */
-void qc_state_fill(struct qc_rows *rows, enum qc_path path, const char *handler,
-		   const char *why);
+void qc_state_fill(struct qc_rows *rows, enum qc_path path, const char *handler, const char *why);
 
 /* The same for driver, capmod and dpdk, with the commands that fill them. */
 void qc_state_complete(struct qc_rows *rows, const char *handler);

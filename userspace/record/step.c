@@ -17,8 +17,7 @@ static bool hist_fell(const struct qc_hist *first, const struct qc_hist *last)
 	return false;
 }
 
-static bool queue_fell(const struct qc_queue *first,
-		       const struct qc_queue *last)
+static bool queue_fell(const struct qc_queue *first, const struct qc_queue *last)
 {
 	unsigned int i;
 
@@ -28,8 +27,7 @@ static bool queue_fell(const struct qc_queue *first,
 		return true;
 	/* capmod takes the stamps' cost off each sample, which may go below 0. */
 	for (i = 0; i < QC_NR_COUNTERS; i++)
-		if (i != QC_SAMPLED_HANDLER &&
-		    value_fell(first->count[i], last->count[i]))
+		if (i != QC_SAMPLED_HANDLER && value_fell(first->count[i], last->count[i]))
 			return true;
 	for (i = 0; i < QC_NR_DELAYS; i++)
 		if (value_fell(first->delay[i], last->delay[i]))
@@ -40,8 +38,7 @@ static bool queue_fell(const struct qc_queue *first,
 	return false;
 }
 
-static bool queues_fell(const struct qc_queues *first,
-			const struct qc_queues *last)
+static bool queues_fell(const struct qc_queues *first, const struct qc_queues *last)
 {
 	unsigned int i;
 
@@ -54,13 +51,10 @@ static bool queues_fell(const struct qc_queues *first,
 	return false;
 }
 
-static bool handler_fell(const struct qc_handler *first,
-			 const struct qc_handler *last)
+static bool handler_fell(const struct qc_handler *first, const struct qc_handler *last)
 {
-	return value_fell(first->work[QC_WORK_PACKETS],
-			  last->work[QC_WORK_PACKETS]) ||
-	       value_fell(first->work[QC_WORK_BYTES],
-			  last->work[QC_WORK_BYTES]) ||
+	return value_fell(first->work[QC_WORK_PACKETS], last->work[QC_WORK_PACKETS]) ||
+	       value_fell(first->work[QC_WORK_BYTES], last->work[QC_WORK_BYTES]) ||
 	       hist_fell(&first->cost, &last->cost);
 }
 
@@ -71,11 +65,9 @@ static u64 frames_counted(const struct qc_snapshot *snapshot)
 }
 
 /* The level can go off and come back between two snapshots. */
-static bool missed_packets(const struct qc_snapshot *first,
-			   const struct qc_snapshot *last)
+static bool missed_packets(const struct qc_snapshot *first, const struct qc_snapshot *last)
 {
-	u64 slack = first->skew + last->skew +
-		    QC_PACKETS_IN_FLIGHT * last->rx.count;
+	u64 slack = first->skew + last->skew + QC_PACKETS_IN_FLIGHT * last->rx.count;
 	u64 counted = qc_sub(frames_counted(last), frames_counted(first));
 
 	return last->source == QC_SOURCE_HOOKS && first->received.measured &&
@@ -83,16 +75,13 @@ static bool missed_packets(const struct qc_snapshot *first,
 	       qc_sub(last->received.n, first->received.n) > counted + slack;
 }
 
-const char *qc_step_fault(const struct qc_snapshot *first,
-			  const struct qc_snapshot *last)
+const char *qc_step_fault(const struct qc_snapshot *first, const struct qc_snapshot *last)
 {
 	if (last->clock_ns <= first->clock_ns && first->clock_ns)
 		return "the clock did not advance";
-	if (first->source != last->source ||
-	    first->estimated != last->estimated)
+	if (first->source != last->source || first->estimated != last->estimated)
 		return "the source changed";
-	if (first->path != last->path ||
-	    first->handler.generation != last->handler.generation ||
+	if (first->path != last->path || first->handler.generation != last->handler.generation ||
 	    strcmp(first->handler.name, last->handler.name) != 0)
 		return "capmod was loaded or unloaded";
 	if (first->level == QC_LEVEL_OFF || last->level == QC_LEVEL_OFF ||
@@ -100,8 +89,7 @@ const char *qc_step_fault(const struct qc_snapshot *first,
 		return "the level was off";
 	if (first->generation != last->generation)
 		return "the driver was reloaded";
-	if (queues_fell(&first->rx, &last->rx) ||
-	    queues_fell(&first->tx, &last->tx) ||
+	if (queues_fell(&first->rx, &last->rx) || queues_fell(&first->tx, &last->tx) ||
 	    queues_fell(&first->aside, &last->aside) ||
 	    value_fell(first->received, last->received) ||
 	    value_fell(first->received_bytes, last->received_bytes) ||

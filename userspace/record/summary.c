@@ -26,9 +26,7 @@ static void fill_sizes(struct qc_figure *figure, const struct qc_snapshot *sum,
 	for (i = 0; i <= QC_SIZE_JUMBO - QC_SIZE_SHORT; i++) {
 		figure[QC_FIG_SHORT + i] =
 			qc_ratio(count[QC_SIZE_SHORT + i], sized,
-				 sum->level == QC_LEVEL_FULL ?
-					 QC_NO_PACKETS :
-					 "needs level full");
+				 sum->level == QC_LEVEL_FULL ? QC_NO_PACKETS : "needs level full");
 		figure[QC_FIG_SHORT + i].x *= 100;
 	}
 }
@@ -39,8 +37,7 @@ static void fill_ring(struct qc_figure *figure, const struct qc_queue *queue)
 	figure[QC_FIG_RING_SIZE] = qc_figure_of(queue->gauge[QC_RING_SIZE]);
 	figure[QC_FIG_GAP_MAX] = qc_figure_of(queue->gauge[QC_GAP_MAX]);
 	figure[QC_FIG_WAIT_MAX] = qc_figure_of(queue->gauge[QC_WAIT_MAX]);
-	figure[QC_FIG_REFILL_FAILED] =
-		qc_figure_of(queue->count[QC_REFILL_FAILED]);
+	figure[QC_FIG_REFILL_FAILED] = qc_figure_of(queue->count[QC_REFILL_FAILED]);
 }
 
 static double elapsed_ticks(const struct qc_snapshot *sum)
@@ -50,27 +47,21 @@ static double elapsed_ticks(const struct qc_snapshot *sum)
 
 bool qc_mostly_timed(u64 packets, struct qc_value timed)
 {
-	u64 slack = qc_share(packets, UNTIMED_PERCENT, 100) +
-		    QC_PACKETS_IN_FLIGHT;
+	u64 slack = qc_share(packets, UNTIMED_PERCENT, 100) + QC_PACKETS_IN_FLIGHT;
 
 	return packets <= timed.n + (timed.n ? slack : 0);
 }
 
 /* BPF does not see every poll, and the time of the others is not 0. */
-static struct qc_figure if_timed(double percent, u64 packets,
-				 struct qc_value timed)
+static struct qc_figure if_timed(double percent, u64 packets, struct qc_value timed)
 {
-	if (percent < SATURATED_BUSY_PERCENT &&
-	    !qc_mostly_timed(packets, timed))
-		return qc_no_figure(
-			timed.n ?
-				"too many packets came in polls that were not timed" :
-				"the packets came in no poll that was timed");
+	if (percent < SATURATED_BUSY_PERCENT && !qc_mostly_timed(packets, timed))
+		return qc_no_figure(timed.n ? "too many packets came in polls that were not timed" :
+					      "the packets came in no poll that was timed");
 	return qc_figure(percent);
 }
 
-static struct qc_figure busy_percent(const struct qc_snapshot *sum,
-				     const struct qc_value *count)
+static struct qc_figure busy_percent(const struct qc_snapshot *sum, const struct qc_value *count)
 {
 	u64 busy = count[QC_BUSY_CYCLES].n + count[QC_PROBE_CYCLES].n;
 
@@ -105,18 +96,15 @@ static int fill_queues(struct qc_row *row, const struct qc_snapshot *sum)
 	row->nr_queues = sum->rx.count;
 	for (i = 0; i < sum->rx.count; i++) {
 		struct qc_queue *queue = &sum->rx.queue[i];
-		struct qc_figure *busy =
-			&row->queue[i].figure[QC_FIG_BUSY_PERCENT];
+		struct qc_figure *busy = &row->queue[i].figure[QC_FIG_BUSY_PERCENT];
 
 		fill_queue(&row->queue[i], sum, queue);
 		if (busy->measured && queue->timed.measured)
-			*busy = if_timed(busy->x, queue->count[QC_PACKETS].n,
-					 queue->timed);
+			*busy = if_timed(busy->x, queue->count[QC_PACKETS].n, queue->timed);
 	}
 	for (i = 0; i < sum->aside.count; i++)
 		if (sum->aside.queue[i].count[QC_BUSY_CYCLES].n)
-			fill_queue(&row->aside[row->nr_asides++], sum,
-				   &sum->aside.queue[i]);
+			fill_queue(&row->aside[row->nr_asides++], sum, &sum->aside.queue[i]);
 	return qc_cpus_copy(&row->cpus, &sum->cpus);
 }
 
@@ -128,19 +116,16 @@ static int fill_drops(struct qc_row *row, const struct qc_interval *interval)
 	u64 total = 0;
 
 	if (interval->drops_broken) {
-		row->figure[QC_FIG_DROPS] =
-			qc_no_figure(interval->drops_broken);
+		row->figure[QC_FIG_DROPS] = qc_no_figure(interval->drops_broken);
 		return 0;
 	}
 	for (i = 0; i < drops->count; i++) {
-		if (!qc_stats_add(&row->drops, drops->stat[i].name,
-				  drops->stat[i].n))
+		if (!qc_stats_add(&row->drops, drops->stat[i].name, drops->stat[i].n))
 			return -1;
 		total += drops->stat[i].n;
 	}
-	row->figure[QC_FIG_DROPS] = unseen || !drops->count ?
-					    qc_no_figure(unseen) :
-					    qc_figure((double)total);
+	row->figure[QC_FIG_DROPS] = unseen || !drops->count ? qc_no_figure(unseen) :
+							      qc_figure((double)total);
 	return 0;
 }
 
@@ -148,8 +133,7 @@ static int fill_drops(struct qc_row *row, const struct qc_interval *interval)
 static bool handler_saw_all(const struct qc_snapshot *sum, u64 packets)
 {
 	u64 seen = sum->handler.work[QC_WORK_PACKETS].n;
-	u64 in_flight = qc_clamp((s64)(packets / 50),
-				 QC_PACKETS_IN_FLIGHT * sum->rx.count);
+	u64 in_flight = qc_clamp((s64)(packets / 50), QC_PACKETS_IN_FLIGHT * sum->rx.count);
 
 	return qc_distance(seen, packets) <= sum->skew + in_flight;
 }
@@ -158,29 +142,24 @@ static bool handler_saw_all(const struct qc_snapshot *sum, u64 packets)
  * Only the handler counts a stripped VLAN tag. Under live traffic it was read a
  * few packets after the queues, so its mean is applied to their count.
  */
-static void take_wire_bytes(struct qc_figure *figure,
-			    const struct qc_value *work)
+static void take_wire_bytes(struct qc_figure *figure, const struct qc_value *work)
 {
-	struct qc_figure frame = qc_ratio(work[QC_WORK_BYTES],
-					  work[QC_WORK_PACKETS], NULL);
+	struct qc_figure frame = qc_ratio(work[QC_WORK_BYTES], work[QC_WORK_PACKETS], NULL);
 
 	if (!frame.measured || !figure[QC_FIG_PACKETS].measured)
 		return;
 	figure[QC_FIG_FRAME] = frame;
-	figure[QC_FIG_BYTES] =
-		qc_figure(round(frame.x * figure[QC_FIG_PACKETS].x));
+	figure[QC_FIG_BYTES] = qc_figure(round(frame.x * figure[QC_FIG_PACKETS].x));
 }
 
-static void take_port_totals(struct qc_figure *figure,
-			     const struct qc_snapshot *sum)
+static void take_port_totals(struct qc_figure *figure, const struct qc_snapshot *sum)
 {
 	if (sum->received_bytes.measured)
 		figure[QC_FIG_BYTES] = qc_figure_of(sum->received_bytes);
 	if (!sum->received.measured)
 		return;
 	figure[QC_FIG_PACKETS] = qc_figure_of(sum->received);
-	figure[QC_FIG_FRAME] = qc_ratio(sum->received_bytes, sum->received,
-					QC_NO_PACKETS);
+	figure[QC_FIG_FRAME] = qc_ratio(sum->received_bytes, sum->received, QC_NO_PACKETS);
 }
 
 static void fill_work(struct qc_row *row, const struct qc_snapshot *sum)
@@ -189,12 +168,11 @@ static void fill_work(struct qc_row *row, const struct qc_snapshot *sum)
 	const struct qc_value *work = sum->handler.work;
 	struct qc_figure *figure = row->figure;
 
-	figure[QC_FIG_FRAME] = qc_ratio(qc_queues_total(&sum->rx, QC_BYTES),
-					packets, QC_NO_PACKETS);
+	figure[QC_FIG_FRAME] = qc_ratio(qc_queues_total(&sum->rx, QC_BYTES), packets,
+					QC_NO_PACKETS);
 	if (sum->source != QC_SOURCE_HOOKS)
 		take_port_totals(figure, sum);
-	row->digest = row->handler[0] ? work[QC_WORK_DIGEST] :
-					qc_no_value("no handler was loaded");
+	row->digest = row->handler[0] ? work[QC_WORK_DIGEST] : qc_no_value("no handler was loaded");
 	if (!work[QC_WORK_PACKETS].measured)
 		return;
 	if (handler_saw_all(sum, packets.n)) {
@@ -202,19 +180,16 @@ static void fill_work(struct qc_row *row, const struct qc_snapshot *sum)
 		return;
 	}
 	row->incomplete = true;
-	row->digest = qc_no_value(
-		"the handler did not see the same packets as the driver");
-	qc_row_note(row, qc_phrase("incomplete: the handler saw %" PRIu64
-				   " of %" PRIu64
+	row->digest = qc_no_value("the handler did not see the same packets as the driver");
+	qc_row_note(row, qc_intern("incomplete: the handler saw %" PRIu64 " of %" PRIu64
 				   " packets; XDP, RPS or a merge came between",
 				   work[QC_WORK_PACKETS].n, packets.n));
 }
 
 static bool same_cpu(const struct qc_queue *a, const struct qc_queue *b)
 {
-	return a == b ||
-	       (a->gauge[QC_CPU].measured && b->gauge[QC_CPU].measured &&
-		a->gauge[QC_CPU].n == b->gauge[QC_CPU].n);
+	return a == b || (a->gauge[QC_CPU].measured && b->gauge[QC_CPU].measured &&
+			  a->gauge[QC_CPU].n == b->gauge[QC_CPU].n);
 }
 
 static struct qc_figure busiest_cpu(const struct qc_snapshot *sum)
@@ -241,19 +216,16 @@ static struct qc_figure busiest_cpu(const struct qc_snapshot *sum)
 	return qc_figure(fmin(100 * most / ticks, 100));
 }
 
-static struct qc_figure port_load(const struct qc_row *row,
-				  const struct qc_snapshot *sum)
+static struct qc_figure port_load(const struct qc_row *row, const struct qc_snapshot *sum)
 {
-	const struct qc_queue *stray = qc_queues_find(&sum->aside,
-						      QC_UNATTRIBUTED);
+	const struct qc_queue *stray = qc_queues_find(&sum->aside, QC_UNATTRIBUTED);
 	struct qc_figure load = busiest_cpu(sum);
 
 	if (!load.measured || sum->source != QC_SOURCE_BPF)
 		return load;
 	if (load.x == 0 && stray && stray->count[QC_BUSY_CYCLES].n)
 		return qc_no_figure("no poll could be charged to a queue");
-	return if_timed(load.x, (u64)row->figure[QC_FIG_PACKETS].x,
-			qc_timed_packets(&sum->rx));
+	return if_timed(load.x, (u64)row->figure[QC_FIG_PACKETS].x, qc_timed_packets(&sum->rx));
 }
 
 /* If no poll was seen, not even a queue without packets is known to be idle. */
@@ -263,8 +235,7 @@ static void fill_busy(struct qc_row *row, const struct qc_snapshot *sum)
 	unsigned int i;
 
 	row->figure[QC_FIG_BUSY_PERCENT] = load;
-	if (load.measured || sum->source != QC_SOURCE_BPF ||
-	    qc_timed_packets(&sum->rx).n)
+	if (load.measured || sum->source != QC_SOURCE_BPF || qc_timed_packets(&sum->rx).n)
 		return;
 	for (i = 0; i < row->nr_queues; i++)
 		row->queue[i].figure[QC_FIG_BUSY_PERCENT] = load;
@@ -276,12 +247,10 @@ static void fill_load(struct qc_row *row, const struct qc_snapshot *sum)
 	double drops = figure[QC_FIG_DROPS].x;
 	double offered = figure[QC_FIG_PACKETS].x + drops;
 
-	figure[QC_FIG_SECONDS] =
-		sum->clock_ns ? qc_figure(qc_seconds(sum->clock_ns)) :
-				qc_no_figure("the readings are not dated");
+	figure[QC_FIG_SECONDS] = sum->clock_ns ? qc_figure(qc_seconds(sum->clock_ns)) :
+						 qc_no_figure("the readings are not dated");
 	fill_busy(row, sum);
-	row->saturated = figure[QC_FIG_BUSY_PERCENT].x >=
-				 SATURATED_BUSY_PERCENT ||
+	row->saturated = figure[QC_FIG_BUSY_PERCENT].x >= SATURATED_BUSY_PERCENT ||
 			 (drops > 0 && drops >= SATURATED_DROP_SHARE * offered);
 
 	if (!figure[QC_FIG_SECONDS].measured)
@@ -291,11 +260,10 @@ static void fill_load(struct qc_row *row, const struct qc_snapshot *sum)
 	else if (row->saturated && !figure[QC_FIG_DROPS].measured)
 		figure[QC_FIG_OFFERED] = figure[QC_FIG_DROPS];
 	else if (drops > 0 && !qc_queues_total(&sum->rx, QC_PACKETS).measured)
-		figure[QC_FIG_OFFERED] = qc_no_figure(
-			"the interface's count of packets may hold the drops too");
-	else
 		figure[QC_FIG_OFFERED] =
-			qc_figure(offered / figure[QC_FIG_SECONDS].x);
+			qc_no_figure("the interface's count of packets may hold the drops too");
+	else
+		figure[QC_FIG_OFFERED] = qc_figure(offered / figure[QC_FIG_SECONDS].x);
 }
 
 static void fill_tx(struct qc_figure *figure, const struct qc_queues *tx)
@@ -303,21 +271,18 @@ static void fill_tx(struct qc_figure *figure, const struct qc_queues *tx)
 	struct qc_value packets = qc_queues_total(tx, QC_PACKETS);
 
 	if (!tx->count)
-		packets =
-			qc_no_value("this source does not time TX completion");
+		packets = qc_no_value("this source does not time TX completion");
 	figure[QC_FIG_TX_PACKETS] = qc_figure_of(packets);
-	figure[QC_FIG_TX_CYCLES] = qc_ratio(qc_queues_total(tx, QC_BUSY_CYCLES),
-					    packets, "nothing was sent");
+	figure[QC_FIG_TX_CYCLES] = qc_ratio(qc_queues_total(tx, QC_BUSY_CYCLES), packets,
+					    "nothing was sent");
 }
 
-int qc_row_of_interval(struct qc_row *row, const struct qc_interval *interval,
-		       struct qc_error *err)
+int qc_row_of_interval(struct qc_row *row, const struct qc_interval *interval, struct qc_error *err)
 {
 	const struct qc_snapshot *sum = &interval->sum;
 
 	qc_row_absent(row, sum->path,
-		      interval->steps ? "one run has no spread" :
-					qc_why(interval->skipped_why));
+		      interval->steps ? "one run has no spread" : qc_why(interval->skipped_why));
 	row->source = sum->source;
 	row->estimated = sum->estimated;
 	row->scope = sum->scope;

@@ -34,14 +34,12 @@ static double queued(const struct qc_row *row)
 }
 
 /* The CPU of each queue's last poll, or else that of its interrupt. */
-static struct qc_value cpu_of(const struct qc_queue_row *queue,
-			      const struct qc_platform *platform)
+static struct qc_value cpu_of(const struct qc_queue_row *queue, const struct qc_platform *platform)
 {
 	struct qc_figure cpu = queue->figure[QC_FIG_CPU];
 
-	return cpu.measured ?
-		       qc_value((u64)cpu.x) :
-		       qc_queue_fact(platform, queue->index, QC_QUEUE_IRQ_CPU);
+	return cpu.measured ? qc_value((u64)cpu.x) :
+			      qc_queue_fact(platform, queue->index, QC_QUEUE_IRQ_CPU);
 }
 
 static bool in_use(const struct qc_row *row, unsigned int i, double all)
@@ -67,28 +65,24 @@ static void derive_spread(struct qc_figure *clue, const struct qc_row *row,
 		queues++;
 		most = fmax(most, packets_of(&row->queue[i]));
 		if (!cpu.measured || cpu.n >= QC_MAX_CPUS) {
-			unplaced =
-				"the source does not say which CPU serves a queue";
+			unplaced = "the source does not say which CPU serves a queue";
 			continue;
 		}
 		cpus += !taken[cpu.n];
 		taken[cpu.n] = true;
 	}
 	clue[QC_CLUE_QUEUES] = qc_figure(queues);
-	clue[QC_CLUE_CPUS] = unplaced ? qc_no_figure(unplaced) :
-					qc_figure(cpus);
+	clue[QC_CLUE_CPUS] = unplaced ? qc_no_figure(unplaced) : qc_figure(cpus);
 	clue[QC_CLUE_TOP_QUEUE] = qc_figure(100 * most / all);
 }
 
 static struct qc_figure mean(double cycles, double packets)
 {
-	return cycles > 0 ? qc_figure(cycles / packets) :
-			    qc_no_figure("no packet was timed there");
+	return cycles > 0 ? qc_figure(cycles / packets) : qc_no_figure("no packet was timed there");
 }
 
 /* Returns why it cannot be told, or NULL. */
-static const char *derive_remote(struct qc_figure *clue,
-				 const struct qc_row *row,
+static const char *derive_remote(struct qc_figure *clue, const struct qc_row *row,
 				 const struct qc_platform *platform)
 {
 	struct qc_value nic = platform->fact[QC_FACT_NIC_NODE];
@@ -105,23 +99,19 @@ static const char *derive_remote(struct qc_figure *clue,
 
 		if (!in_use(row, i, all))
 			continue;
-		node = qc_cpu_fact(platform, cpu_of(&row->queue[i], platform).n,
-				   QC_CPU_NODE);
+		node = qc_cpu_fact(platform, cpu_of(&row->queue[i], platform).n, QC_CPU_NODE);
 		if (!node.measured)
 			return "a CPU's NUMA node is not known";
 		packets[node.n != nic.n] += figure[QC_FIG_PACKETS].x;
-		cycles[node.n != nic.n] += figure[QC_FIG_PACKETS].x *
-					   figure[QC_FIG_CYCLES].x;
+		cycles[node.n != nic.n] += figure[QC_FIG_PACKETS].x * figure[QC_FIG_CYCLES].x;
 	}
-	clue[QC_CLUE_REMOTE] =
-		qc_figure(100 * packets[1] / (packets[0] + packets[1]));
+	clue[QC_CLUE_REMOTE] = qc_figure(100 * packets[1] / (packets[0] + packets[1]));
 	clue[QC_CLUE_LOCAL_CYCLES] = mean(cycles[0], packets[0]);
 	clue[QC_CLUE_REMOTE_CYCLES] = mean(cycles[1], packets[1]);
 	return NULL;
 }
 
-static void leave_out(struct qc_figure *clue, enum qc_clue first,
-		      const char *why)
+static void leave_out(struct qc_figure *clue, enum qc_clue first, const char *why)
 {
 	while (first < QC_NR_CLUES)
 		clue[first++] = qc_no_figure(why);
@@ -135,11 +125,9 @@ void qc_step_derive(struct qc_step *step, const struct qc_platform *platform)
 	leave_out(step->clue, QC_CLUE_SPINNING, row->absent ?: QC_NO_PACKETS);
 	if (!qc_row_has_packets(row))
 		return;
-	step->clue[QC_CLUE_SPINNING] =
-		qc_profile_percent(&step->profile, step->profile.spinning);
+	step->clue[QC_CLUE_SPINNING] = qc_profile_percent(&step->profile, step->profile.spinning);
 	if (queued(row) <= 0) {
-		leave_out(step->clue, QC_CLUE_QUEUES,
-			  "no packet was counted on a queue");
+		leave_out(step->clue, QC_CLUE_QUEUES, "no packet was counted on a queue");
 		return;
 	}
 	derive_spread(step->clue, row, platform);
@@ -181,21 +169,18 @@ static struct qc_row as_loaded(const struct qc_step *step)
 	struct qc_figure idle = step->row.figure[QC_FIG_IDLE_PERCENT];
 	struct qc_row row = step->row;
 
-	row.saturated |= row.path == QC_PATH_DPDK && idle.measured &&
-			 idle.x < FULL_IDLE_PERCENT;
+	row.saturated |= row.path == QC_PATH_DPDK && idle.measured && idle.x < FULL_IDLE_PERCENT;
 	return row;
 }
 
-struct qc_figure qc_step_ratio(const struct qc_step *step,
-			       const struct qc_step *base)
+struct qc_figure qc_step_ratio(const struct qc_step *step, const struct qc_step *base)
 {
 	struct qc_row a = as_loaded(step), b = as_loaded(base);
 
 	return qc_cost_ratio(&a, &b);
 }
 
-struct qc_figure qc_sweep_ratio(const struct qc_sweep *sweep,
-				const struct qc_step *step)
+struct qc_figure qc_sweep_ratio(const struct qc_sweep *sweep, const struct qc_step *step)
 {
 	const struct qc_step *base = qc_sweep_base(sweep);
 

@@ -3,7 +3,7 @@
 #ifndef QC_RECORD_SWEEP_H
 #define QC_RECORD_SWEEP_H
 
-#include "record/finding.h"
+#include "diagnosis/finding.h"
 #include "record/profile.h"
 #include "record/row.h"
 
@@ -71,9 +71,8 @@ struct qc_values {
 };
 
 /* Reads a list such as "1,2,4-6", given to --@option, of numbers from @least. */
-int qc_values_parse(struct qc_values *values, const char *text,
-		    const char *option, unsigned int least,
-		    struct qc_error *err);
+int qc_values_parse(struct qc_values *values, const char *text, const char *option,
+		    unsigned int least, struct qc_error *err);
 
 /* 1, 2, 4 and so on, and then @most. */
 void qc_values_doubling(struct qc_values *values, unsigned int most);
@@ -91,16 +90,13 @@ const struct qc_machine *qc_sweep_machine(const struct qc_sweep *sweep);
 const struct qc_step *qc_sweep_base(const struct qc_sweep *sweep);
 
 /* The cost of @step over that of @base, or why they cannot be compared. */
-struct qc_figure qc_step_ratio(const struct qc_step *step,
-			       const struct qc_step *base);
+struct qc_figure qc_step_ratio(const struct qc_step *step, const struct qc_step *base);
 
 /* The same against the sweep's base. */
-struct qc_figure qc_sweep_ratio(const struct qc_sweep *sweep,
-				const struct qc_step *step);
+struct qc_figure qc_sweep_ratio(const struct qc_sweep *sweep, const struct qc_step *step);
 
 /* Adds why the cost or the loss changes, and what the sweep could not see. */
-void qc_sweep_findings(struct qc_findings *findings,
-		       const struct qc_sweep *sweep);
+void qc_sweep_findings(struct qc_findings *findings, const struct qc_sweep *sweep);
 
 void qc_sweep_free(struct qc_sweep *sweep);
 

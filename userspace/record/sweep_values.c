@@ -24,13 +24,12 @@ static bool parse_range(char *text, u64 *first, u64 *last)
 {
 	const char *from = strsep(&text, "-");
 
-	return qc_parse_u64(from, 10, first) &&
-	       qc_parse_u64(text ?: from, 10, last) && *first <= *last;
+	return qc_parse_u64(from, 10, first) && qc_parse_u64(text ?: from, 10, last) &&
+	       *first <= *last;
 }
 
-int qc_values_parse(struct qc_values *values, const char *text,
-		    const char *option, unsigned int least,
-		    struct qc_error *err)
+int qc_values_parse(struct qc_values *values, const char *text, const char *option,
+		    unsigned int least, struct qc_error *err)
 {
 	char *rest = QC_PATH("%s", text), *word;
 	u64 first, last;
@@ -39,18 +38,16 @@ int qc_values_parse(struct qc_values *values, const char *text,
 	while ((word = strsep(&rest, ", "))) {
 		if (!*word && values->count)
 			continue;
-		if (!parse_range(word, &first, &last) || first < least ||
-		    last > MAX_VALUE)
+		if (!parse_range(word, &first, &last) || first < least || last > MAX_VALUE)
 			return qc_bad_input(
 				err,
 				"--%s is '%.100s'; give whole numbers from %u to %d, as in 1,2,4 or 1-4",
 				option, text, least, MAX_VALUE);
 		while (first <= last)
 			if (!insert(values, first++))
-				return qc_bad_input(
-					err,
-					"--%s has too many values; give at most %d",
-					option, QC_MAX_STEPS);
+				return qc_bad_input(err,
+						    "--%s has too many values; give at most %d",
+						    option, QC_MAX_STEPS);
 	}
 	return 0;
 }

@@ -2,7 +2,7 @@
 /*
  * Numbers that may be "not measured", which is not 0. Zeroed memory is not
  * measured, so a source fills only what it has, and adds a reason where it
- * knows one. A reason is a string literal or a qc_phrase(): nobody frees it.
+ * knows one. A reason is a string literal or a qc_intern(): nobody frees it.
  */
 #ifndef QC_RECORD_VALUE_H
 #define QC_RECORD_VALUE_H

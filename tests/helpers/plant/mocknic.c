@@ -64,8 +64,7 @@ static void reset_moderation(void)
 		moderation[i] = (struct moderation){ driver->usecs, true };
 }
 
-static int get_queue(struct net_device *dev, u32 queue,
-		     struct ethtool_coalesce *value)
+static int get_queue(struct net_device *dev, u32 queue, struct ethtool_coalesce *value)
 {
 	if (queue >= dev->real_num_rx_queues)
 		return -EINVAL;
@@ -74,34 +73,28 @@ static int get_queue(struct net_device *dev, u32 queue,
 	return 0;
 }
 
-static int set_queue(struct net_device *dev, u32 queue,
-		     struct ethtool_coalesce *value)
+static int set_queue(struct net_device *dev, u32 queue, struct ethtool_coalesce *value)
 {
-	struct moderation wanted = { value->rx_coalesce_usecs,
-				     value->use_adaptive_rx_coalesce };
+	struct moderation wanted = { value->rx_coalesce_usecs, value->use_adaptive_rx_coalesce };
 
 	if (queue >= dev->real_num_rx_queues)
 		return -EINVAL;
-	if (driver->refuses_time && wanted.adaptive &&
-	    wanted.usecs != moderation[queue].usecs)
+	if (driver->refuses_time && wanted.adaptive && wanted.usecs != moderation[queue].usecs)
 		return -EINVAL;
-	if (driver->switch_resets &&
-	    (wanted.adaptive || moderation[queue].adaptive))
+	if (driver->switch_resets && (wanted.adaptive || moderation[queue].adaptive))
 		wanted.usecs = driver->usecs;
 	moderation[queue] = wanted;
 	return 0;
 }
 
 static int get_port(struct net_device *dev, struct ethtool_coalesce *value,
-		    struct kernel_ethtool_coalesce *more,
-		    struct netlink_ext_ack *ack)
+		    struct kernel_ethtool_coalesce *more, struct netlink_ext_ack *ack)
 {
 	return get_queue(dev, 0, value);
 }
 
 static int set_port(struct net_device *dev, struct ethtool_coalesce *value,
-		    struct kernel_ethtool_coalesce *more,
-		    struct netlink_ext_ack *ack)
+		    struct kernel_ethtool_coalesce *more, struct netlink_ext_ack *ack)
 {
 	int i, ret = 0;
 
@@ -110,15 +103,13 @@ static int set_port(struct net_device *dev, struct ethtool_coalesce *value,
 	return ret;
 }
 
-static void get_channels(struct net_device *dev,
-			 struct ethtool_channels *channels)
+static void get_channels(struct net_device *dev, struct ethtool_channels *channels)
 {
 	channels->max_combined = QUEUES;
 	channels->combined_count = dev->real_num_rx_queues;
 }
 
-static int set_channels(struct net_device *dev,
-			struct ethtool_channels *channels)
+static int set_channels(struct net_device *dev, struct ethtool_channels *channels)
 {
 	if (driver->rules_fix_queues && rule.flow_type)
 		return -EOPNOTSUPP;
@@ -128,8 +119,7 @@ static int set_channels(struct net_device *dev,
 }
 
 /* There is room for one rule. */
-static int get_rules(struct net_device *dev, struct ethtool_rxnfc *request,
-		     u32 *locations)
+static int get_rules(struct net_device *dev, struct ethtool_rxnfc *request, u32 *locations)
 {
 	switch (request->cmd) {
 	case ETHTOOL_GRXRINGS:
@@ -190,8 +180,7 @@ static int get_table(struct net_device *dev, u32 *to, u8 *key, u8 *function)
 	return copy_table(to, table);
 }
 
-static int set_table(struct net_device *dev, const u32 *from, const u8 *key,
-		     const u8 function)
+static int set_table(struct net_device *dev, const u32 *from, const u8 *key, const u8 function)
 {
 	return copy_table(table, from);
 }
@@ -203,8 +192,7 @@ static void get_drvinfo(struct net_device *dev, struct ethtool_drvinfo *info)
 }
 
 static const struct ethtool_ops ethtool_ops = {
-	.supported_coalesce_params = ETHTOOL_COALESCE_RX_USECS |
-				     ETHTOOL_COALESCE_USE_ADAPTIVE_RX,
+	.supported_coalesce_params = ETHTOOL_COALESCE_RX_USECS | ETHTOOL_COALESCE_USE_ADAPTIVE_RX,
 	.get_drvinfo = get_drvinfo,
 	.get_link = ethtool_op_get_link,
 	.get_coalesce = get_port,
@@ -242,8 +230,7 @@ static int poll(struct napi_struct *own, int budget)
 {
 	int done;
 
-	for (done = 0; done < budget && atomic_dec_if_positive(&waiting) >= 0;
-	     done++)
+	for (done = 0; done < budget && atomic_dec_if_positive(&waiting) >= 0; done++)
 		receive();
 	if (done < budget)
 		napi_complete_done(own, done);
@@ -308,8 +295,7 @@ static int __init mocknic_init(void)
 	if (!driver)
 		return -EINVAL;
 	reset_moderation();
-	mock = alloc_netdev_mqs(0, "mock%d", NET_NAME_ENUM, ether_setup, QUEUES,
-				QUEUES);
+	mock = alloc_netdev_mqs(0, "mock%d", NET_NAME_ENUM, ether_setup, QUEUES, QUEUES);
 	if (!mock)
 		return -ENOMEM;
 	mock->netdev_ops = &netdev_ops;

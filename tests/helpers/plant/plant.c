@@ -13,8 +13,8 @@ static bool locked;
 module_param(locked, bool, 0444);
 static DEFINE_SPINLOCK(plant_lock);
 
-static int plant_receive(struct sk_buff *skb, struct net_device *dev,
-			 struct packet_type *hook, struct net_device *orig_dev)
+static int plant_receive(struct sk_buff *skb, struct net_device *dev, struct packet_type *hook,
+			 struct net_device *orig_dev)
 {
 	if (locked) {
 		spin_lock(&plant_lock);

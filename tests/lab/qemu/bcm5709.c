@@ -25,8 +25,7 @@ static struct bcm5709 *to_bcm5709(void *object)
 /* bnx2 refuses a function without this capability. It stays in D0. */
 static void init_power_management(PCIDevice *pci)
 {
-	pci_add_capability(pci, PCI_CAP_ID_PM, CAP_PM, PCI_PM_SIZEOF,
-			   &error_fatal);
+	pci_add_capability(pci, PCI_CAP_ID_PM, CAP_PM, PCI_PM_SIZEOF, &error_fatal);
 	pci_set_word(pci->config + CAP_PM + PCI_PM_PMC, PM_VERSION_1_2);
 }
 
@@ -36,17 +35,15 @@ static void bcm5709_realize(PCIDevice *pci, Error **errp)
 
 	if (!card_plug(&nic->card, &bcm5709_port_ops, errp))
 		return;
-	memory_region_init_io(&nic->mmio, OBJECT(pci), &bcm5709_mmio_ops, nic,
-			      "registers", BAR0_SIZE);
+	memory_region_init_io(&nic->mmio, OBJECT(pci), &bcm5709_mmio_ops, nic, "registers",
+			      BAR0_SIZE);
 	pci_register_bar(pci, 0, 0, &nic->mmio);
-	msix_init(pci, BCM5709_VECTORS, &nic->mmio, 0, MSIX_TABLE, &nic->mmio,
-		  0, MSIX_PBA, CAP_MSIX, &error_fatal);
+	msix_init(pci, BCM5709_VECTORS, &nic->mmio, 0, MSIX_TABLE, &nic->mmio, 0, MSIX_PBA,
+		  CAP_MSIX, &error_fatal);
 	card_use_vectors(&nic->card);
-	card_init_pcie(&nic->card, CAP_PCIE,
-		       PCI_EXP_LNKSTA_NLW_X4 | PCI_EXP_LNKSTA_CLS_2_5GB);
+	card_init_pcie(&nic->card, CAP_PCIE, PCI_EXP_LNKSTA_NLW_X4 | PCI_EXP_LNKSTA_CLS_2_5GB);
 	init_power_management(pci);
-	nic->coalesce_timer = timer_new_ns(QEMU_CLOCK_VIRTUAL, bcm5709_coalesce,
-					   nic);
+	nic->coalesce_timer = timer_new_ns(QEMU_CLOCK_VIRTUAL, bcm5709_coalesce, nic);
 }
 
 static void bcm5709_power_on(DeviceState *device)

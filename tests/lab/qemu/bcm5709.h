@@ -84,8 +84,7 @@ static inline dma_addr_t bcm5709_address(struct bcm5709 *nic, uint32_t low)
 /* The driver clears this bit before it frees anything that the NIC writes. */
 static inline bool bcm5709_may_dma(struct bcm5709 *nic)
 {
-	return REG(nic, MISC_NEW_CORE_CTL) & MISC_DMA_ENABLE &&
-	       is_bus_master(&nic->card.pci);
+	return REG(nic, MISC_NEW_CORE_CTL) & MISC_DMA_ENABLE && is_bus_master(&nic->card.pci);
 }
 
 /* bcm5709_regs.c */
@@ -106,8 +105,7 @@ void bcm5709_set_link(struct port *port, bool up);
 void bcm5709_context_write(struct bcm5709 *nic, uint32_t addr, uint32_t value);
 void bcm5709_doorbell(struct bcm5709 *nic, uint32_t addr, uint16_t index);
 unsigned int bcm5709_chain_owned(const struct bcm5709_chain *chain);
-struct bcm5709_bd bcm5709_chain_pop(struct bcm5709 *nic,
-				    struct bcm5709_chain *chain);
+struct bcm5709_bd bcm5709_chain_pop(struct bcm5709 *nic, struct bcm5709_chain *chain);
 
 /* bcm5709_irq.c */
 void bcm5709_backlog_add(struct bcm5709_backlog *backlog);
@@ -126,8 +124,7 @@ struct bcm5709_rss {
 	unsigned int queue;
 };
 
-bool bcm5709_rx_fits(struct bcm5709 *nic, unsigned int queue,
-		     const struct frame *frame);
+bool bcm5709_rx_fits(struct bcm5709 *nic, unsigned int queue, const struct frame *frame);
 void bcm5709_rx_write(struct bcm5709 *nic, const struct bcm5709_rss *rss,
 		      const struct frame *frame);
 

@@ -5,12 +5,10 @@
 #include "bcm5709.h"
 
 /* "offset" is from the first word of the chain's address, the high one. */
-static void set_address(struct bcm5709_chain *chain, uint32_t offset,
-			uint32_t value)
+static void set_address(struct bcm5709_chain *chain, uint32_t offset, uint32_t value)
 {
 	if (offset == 0 || offset == 4)
-		chain->page = deposit64(chain->page, offset ? 0 : 32, 32,
-					value);
+		chain->page = deposit64(chain->page, offset ? 0 : 32, 32, value);
 }
 
 /* A TX context is longer than the stride, so an address has no one id. */
@@ -69,20 +67,17 @@ void bcm5709_doorbell(struct bcm5709 *nic, uint32_t addr, uint16_t index)
 unsigned int bcm5709_chain_owned(const struct bcm5709_chain *chain)
 {
 	uint16_t span = chain->producer - chain->consumer;
-	unsigned int links = (chain->consumer % BD_PER_PAGE + span) /
-			     BD_PER_PAGE;
+	unsigned int links = (chain->consumer % BD_PER_PAGE + span) / BD_PER_PAGE;
 
 	return chain->page ? span - links : 0;
 }
 
-static struct bcm5709_bd read_next(struct bcm5709 *nic,
-				   struct bcm5709_chain *chain)
+static struct bcm5709_bd read_next(struct bcm5709 *nic, struct bcm5709_chain *chain)
 {
 	unsigned int slot = chain->consumer++ % BD_PER_PAGE;
 	uint8_t raw[BD_SIZE];
 
-	pci_dma_read(&nic->card.pci, chain->page + slot * BD_SIZE, raw,
-		     BD_SIZE);
+	pci_dma_read(&nic->card.pci, chain->page + slot * BD_SIZE, raw, BD_SIZE);
 	return (struct bcm5709_bd){
 		.addr = deposit64(ldl_le_p(raw + 4), 32, 32, ldl_le_p(raw)),
 		.len = ldl_le_p(raw + 8),
@@ -91,8 +86,7 @@ static struct bcm5709_bd read_next(struct bcm5709 *nic,
 }
 
 /* The chain must own a descriptor. */
-struct bcm5709_bd bcm5709_chain_pop(struct bcm5709 *nic,
-				    struct bcm5709_chain *chain)
+struct bcm5709_bd bcm5709_chain_pop(struct bcm5709 *nic, struct bcm5709_chain *chain)
 {
 	struct bcm5709_bd bd = read_next(nic, chain);
 

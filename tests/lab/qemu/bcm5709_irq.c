@@ -17,14 +17,11 @@ void bcm5709_backlog_add(struct bcm5709_backlog *backlog)
 		backlog->since_ns = qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL);
 }
 
-static void post_word(struct bcm5709 *nic, unsigned int vector, uint32_t offset,
-		      uint16_t value)
+static void post_word(struct bcm5709 *nic, unsigned int vector, uint32_t offset, uint16_t value)
 {
-	dma_addr_t block = bcm5709_address(nic, HC_STATUS_ADDR) +
-			   vector * SB_STRIDE;
+	dma_addr_t block = bcm5709_address(nic, HC_STATUS_ADDR) + vector * SB_STRIDE;
 
-	stw_le_pci_dma(&nic->card.pci, block + offset, value,
-		       MEMTXATTRS_UNSPECIFIED);
+	stw_le_pci_dma(&nic->card.pci, block + offset, value, MEMTXATTRS_UNSPECIFIED);
 }
 
 void bcm5709_post_status(struct bcm5709 *nic, unsigned int vector)
@@ -36,8 +33,7 @@ void bcm5709_post_status(struct bcm5709 *nic, unsigned int vector)
 	if (!bcm5709_may_dma(nic))
 		return;
 	if (!vector) {
-		post_word(nic, 0, SB_ATTN_BITS,
-			  nic->card.link_up ? SB_ATTN_LINK_STATE : 0);
+		post_word(nic, 0, SB_ATTN_BITS, nic->card.link_up ? SB_ATTN_LINK_STATE : 0);
 		post_word(nic, 0, SB_ATTN_BITS_ACK, nic->core.attn_ack);
 	}
 	smp_wmb(); /* another vCPU may be polling: frames before their index */
@@ -60,8 +56,8 @@ void bcm5709_interrupt(struct bcm5709 *nic, unsigned int vector)
 }
 
 /* A limit of 0 is switched off, unless both are. */
-static int64_t deadline(const struct bcm5709_backlog *backlog, bool unmasked,
-			uint32_t trip_reg, uint32_t ticks_reg)
+static int64_t deadline(const struct bcm5709_backlog *backlog, bool unmasked, uint32_t trip_reg,
+			uint32_t ticks_reg)
 {
 	uint16_t trip = unmasked ? trip_reg : trip_reg >> 16;
 	uint16_t usecs = unmasked ? ticks_reg : ticks_reg >> 16;
@@ -76,11 +72,9 @@ static int64_t deadline(const struct bcm5709_backlog *backlog, bool unmasked,
 static int64_t vector_deadline(struct bcm5709 *nic, unsigned int vector)
 {
 	struct bcm5709_queue *queue = &nic->core.queues[vector];
-	int64_t rx = deadline(&queue->rx_backlog, queue->unmasked,
-			      REG(nic, HC_RX_TRIP(vector)),
+	int64_t rx = deadline(&queue->rx_backlog, queue->unmasked, REG(nic, HC_RX_TRIP(vector)),
 			      REG(nic, HC_RX_TICKS(vector)));
-	int64_t tx = deadline(&queue->tx_backlog, queue->unmasked,
-			      REG(nic, HC_TX_TRIP(vector)),
+	int64_t tx = deadline(&queue->tx_backlog, queue->unmasked, REG(nic, HC_TX_TRIP(vector)),
 			      REG(nic, HC_TX_TICKS(vector)));
 
 	return MIN(rx, tx);

@@ -6,10 +6,9 @@
 
 #include "bcm5709.h"
 
-#define ABILITIES                                                  \
-	(MII_BMSR_100TX_FD | MII_BMSR_100TX_HD | MII_BMSR_10T_FD | \
-	 MII_BMSR_10T_HD | MII_BMSR_EXTSTAT | MII_BMSR_AUTONEG |   \
-	 MII_BMSR_EXTCAP)
+#define ABILITIES                                                                    \
+	(MII_BMSR_100TX_FD | MII_BMSR_100TX_HD | MII_BMSR_10T_FD | MII_BMSR_10T_HD | \
+	 MII_BMSR_EXTSTAT | MII_BMSR_AUTONEG | MII_BMSR_EXTCAP)
 #define LINKED (MII_BMSR_LINK_ST | MII_BMSR_AN_COMP)
 
 void bcm5709_phy_reset(struct bcm5709 *nic)
@@ -24,8 +23,7 @@ static uint16_t phy_read(struct bcm5709 *nic, unsigned int reg)
 	case MII_BMSR:
 		return ABILITIES | (nic->card.link_up ? LINKED : 0);
 	case MII_ANLPAR:
-		return MII_ANLPAR_ACK | MII_ANLPAR_TXFD | MII_ANLPAR_10FD |
-		       MII_ANLPAR_CSMACD;
+		return MII_ANLPAR_ACK | MII_ANLPAR_TXFD | MII_ANLPAR_10FD | MII_ANLPAR_CSMACD;
 	case MII_STAT1000:
 		return MII_STAT1000_FULL;
 	default:

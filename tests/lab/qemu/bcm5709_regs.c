@@ -57,8 +57,7 @@ static void write_register(struct bcm5709 *nic, uint32_t addr, uint32_t value)
 	REG(nic, addr) = value;
 	switch (addr) {
 	case REG_WINDOW:
-		bcm5709_firmware_write(nic, REG(nic, REG_WINDOW_ADDRESS),
-				       value);
+		bcm5709_firmware_write(nic, REG(nic, REG_WINDOW_ADDRESS), value);
 		break;
 	case INT_ACK_CMD:
 		bcm5709_acknowledge(nic, value);
@@ -74,16 +73,14 @@ static void write_register(struct bcm5709 *nic, uint32_t addr, uint32_t value)
 			bcm5709_reset(nic);
 		break;
 	case CTX_CTX_CTRL:
-		bcm5709_context_write(nic, value & CTX_CTRL_ADDR,
-				      REG(nic, CTX_CTX_DATA));
+		bcm5709_context_write(nic, value & CTX_CTRL_ADDR, REG(nic, CTX_CTX_DATA));
 		break;
 	case EMAC_MDIO_COMM:
 		REG(nic, addr) = bcm5709_phy_access(nic, value);
 		break;
 	case RLUP_RSS_COMMAND:
 		if (value & RSS_COMMAND_WRITE)
-			core->rss_table[value % RSS_WORDS] = REG(nic,
-								 RLUP_RSS_DATA);
+			core->rss_table[value % RSS_WORDS] = REG(nic, RLUP_RSS_DATA);
 		break;
 	case HC_COMMAND:
 		host_coalescing_command(nic, value);
@@ -91,8 +88,7 @@ static void write_register(struct bcm5709 *nic, uint32_t addr, uint32_t value)
 	}
 }
 
-static void mmio_write(void *opaque, hwaddr addr, uint64_t value,
-		       unsigned int size)
+static void mmio_write(void *opaque, hwaddr addr, uint64_t value, unsigned int size)
 {
 	if (addr >= DOORBELLS)
 		bcm5709_doorbell(opaque, addr - DOORBELLS, value);

@@ -11,8 +11,7 @@
  * The table holds a ring's number less one: ring 0 gets only what is not
  * hashed. Only TCP has its ports hashed, and the driver cannot set the key.
  */
-static struct bcm5709_rss classify(struct bcm5709 *nic,
-				   const struct frame *frame)
+static struct bcm5709_rss classify(struct bcm5709 *nic, const struct frame *frame)
 {
 	int shift = frame->ip_version == 4 ? RSS_IPV4_SHIFT : RSS_IPV6_SHIFT;
 	uint32_t type = extract32(REG(nic, RLUP_RSS_CONFIG), shift, 2);
@@ -35,8 +34,7 @@ static unsigned int rx_steer(struct port *port, const struct frame *frame)
 
 static bool is_receiving(struct bcm5709 *nic, unsigned int queue)
 {
-	return nic->card.link_up && bcm5709_may_dma(nic) &&
-	       nic->core.queues[queue].rx.page;
+	return nic->card.link_up && bcm5709_may_dma(nic) && nic->core.queues[queue].rx.page;
 }
 
 static bool is_oversize(struct bcm5709 *nic, const struct frame *frame)
@@ -53,8 +51,7 @@ static bool rx_has_room(struct port *port, const struct frame *frame)
 	       (is_oversize(nic, frame) || bcm5709_rx_fits(nic, queue, frame));
 }
 
-static void admit(struct bcm5709 *nic, const struct bcm5709_rss *rss,
-		  const struct frame *frame)
+static void admit(struct bcm5709 *nic, const struct bcm5709_rss *rss, const struct frame *frame)
 {
 	bcm5709_count_arrival(nic, frame);
 	if (bcm5709_rx_fits(nic, rss->queue, frame)) {

@@ -15,8 +15,7 @@ static bool strips_tag(struct bcm5709 *nic, const struct frame *frame)
 /* The CRC takes up room, though the model leaves it as zeros. */
 static size_t stored_len(struct bcm5709 *nic, const struct frame *frame)
 {
-	return frame->len + FRAME_CRC_LEN -
-	       (strips_tag(nic, frame) ? FRAME_VLAN_LEN : 0);
+	return frame->len + FRAME_CRC_LEN - (strips_tag(nic, frame) ? FRAME_VLAN_LEN : 0);
 }
 
 static unsigned int pages_for(const struct bcm5709_queue *queue, size_t len)
@@ -26,8 +25,7 @@ static unsigned int pages_for(const struct bcm5709_queue *queue, size_t len)
 	return DIV_ROUND_UP(len - queue->head_size, queue->page_size);
 }
 
-bool bcm5709_rx_fits(struct bcm5709 *nic, unsigned int q,
-		     const struct frame *frame)
+bool bcm5709_rx_fits(struct bcm5709 *nic, unsigned int q, const struct frame *frame)
 {
 	struct bcm5709_queue *queue = &nic->core.queues[q];
 
@@ -48,8 +46,8 @@ static uint32_t protocol_status(const struct frame *frame)
 	return status;
 }
 
-static void compose(struct bcm5709 *nic, const struct bcm5709_rss *rss,
-		    const struct frame *frame, uint8_t *image)
+static void compose(struct bcm5709 *nic, const struct bcm5709_rss *rss, const struct frame *frame,
+		    uint8_t *image)
 {
 	uint32_t status = protocol_status(frame);
 
@@ -71,8 +69,8 @@ static void compose(struct bcm5709 *nic, const struct bcm5709_rss *rss,
 }
 
 /* Returns how much the chain's next buffer took. */
-static size_t fill(struct bcm5709 *nic, struct bcm5709_chain *chain,
-		   const uint8_t *data, size_t len)
+static size_t fill(struct bcm5709 *nic, struct bcm5709_chain *chain, const uint8_t *data,
+		   size_t len)
 {
 	struct bcm5709_bd bd = bcm5709_chain_pop(nic, chain);
 
@@ -82,8 +80,7 @@ static size_t fill(struct bcm5709 *nic, struct bcm5709_chain *chain,
 }
 
 /* bcm5709_rx_fits() must hold. */
-void bcm5709_rx_write(struct bcm5709 *nic, const struct bcm5709_rss *rss,
-		      const struct frame *frame)
+void bcm5709_rx_write(struct bcm5709 *nic, const struct bcm5709_rss *rss, const struct frame *frame)
 {
 	struct bcm5709_queue *queue = &nic->core.queues[rss->queue];
 	size_t len = FHDR_SIZE + stored_len(nic, frame);

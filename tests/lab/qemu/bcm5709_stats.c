@@ -9,8 +9,7 @@ static unsigned int cast_offset(const uint8_t *dest)
 {
 	if (is_broadcast_ether_addr(dest))
 		return STAT_IN_BCAST - STAT_IN_UCAST;
-	return is_multicast_ether_addr(dest) ? STAT_IN_MCAST - STAT_IN_UCAST :
-					       0;
+	return is_multicast_ether_addr(dest) ? STAT_IN_MCAST - STAT_IN_UCAST : 0;
 }
 
 static unsigned int size_class(size_t octets)
@@ -64,6 +63,6 @@ void bcm5709_post_stats(struct bcm5709 *nic)
 	}
 	for (; i < STAT_WORDS; i++)
 		block[i] = cpu_to_le32(stats[i]);
-	pci_dma_write(&nic->card.pci, bcm5709_address(nic, HC_STATISTICS_ADDR),
-		      block, sizeof(block));
+	pci_dma_write(&nic->card.pci, bcm5709_address(nic, HC_STATISTICS_ADDR), block,
+		      sizeof(block));
 }

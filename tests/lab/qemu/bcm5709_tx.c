@@ -13,8 +13,7 @@ static void consume(struct bcm5709 *nic, struct bcm5709_queue *queue)
 	queue->tx_len += bd.len & BD_TX_LEN;
 	if (!(bd.flags & BD_TX_END))
 		return;
-	bcm5709_count_tx(nic, queue->tx_dest,
-			 MAX(queue->tx_len, WIRE_MIN_FRAME));
+	bcm5709_count_tx(nic, queue->tx_dest, MAX(queue->tx_len, WIRE_MIN_FRAME));
 	bcm5709_backlog_add(&queue->tx_backlog);
 	queue->tx_len = 0;
 }

@@ -11,8 +11,7 @@
 #define OVERSIZE (WIRE_MAX_FRAME * 2)
 
 /* Zeros stand in for the sender's padding, and for what snaplen cut off. */
-static void add_frame(uint8_t *frames, const struct pcap_pkthdr *header,
-		      const uint8_t *data)
+static void add_frame(uint8_t *frames, const struct pcap_pkthdr *header, const uint8_t *data)
 {
 	size_t len = CLAMP(header->len, WIRE_MIN_FRAME, OVERSIZE);
 	uint8_t *copy = g_malloc0(len);
@@ -23,8 +22,7 @@ static void add_frame(uint8_t *frames, const struct pcap_pkthdr *header,
 
 GPtrArray *capture_read(int fd, Error **errp)
 {
-	GPtrArray *frames =
-		g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+	GPtrArray *frames = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
 	struct qc_pcap_file file = { .frame = add_frame, .user = frames };
 
 	if (!qc_pcap_read(&file, fd))

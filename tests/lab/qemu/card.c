@@ -36,8 +36,7 @@ void card_use_vectors(struct card *card)
 
 static Property card_properties[] = {
 	DEFINE_PROP_MACADDR("mac", struct card, mac),
-	DEFINE_PROP_LINK("wire", struct card, wire, TYPE_LAB_WIRE,
-			 DeviceState *),
+	DEFINE_PROP_LINK("wire", struct card, wire, TYPE_LAB_WIRE, DeviceState *),
 	DEFINE_PROP_END_OF_LIST(),
 };
 

@@ -5,8 +5,7 @@
 
 #include "frame.h"
 
-static void parse_l4(struct frame *frame, uint8_t proto, size_t start,
-		     size_t end)
+static void parse_l4(struct frame *frame, uint8_t proto, size_t start, size_t end)
 {
 	size_t header = proto == IP_PROTO_TCP ? TCP_LEN : UDP_LEN;
 
@@ -25,8 +24,7 @@ static void parse_ip4(struct frame *frame)
 	size_t header = (ip[0] & 0xf) * 4;
 	bool fragment = lduw_be_p(ip + IP4_FRAGMENT) & (IP_MF | IP_OFFMASK);
 
-	if (ip[0] >> 4 != 4 || header < IP4_LEN ||
-	    frame->l3 + header > frame->len)
+	if (ip[0] >> 4 != 4 || header < IP4_LEN || frame->l3 + header > frame->len)
 		return;
 	frame->ip_version = 4;
 	parse_l4(frame, fragment ? 0 : ip[IP4_PROTO], frame->l3 + header,
@@ -41,8 +39,7 @@ static void parse_ip6(struct frame *frame)
 	if (ip[0] >> 4 != 6)
 		return;
 	frame->ip_version = 6;
-	parse_l4(frame, ip[IP6_NEXT], start,
-		 start + lduw_be_p(ip + IP6_PAYLOAD_LEN));
+	parse_l4(frame, ip[IP6_NEXT], start, start + lduw_be_p(ip + IP6_PAYLOAD_LEN));
 }
 
 /* The wire pads frames to 60 bytes, so the first headers are always there. */
@@ -96,14 +93,12 @@ static uint8_t *addresses(const struct frame *frame, size_t *len)
 	bool v4 = frame->ip_version == 4;
 
 	*len = v4 ? 8 : 32;
-	return (uint8_t *)frame->data + frame->l3 +
-	       (v4 ? IP4_SOURCE : IP6_SOURCE);
+	return (uint8_t *)frame->data + frame->l3 + (v4 ? IP4_SOURCE : IP6_SOURCE);
 }
 
 uint16_t frame_ip4_checksum(const struct frame *frame)
 {
-	return net_raw_checksum((uint8_t *)frame->data + frame->l3,
-				frame->l4 - frame->l3);
+	return net_raw_checksum((uint8_t *)frame->data + frame->l3, frame->l4 - frame->l3);
 }
 
 uint16_t frame_l4_checksum(const struct frame *frame)
@@ -120,14 +115,12 @@ uint16_t frame_l4_checksum(const struct frame *frame)
 
 /* That of Microsoft's RSS verification suite. */
 const uint8_t frame_default_key[FRAME_RSS_KEY_LEN] = {
-	0x6d, 0x5a, 0x56, 0xda, 0x25, 0x5b, 0x0e, 0xc2, 0x41, 0x67,
-	0x25, 0x3d, 0x43, 0xa3, 0x8f, 0xb0, 0xd0, 0xca, 0x2b, 0xcb,
-	0xae, 0x7b, 0x30, 0xb4, 0x77, 0xcb, 0x2d, 0xa3, 0x80, 0x30,
-	0xf2, 0x0c, 0x6a, 0x42, 0xb7, 0x3b, 0xbe, 0xac, 0x01, 0xfa,
+	0x6d, 0x5a, 0x56, 0xda, 0x25, 0x5b, 0x0e, 0xc2, 0x41, 0x67, 0x25, 0x3d, 0x43, 0xa3,
+	0x8f, 0xb0, 0xd0, 0xca, 0x2b, 0xcb, 0xae, 0x7b, 0x30, 0xb4, 0x77, 0xcb, 0x2d, 0xa3,
+	0x80, 0x30, 0xf2, 0x0c, 0x6a, 0x42, 0xb7, 0x3b, 0xbe, 0xac, 0x01, 0xfa,
 };
 
-uint32_t frame_toeplitz(const struct frame *frame, const uint8_t *key,
-			bool with_ports)
+uint32_t frame_toeplitz(const struct frame *frame, const uint8_t *key, bool with_ports)
 {
 	net_toeplitz_key window;
 	uint32_t hash = 0;
@@ -137,7 +130,6 @@ uint32_t frame_toeplitz(const struct frame *frame, const uint8_t *key,
 	net_toeplitz_key_init(&window, (uint8_t *)key);
 	net_toeplitz_add(&hash, pair, len, &window);
 	if (with_ports)
-		net_toeplitz_add(&hash, (uint8_t *)frame->data + frame->l4, 4,
-				 &window);
+		net_toeplitz_add(&hash, (uint8_t *)frame->data + frame->l4, 4, &window);
 	return hash;
 }

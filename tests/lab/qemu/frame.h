@@ -73,7 +73,6 @@ uint16_t frame_l4_checksum(const struct frame *frame);
 /* For a receiver whose driver sets no key. */
 extern const uint8_t frame_default_key[FRAME_RSS_KEY_LEN];
 
-uint32_t frame_toeplitz(const struct frame *frame, const uint8_t *key,
-			bool with_ports);
+uint32_t frame_toeplitz(const struct frame *frame, const uint8_t *key, bool with_ports);
 
 #endif

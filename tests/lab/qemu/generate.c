@@ -45,8 +45,7 @@ static uint32_t host_of(uint32_t flow)
 	return power * base % HOST_PRIME;
 }
 
-static void put_ip(uint8_t *ip, const struct wire_request *request,
-		   uint32_t flow, uint64_t n)
+static void put_ip(uint8_t *ip, const struct wire_request *request, uint32_t flow, uint64_t n)
 {
 	bool tcp = request->origin == WIRE_TCP;
 
@@ -79,16 +78,14 @@ static void finish_tcp(uint8_t *tcp, const struct frame *frame, uint64_t n)
 	stw_be_p(tcp + TCP_CHECKSUM, frame_l4_checksum(frame));
 }
 
-void generate_frame(struct source *source, uint32_t flow, uint64_t n,
-		    struct frame *frame)
+void generate_frame(struct source *source, uint32_t flow, uint64_t n, struct frame *frame)
 {
 	const struct wire_request *request = &source->request;
 	uint8_t *ip = put_ethernet(source);
 	uint8_t *l4 = ip + IP4_LEN;
 
 	put_ip(ip, request, flow, n);
-	frame_parse(frame, source->buffer,
-		    ip - source->buffer + request->size - ETH_HLEN);
+	frame_parse(frame, source->buffer, ip - source->buffer + request->size - ETH_HLEN);
 	stw_be_p(ip + IP4_CHECKSUM, frame_ip4_checksum(frame));
 
 	stw_be_p(l4 + L4_SOURCE, FIRST_PORT + flow % PORTS);

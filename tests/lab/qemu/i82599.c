@@ -36,12 +36,11 @@ static void init_interrupts(struct i82599 *nic)
 
 	memory_region_init(&nic->msix, OBJECT(pci), "msix", MSIX_BAR_SIZE);
 	pci_register_bar(pci, MSIX_BAR, 0, &nic->msix);
-	msix_init(pci, I82599_VECTORS, &nic->msix, MSIX_BAR, 0, &nic->msix,
-		  MSIX_BAR, MSIX_PBA, CAP_MSIX, &error_fatal);
+	msix_init(pci, I82599_VECTORS, &nic->msix, MSIX_BAR, 0, &nic->msix, MSIX_BAR, MSIX_PBA,
+		  CAP_MSIX, &error_fatal);
 	card_use_vectors(&nic->card);
 
-	nic->irq_timer = timer_new_ns(QEMU_CLOCK_VIRTUAL, i82599_irq_update,
-				      nic);
+	nic->irq_timer = timer_new_ns(QEMU_CLOCK_VIRTUAL, i82599_irq_update, nic);
 }
 
 static void i82599_realize(PCIDevice *pci, Error **errp)
@@ -50,18 +49,16 @@ static void i82599_realize(PCIDevice *pci, Error **errp)
 
 	if (!card_plug(&nic->card, &i82599_port_ops, errp))
 		return;
-	memory_region_init_io(&nic->mmio, OBJECT(pci), &i82599_mmio_ops, nic,
-			      "registers", REGS_SIZE);
+	memory_region_init_io(&nic->mmio, OBJECT(pci), &i82599_mmio_ops, nic, "registers",
+			      REGS_SIZE);
 	pci_register_bar(pci, 0, 0, &nic->mmio);
 	init_interrupts(nic);
 	nic->tx_timer = timer_new_ns(QEMU_CLOCK_VIRTUAL, i82599_tx_due, nic);
 	/* With less, ixgbe warns that the slot is too slow. */
-	card_init_pcie(&nic->card, CAP_PCIE,
-		       PCI_EXP_LNKSTA_NLW_X8 | PCI_EXP_LNKSTA_CLS_5_0GB);
+	card_init_pcie(&nic->card, CAP_PCIE, PCI_EXP_LNKSTA_NLW_X8 | PCI_EXP_LNKSTA_CLS_5_0GB);
 }
 
-static void i82599_write_config(PCIDevice *pci, uint32_t addr, uint32_t value,
-				int len)
+static void i82599_write_config(PCIDevice *pci, uint32_t addr, uint32_t value, int len)
 {
 	pci_default_write_config(pci, addr, value, len);
 	/* Bus mastering starts and stops every ring. */

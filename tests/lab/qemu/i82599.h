@@ -52,8 +52,7 @@ static inline struct i82599 *port_to_i82599(struct port *port)
 }
 
 /* For tables such as RETA and IVAR, which hold four entries a register. */
-static inline uint8_t i82599_byte(struct i82599 *nic, uint32_t table,
-				  unsigned int index)
+static inline uint8_t i82599_byte(struct i82599 *nic, uint32_t table, unsigned int index)
 {
 	return REG(nic, table + index) >> index % 4 * 8;
 }
@@ -93,17 +92,14 @@ void i82599_rx_resume(struct i82599 *nic);
 void i82599_rx_reset(struct i82599 *nic);
 
 /* i82599_rxdesc.c */
-uint32_t i82599_rx_descs(struct i82599 *nic, unsigned int queue,
-			 const struct frame *frame);
+uint32_t i82599_rx_descs(struct i82599 *nic, unsigned int queue, const struct frame *frame);
 size_t i82599_rx_buffer_size(struct i82599 *nic, unsigned int queue);
-size_t i82599_rx_dma_len(struct i82599 *nic, unsigned int queue,
-			 const struct frame *frame);
-void i82599_rx_write(struct i82599 *nic, unsigned int queue,
-		     const struct frame *frame, unsigned int segments);
+size_t i82599_rx_dma_len(struct i82599 *nic, unsigned int queue, const struct frame *frame);
+void i82599_rx_write(struct i82599 *nic, unsigned int queue, const struct frame *frame,
+		     unsigned int segments);
 
 /* i82599_rsc.c */
-bool i82599_rsc_take(struct i82599 *nic, unsigned int queue,
-		     const struct frame *frame);
+bool i82599_rsc_take(struct i82599 *nic, unsigned int queue, const struct frame *frame);
 uint32_t i82599_rsc_reserved(struct i82599 *nic, unsigned int queue);
 void i82599_rsc_close(struct i82599 *nic);
 

@@ -138,8 +138,7 @@ static bool moves_ring(uint32_t addr, uint32_t first_ring)
 	       (field == RING_TAIL || field == RING_DCTL);
 }
 
-static void mmio_write(void *opaque, hwaddr offset, uint64_t value,
-		       unsigned int size)
+static void mmio_write(void *opaque, hwaddr offset, uint64_t value, unsigned int size)
 {
 	struct i82599 *nic = opaque;
 	uint32_t addr = resolve_alias(offset);

@@ -7,8 +7,7 @@
 /* In descriptors; 0 if the ring cannot be used. */
 uint32_t i82599_ring_size(struct i82599 *nic, uint32_t ring)
 {
-	if (!(REG(nic, ring + RING_DCTL) & DCTL_ENABLE) ||
-	    !is_bus_master(&nic->card.pci))
+	if (!(REG(nic, ring + RING_DCTL) & DCTL_ENABLE) || !is_bus_master(&nic->card.pci))
 		return 0;
 	return REG(nic, ring + RING_LEN) / DESC_SIZE;
 }
@@ -28,11 +27,8 @@ uint32_t i82599_ring_owned(struct i82599 *nic, uint32_t ring)
 dma_addr_t i82599_ring_pop(struct i82599 *nic, uint32_t ring)
 {
 	uint32_t head = REG(nic, ring + RING_HEAD);
-	dma_addr_t base = deposit64(REG(nic, ring + RING_BAL), 32, 32,
-				    REG(nic, ring + RING_BAH));
+	dma_addr_t base = deposit64(REG(nic, ring + RING_BAL), 32, 32, REG(nic, ring + RING_BAH));
 
-	REG(nic, ring + RING_HEAD) = head + 1 < i82599_ring_size(nic, ring) ?
-					     head + 1 :
-					     0;
+	REG(nic, ring + RING_HEAD) = head + 1 < i82599_ring_size(nic, ring) ? head + 1 : 0;
 	return base + head * DESC_SIZE;
 }

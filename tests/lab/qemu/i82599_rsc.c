@@ -21,12 +21,10 @@ void i82599_rsc_close(struct i82599 *nic)
 }
 
 /* If this returns false, no earlier frame is still held back. */
-bool i82599_rsc_take(struct i82599 *nic, unsigned int queue,
-		     const struct frame *frame)
+bool i82599_rsc_take(struct i82599 *nic, unsigned int queue, const struct frame *frame)
 {
 	struct merge *rsc = &nic->rsc;
-	bool wanted = REG(nic, RSCCTL(queue)) & RSCCTL_RSCEN &&
-		      merge_accepts(frame);
+	bool wanted = REG(nic, RSCCTL(queue)) & RSCCTL_RSCEN && merge_accepts(frame);
 
 	if (wanted && rsc->segments + 1 < RXD_RSCCNT_MAX &&
 	    merge_fits(rsc, frame, max_len(nic, rsc->queue))) {

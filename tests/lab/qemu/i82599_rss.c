@@ -19,8 +19,7 @@ static const struct hash_function {
 	{ MRQC_IPV6, 6, 0, RXD_RSS_IPV6 },
 };
 
-static const struct hash_function *choose(uint32_t mrqc,
-					  const struct frame *frame)
+static const struct hash_function *choose(uint32_t mrqc, const struct frame *frame)
 {
 	const struct hash_function *f;
 

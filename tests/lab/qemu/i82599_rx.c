@@ -34,12 +34,10 @@ static bool is_oversize(struct i82599 *nic, const struct frame *frame)
 	return frame_exceeds(frame, limit);
 }
 
-static bool ring_has_room(struct i82599 *nic, unsigned int queue,
-			  const struct frame *frame)
+static bool ring_has_room(struct i82599 *nic, unsigned int queue, const struct frame *frame)
 {
 	return i82599_ring_owned(nic, RX_RING(queue)) >=
-	       i82599_rx_descs(nic, queue, frame) +
-		       i82599_rsc_reserved(nic, queue);
+	       i82599_rx_descs(nic, queue, frame) + i82599_rsc_reserved(nic, queue);
 }
 
 /* Returns false if the frame has to wait. */
@@ -52,8 +50,7 @@ static bool leave_fifo(struct i82599 *nic, const struct frame *frame)
 	} else if (ring_has_room(nic, queue, frame)) {
 		if (!i82599_rsc_take(nic, queue, frame))
 			i82599_rx_write(nic, queue, frame, 1);
-		i82599_count_delivery(nic, queue,
-				      i82599_rx_dma_len(nic, queue, frame));
+		i82599_count_delivery(nic, queue, i82599_rx_dma_len(nic, queue, frame));
 	} else if (REG(nic, SRRCTL(queue)) & SRRCTL_DROP_EN) {
 		i82599_count_ring_drop(nic, queue);
 	} else {
@@ -90,8 +87,7 @@ static bool rx_has_room(struct port *port, const struct frame *frame)
 	struct i82599 *nic = port_to_i82599(port);
 
 	return is_receiving(nic) && !nic->fifo_bytes &&
-	       (is_oversize(nic, frame) ||
-		ring_has_room(nic, rx_steer(port, frame), frame));
+	       (is_oversize(nic, frame) || ring_has_room(nic, rx_steer(port, frame), frame));
 }
 
 static void rx_receive(struct port *port, const struct frame *frame)
@@ -145,8 +141,7 @@ static unsigned int rx_queues(struct port *port)
 {
 	unsigned int count = WIRE_QUEUES;
 
-	while (count &&
-	       !i82599_ring_size(port_to_i82599(port), RX_RING(count - 1)))
+	while (count && !i82599_ring_size(port_to_i82599(port), RX_RING(count - 1)))
 		count--;
 	return count;
 }
@@ -165,8 +160,7 @@ const struct port_ops i82599_port_ops = {
 /* The driver has returned descriptors, or switched something on or off. */
 void i82599_rx_resume(struct i82599 *nic)
 {
-	while (nic->fifo_bytes &&
-	       leave_fifo(nic, g_queue_peek_head(&nic->fifo)))
+	while (nic->fifo_bytes && leave_fifo(nic, g_queue_peek_head(&nic->fifo)))
 		fifo_pop(nic);
 	rx_flush(&nic->card.port);
 	port_progress(&nic->card.port);

@@ -12,11 +12,9 @@ struct writeback {
 	uint16_t vlan;
 };
 
-static bool strips_tag(struct i82599 *nic, unsigned int queue,
-		       const struct frame *frame)
+static bool strips_tag(struct i82599 *nic, unsigned int queue, const struct frame *frame)
 {
-	return frame->tagged &&
-	       REG(nic, RX_RING(queue) + RING_DCTL) & RXDCTL_VME;
+	return frame->tagged && REG(nic, RX_RING(queue) + RING_DCTL) & RXDCTL_VME;
 }
 
 size_t i82599_rx_buffer_size(struct i82599 *nic, unsigned int queue)
@@ -24,15 +22,12 @@ size_t i82599_rx_buffer_size(struct i82599 *nic, unsigned int queue)
 	return MAX(REG(nic, SRRCTL(queue)) & SRRCTL_BSIZEPACKET_KB, 1) * 1024;
 }
 
-size_t i82599_rx_dma_len(struct i82599 *nic, unsigned int queue,
-			 const struct frame *frame)
+size_t i82599_rx_dma_len(struct i82599 *nic, unsigned int queue, const struct frame *frame)
 {
-	return frame->len -
-	       (strips_tag(nic, queue, frame) ? FRAME_VLAN_LEN : 0);
+	return frame->len - (strips_tag(nic, queue, frame) ? FRAME_VLAN_LEN : 0);
 }
 
-uint32_t i82599_rx_descs(struct i82599 *nic, unsigned int queue,
-			 const struct frame *frame)
+uint32_t i82599_rx_descs(struct i82599 *nic, unsigned int queue, const struct frame *frame)
 {
 	return DIV_ROUND_UP(i82599_rx_dma_len(nic, queue, frame),
 			    i82599_rx_buffer_size(nic, queue));
@@ -49,8 +44,7 @@ static uint32_t packet_type(const struct frame *frame)
 	else if (frame->ip_version == 4)
 		type = RXD_TYPE_IPV4;
 	if (frame->proto)
-		type |= frame->proto == IP_PROTO_TCP ? RXD_TYPE_TCP :
-						       RXD_TYPE_UDP;
+		type |= frame->proto == IP_PROTO_TCP ? RXD_TYPE_TCP : RXD_TYPE_UDP;
 	return type;
 }
 
@@ -86,20 +80,18 @@ static struct writeback describe(struct i82599 *nic, const struct frame *frame)
  * Another vCPU may be polling this descriptor. Linux waits for its length and
  * DPDK for its DD bit, so those go last, and in a single store.
  */
-static void complete(struct i82599 *nic, dma_addr_t desc,
-		     const struct writeback *wb)
+static void complete(struct i82599 *nic, dma_addr_t desc, const struct writeback *wb)
 {
 	uint64_t low = wb->info | (uint64_t)wb->hash << 32;
-	uint64_t high = wb->status | (uint64_t)wb->len << 32 |
-			(uint64_t)wb->vlan << 48;
+	uint64_t high = wb->status | (uint64_t)wb->len << 32 | (uint64_t)wb->vlan << 48;
 
 	stq_le_pci_dma(&nic->card.pci, desc, low, MEMTXATTRS_UNSPECIFIED);
 	smp_wmb(); /* pairs with the driver's barrier after it sees the store */
 	stq_le_pci_dma(&nic->card.pci, desc + 8, high, MEMTXATTRS_UNSPECIFIED);
 }
 
-static dma_addr_t fill_buffer(struct i82599 *nic, unsigned int queue,
-			      const uint8_t *data, size_t len)
+static dma_addr_t fill_buffer(struct i82599 *nic, unsigned int queue, const uint8_t *data,
+			      size_t len)
 {
 	dma_addr_t desc = i82599_ring_pop(nic, RX_RING(queue));
 	uint64_t buffer;
@@ -109,8 +101,8 @@ static dma_addr_t fill_buffer(struct i82599 *nic, unsigned int queue,
 	return desc;
 }
 
-static void scatter(struct i82599 *nic, unsigned int queue, const uint8_t *data,
-		    size_t len, struct writeback last, unsigned int segments)
+static void scatter(struct i82599 *nic, unsigned int queue, const uint8_t *data, size_t len,
+		    struct writeback last, unsigned int segments)
 {
 	size_t size = i82599_rx_buffer_size(nic, queue);
 	/* RSCCNT is one more than the segments credited to a descriptor. */
@@ -122,8 +114,7 @@ static void scatter(struct i82599 *nic, unsigned int queue, const uint8_t *data,
 
 		desc = fill_buffer(nic, queue, data, size);
 		if (merged)
-			part.status |= REG(nic, RX_RING(queue) + RING_HEAD)
-				       << RXD_NEXTP_SHIFT;
+			part.status |= REG(nic, RX_RING(queue) + RING_HEAD) << RXD_NEXTP_SHIFT;
 		complete(nic, desc, &part);
 	}
 	last.info |= merged * (segments + 1);
@@ -132,8 +123,8 @@ static void scatter(struct i82599 *nic, unsigned int queue, const uint8_t *data,
 }
 
 /* The ring must have i82599_rx_descs() descriptors to spare. */
-void i82599_rx_write(struct i82599 *nic, unsigned int queue,
-		     const struct frame *frame, unsigned int segments)
+void i82599_rx_write(struct i82599 *nic, unsigned int queue, const struct frame *frame,
+		     unsigned int segments)
 {
 	size_t len = i82599_rx_dma_len(nic, queue, frame);
 	struct writeback last = describe(nic, frame);

@@ -30,8 +30,7 @@ static void add_to_size_bin(struct i82599 *nic, uint32_t first, size_t octets)
 }
 
 /* RQSMR and TQSM give each queue one of 16 counters; after a reset, 0. */
-static unsigned int counter_of(struct i82599 *nic, uint32_t map,
-			       unsigned int queue)
+static unsigned int counter_of(struct i82599 *nic, uint32_t map, unsigned int queue)
 {
 	return i82599_byte(nic, map, queue) % QUEUE_COUNTERS;
 }

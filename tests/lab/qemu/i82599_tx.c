@@ -21,20 +21,17 @@ static bool consume(struct i82599 *nic, unsigned int queue)
 	dma_addr_t desc = i82599_ring_pop(nic, TX_RING(queue));
 	uint32_t command;
 
-	ldl_le_pci_dma(&nic->card.pci, desc + TXD_COMMAND, &command,
-		       MEMTXATTRS_UNSPECIFIED);
+	ldl_le_pci_dma(&nic->card.pci, desc + TXD_COMMAND, &command, MEMTXATTRS_UNSPECIFIED);
 	if (is_context(command))
 		return false;
 	nic->tx_len[queue] += command & TXD_LEN;
 	if (command & TXD_EOP) {
-		i82599_count_tx(nic, queue,
-				MAX(nic->tx_len[queue], WIRE_MIN_FRAME));
+		i82599_count_tx(nic, queue, MAX(nic->tx_len[queue], WIRE_MIN_FRAME));
 		nic->tx_len[queue] = 0;
 	}
 	if (!(command & TXD_RS))
 		return false;
-	stl_le_pci_dma(&nic->card.pci, desc + TXD_STATUS, TXD_DD,
-		       MEMTXATTRS_UNSPECIFIED);
+	stl_le_pci_dma(&nic->card.pci, desc + TXD_STATUS, TXD_DD, MEMTXATTRS_UNSPECIFIED);
 	return true;
 }
 
@@ -69,8 +66,7 @@ void i82599_tx(struct i82599 *nic, unsigned int queue)
 	struct doorbell *doorbell = g_new(struct doorbell, 1);
 
 	*doorbell = (struct doorbell){
-		.due_ns = qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL) +
-			  nic->tx_delay_ns,
+		.due_ns = qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL) + nic->tx_delay_ns,
 		.queue = queue,
 		.tail = REG(nic, TX_RING(queue) + RING_TAIL),
 	};

@@ -24,12 +24,11 @@ bool merge_accepts(const struct frame *frame)
 	       frame->l4 - frame->l3 == IP4_LEN && !frame->bad_crc &&
 	       frame->data[frame->l4 + TCP_FLAGS] == TH_ACK &&
 	       merge_header_len(frame) >= frame->l4 + TCP_LEN &&
-	       merge_header_len(frame) < end_of_payload(frame) &&
-	       !frame_ip4_checksum(frame) && !frame_l4_checksum(frame);
+	       merge_header_len(frame) < end_of_payload(frame) && !frame_ip4_checksum(frame) &&
+	       !frame_l4_checksum(frame);
 }
 
-static bool same(const struct frame *a, const struct frame *b, size_t start,
-		 size_t end)
+static bool same(const struct frame *a, const struct frame *b, size_t start, size_t end)
 {
 	return !memcmp(a->data + start, b->data + start, end - start);
 }
@@ -41,16 +40,14 @@ static bool continues(const struct frame *held, const struct frame *frame)
 
 	if (held->l4 != tcp || !same(held, frame, 0, frame->l3))
 		return false;
-	expected = ldl_be_p(held->data + tcp + TCP_SEQ) +
-		   merge_payload_len(held);
+	expected = ldl_be_p(held->data + tcp + TCP_SEQ) + merge_payload_len(held);
 	return same(held, frame, frame->l3 + IP4_SOURCE, tcp + TCP_SEQ) &&
 	       same(held, frame, tcp + TCP_ACK_SEQ, tcp + TCP_CHECKSUM) &&
 	       same(held, frame, tcp + TCP_LEN, merge_header_len(frame)) &&
 	       (uint32_t)ldl_be_p(frame->data + tcp + TCP_SEQ) == expected;
 }
 
-void merge_start(struct merge *merge, unsigned int queue,
-		 const struct frame *frame)
+void merge_start(struct merge *merge, unsigned int queue, const struct frame *frame)
 {
 	merge->frame = *frame;
 	merge->frame.data = memcpy(merge->data, frame->data, frame->len);
@@ -58,8 +55,7 @@ void merge_start(struct merge *merge, unsigned int queue,
 	merge->segments = 1;
 }
 
-bool merge_fits(const struct merge *merge, const struct frame *frame,
-		size_t max_len)
+bool merge_fits(const struct merge *merge, const struct frame *frame, size_t max_len)
 {
 	return merge->segments && continues(&merge->frame, frame) &&
 	       end_of_payload(&merge->frame) + merge_payload_len(frame) <=
@@ -71,8 +67,7 @@ void merge_append(struct merge *merge, const struct frame *frame)
 	struct frame *held = &merge->frame;
 	size_t len = merge_payload_len(frame);
 
-	memcpy(merge->data + end_of_payload(held),
-	       frame->data + merge_header_len(frame), len);
+	memcpy(merge->data + end_of_payload(held), frame->data + merge_header_len(frame), len);
 	held->l4_len += len;
 	held->len = MAX(end_of_payload(held), held->len);
 	merge->segments++;

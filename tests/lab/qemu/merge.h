@@ -21,12 +21,10 @@ bool merge_accepts(const struct frame *frame);
 size_t merge_header_len(const struct frame *frame);
 size_t merge_payload_len(const struct frame *frame);
 
-void merge_start(struct merge *merge, unsigned int queue,
-		 const struct frame *frame);
+void merge_start(struct merge *merge, unsigned int queue, const struct frame *frame);
 
 /* Whether the frame follows on, and the two together are within max_len. */
-bool merge_fits(const struct merge *merge, const struct frame *frame,
-		size_t max_len);
+bool merge_fits(const struct merge *merge, const struct frame *frame, size_t max_len);
 void merge_append(struct merge *merge, const struct frame *frame);
 
 /* Makes merge->frame valid, and returns the segments that it holds. */

@@ -27,7 +27,7 @@ lab_sources = files(
   'i82599_stats.c',
   'i82599_tx.c',
   'merge.c',
-  'pcap_file.c', # scripts/lib/build-qemu copies it from userspace/sources
+  'pcap_file.c', # scripts/lib/build-qemu copies it from userspace/sys
   'run.c',
   'source.c',
   'vnet.c',

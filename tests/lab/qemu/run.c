@@ -93,8 +93,7 @@ static int64_t burst_gap(struct run *run, enum port_state state)
 		return (int64_t)run->request->gap_us * SCALE_US;
 	if (state == PORT_IDLE)
 		return port_period(IDLE_GAP_NS);
-	return port_period(POLLED_GAP_NS + (int64_t)run->request->burst *
-						   POLLED_GAP_PER_FRAME_NS);
+	return port_period(POLLED_GAP_NS + (int64_t)run->request->burst * POLLED_GAP_PER_FRAME_NS);
 }
 
 static void await_next_burst(struct run *run)
@@ -177,8 +176,7 @@ static void pace(struct run *run)
 		drain(run);
 		return;
 	}
-	next = run->first_frame_ns + 1 +
-	       muldiv64(due, NANOSECONDS_PER_SECOND, run->request->rate);
+	next = run->first_frame_ns + 1 + muldiv64(due, NANOSECONDS_PER_SECOND, run->request->rate);
 	timer_mod(run->timer, MAX(next, now_ns() + tick));
 }
 
@@ -218,8 +216,7 @@ void port_progress(struct port *port)
 		drain(run);
 }
 
-void run_start(struct port *port, struct source *source,
-	       void (*done)(void *opaque), void *opaque)
+void run_start(struct port *port, struct source *source, void (*done)(void *opaque), void *opaque)
 {
 	struct run *run = g_new0(struct run, 1);
 

@@ -6,8 +6,7 @@
 #include "source.h"
 
 /* Takes over the source. Calls done() when the driver has the last frame. */
-void run_start(struct port *port, struct source *source,
-	       void (*done)(void *opaque), void *opaque);
+void run_start(struct port *port, struct source *source, void (*done)(void *opaque), void *opaque);
 
 /* Ends the port's run, if it has one. */
 void run_stop(struct port *port);

@@ -12,8 +12,7 @@
 #define TRIES_PER_FLOW 64
 #define MIN_TRIES 4096
 
-static void build(struct source *source, uint32_t pick, uint64_t n,
-		  struct frame *frame)
+static void build(struct source *source, uint32_t pick, uint64_t n, struct frame *frame)
 {
 	const uint8_t *data;
 	gsize len;
@@ -26,8 +25,7 @@ static void build(struct source *source, uint32_t pick, uint64_t n,
 	frame_parse(frame, data, len);
 }
 
-static bool reaches_queue(struct source *source, uint32_t pick,
-			  struct port *port)
+static bool reaches_queue(struct source *source, uint32_t pick, struct port *port)
 {
 	struct frame frame;
 
@@ -52,8 +50,8 @@ static void choose(struct source *source, struct port *port)
 			g_array_append_val(source->picks, pick);
 }
 
-struct source *source_new(const struct wire_request *request,
-			  GPtrArray *capture, struct port *port, Error **errp)
+struct source *source_new(const struct wire_request *request, GPtrArray *capture, struct port *port,
+			  Error **errp)
 {
 	struct source *source = g_new0(struct source, 1);
 
@@ -63,8 +61,7 @@ struct source *source_new(const struct wire_request *request,
 	source->picks = g_array_new(false, false, sizeof(uint32_t));
 	choose(source, port);
 	if (!source->picks->len) {
-		error_setg(errp, "RSS steers none of this traffic to queue %d",
-			   request->queue);
+		error_setg(errp, "RSS steers none of this traffic to queue %d", request->queue);
 		source_free(source);
 		return NULL;
 	}
@@ -88,7 +85,7 @@ void source_frame(struct source *source, uint64_t n, struct frame *frame)
 	uint32_t turn = n / train % source->picks->len;
 	uint64_t round = n / train / source->picks->len;
 
-	build(source, g_array_index(source->picks, uint32_t, turn),
-	      round * train + n % train, frame);
+	build(source, g_array_index(source->picks, uint32_t, turn), round * train + n % train,
+	      frame);
 	frame->bad_crc = bad_every && (n + 1) % bad_every == 0;
 }

@@ -14,16 +14,15 @@ struct source {
 };
 
 /* Takes over the capture. Returns NULL if no frame would reach the queue. */
-struct source *source_new(const struct wire_request *request,
-			  GPtrArray *capture, struct port *port, Error **errp);
+struct source *source_new(const struct wire_request *request, GPtrArray *capture, struct port *port,
+			  Error **errp);
 void source_free(struct source *source);
 
 /* The frame's data lasts until the next call. */
 void source_frame(struct source *source, uint64_t n, struct frame *frame);
 
 /* generate.c: the Nth frame of a flow. */
-void generate_frame(struct source *source, uint32_t flow, uint64_t n,
-		    struct frame *frame);
+void generate_frame(struct source *source, uint32_t flow, uint64_t n, struct frame *frame);
 
 /* capture.c: the frames of a capture file. Closes @fd. */
 GPtrArray *capture_read(int fd, Error **errp);

@@ -41,8 +41,7 @@ static void using_vnet_hdr(NetClientState *nc, bool enable)
 	vnet->port.mac = vnet->nic->nic_conf.macaddr.a;
 }
 
-static void set_offload(NetClientState *nc, int csum, int tso4, int tso6,
-			int ecn, int ufo)
+static void set_offload(NetClientState *nc, int csum, int tso4, int tso6, int ecn, int ufo)
 {
 	client_to_vnet(nc)->guest_takes_gso = tso4;
 }
@@ -63,28 +62,24 @@ static void vnet_realize(DeviceState *device, Error **errp)
 	unsigned int queue;
 
 	if (!device->id || !vnet->queues || vnet->queues > WIRE_QUEUES) {
-		error_setg(errp, "the back end needs an id, and 1 to %d queues",
-			   WIRE_QUEUES);
+		error_setg(errp, "the back end needs an id, and 1 to %d queues", WIRE_QUEUES);
 		return;
 	}
 	vnet->port.ops = &vnet_port_ops;
 	if (!port_attach(&vnet->port, vnet->wire, errp))
 		return;
 	for (queue = 0; queue < vnet->queues; queue++) {
-		NetClientState *nc = qemu_new_net_client(&client_info, NULL,
-							 "lab", device->id);
+		NetClientState *nc = qemu_new_net_client(&client_info, NULL, "lab", device->id);
 
 		container_of(nc, struct client, nc)->vnet = vnet;
 		vnet->clients[queue] = nc;
 	}
-	vnet->watch_timer = timer_new_ns(QEMU_CLOCK_VIRTUAL, vnet_watch_tick,
-					 vnet);
+	vnet->watch_timer = timer_new_ns(QEMU_CLOCK_VIRTUAL, vnet_watch_tick, vnet);
 }
 
 static Property vnet_properties[] = {
 	DEFINE_PROP_UINT32("queues", struct vnet, queues, 1),
-	DEFINE_PROP_LINK("wire", struct vnet, wire, TYPE_LAB_WIRE,
-			 DeviceState *),
+	DEFINE_PROP_LINK("wire", struct vnet, wire, TYPE_LAB_WIRE, DeviceState *),
 	DEFINE_PROP_END_OF_LIST(),
 };
 

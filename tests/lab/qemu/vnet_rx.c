@@ -19,14 +19,12 @@ static unsigned int rx_steer(struct port *port, const struct frame *frame)
 {
 	if (!frame->ip_version)
 		return 0;
-	return frame_toeplitz(frame, frame_default_key, frame->proto) %
-	       rx_queues(port);
+	return frame_toeplitz(frame, frame_default_key, frame->proto) % rx_queues(port);
 }
 
 static bool is_receiving(struct vnet *vnet, unsigned int queue)
 {
-	return !vnet->clients[queue]->link_down &&
-	       vnet_queue_is_on(vnet, queue);
+	return !vnet->clients[queue]->link_down && vnet_queue_is_on(vnet, queue);
 }
 
 /* The device's own test. If that failed, QEMU would queue the frame. */
@@ -42,8 +40,7 @@ static bool ring_has_room(struct vnet *vnet, unsigned int queue, size_t len)
 	return room >= len;
 }
 
-static struct virtio_net_hdr describe(const struct frame *frame,
-				      uint16_t gso_size)
+static struct virtio_net_hdr describe(const struct frame *frame, uint16_t gso_size)
 {
 	struct virtio_net_hdr header = {};
 
@@ -59,16 +56,14 @@ static struct virtio_net_hdr describe(const struct frame *frame,
 
 static unsigned int buffers_taken(struct vnet *vnet, unsigned int queue)
 {
-	return virtio_queue_get_last_avail_idx(VIRTIO_DEVICE(vnet->nic),
-					       2 * queue);
+	return virtio_queue_get_last_avail_idx(VIRTIO_DEVICE(vnet->nic), 2 * queue);
 }
 
 /* The device silently drops a frame that is longer than a lone buffer. */
-static void deliver(struct vnet *vnet, unsigned int queue,
-		    const struct frame *frame, unsigned int segments)
+static void deliver(struct vnet *vnet, unsigned int queue, const struct frame *frame,
+		    unsigned int segments)
 {
-	struct virtio_net_hdr header =
-		describe(frame, segments > 1 ? vnet->gso_size : 0);
+	struct virtio_net_hdr header = describe(frame, segments > 1 ? vnet->gso_size : 0);
 	struct iovec iov[] = {
 		{ &header, sizeof(header) },
 		{ (void *)frame->data, frame->len },
@@ -104,16 +99,13 @@ static bool may_extend(struct vnet *vnet, const struct frame *frame)
 	return merge->segments && wants_merge(vnet, frame) &&
 	       merge_payload_len(frame) <= vnet->gso_size &&
 	       merge_payload_len(&merge->frame) % vnet->gso_size == 0 &&
-	       ring_has_room(vnet, merge->queue,
-			     merge->frame.len + merge_payload_len(frame));
+	       ring_has_room(vnet, merge->queue, merge->frame.len + merge_payload_len(frame));
 }
 
 /* Returns whether the frame has a place. If it joins no merge, that closes. */
-static bool make_room(struct vnet *vnet, unsigned int queue,
-		      const struct frame *frame)
+static bool make_room(struct vnet *vnet, unsigned int queue, const struct frame *frame)
 {
-	if (may_extend(vnet, frame) &&
-	    merge_fits(&vnet->merge, frame, MERGE_MAX_LEN))
+	if (may_extend(vnet, frame) && merge_fits(&vnet->merge, frame, MERGE_MAX_LEN))
 		return true;
 	close_merge(vnet);
 	return ring_has_room(vnet, queue, frame->len);

@@ -42,8 +42,7 @@ static struct vnet_ring read_ring(struct vnet *vnet, unsigned int queue)
 	ring.avail_flags = read_word(vdev, avail + AVAIL(flags));
 	ring.avail_index = read_word(vdev, avail + AVAIL(idx));
 	ring.used_event = read_word(vdev, avail + AVAIL(ring[ring.size]));
-	ring.used_index = read_word(vdev,
-				    used + offsetof(struct vring_used, idx));
+	ring.used_index = read_word(vdev, used + offsetof(struct vring_used, idx));
 	return ring;
 }
 
@@ -76,8 +75,7 @@ static bool look(struct vnet *vnet, unsigned int queue)
 	if (ring.used_event != seen->used_event || ring.size != seen->size)
 		vnet->used_since_event[queue] = 0;
 	else
-		vnet->used_since_event[queue] +=
-			(uint16_t)(ring.used_index - seen->used_index);
+		vnet->used_since_event[queue] += (uint16_t)(ring.used_index - seen->used_index);
 	*seen = ring;
 	if (!ring.size)
 		port_reset_ring(&vnet->port, queue);

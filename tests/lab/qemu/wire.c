@@ -52,8 +52,7 @@ static GPtrArray *load_capture(struct wire *wire, uint32_t origin, Error **errp)
 					    open_upload(wire->upload);
 
 	if (fd < 0) {
-		error_setg(errp, "%s, in the guest and on the host",
-			   strerror(errno));
+		error_setg(errp, "%s, in the guest and on the host", strerror(errno));
 		return NULL;
 	}
 	return capture_read(fd, errp);
@@ -65,8 +64,7 @@ static void replay_nothing(struct wire *wire, uint64_t count, Error **errp)
 	struct wire_stats *stats = &wire->port->stats;
 
 	if (count != WIRE_ONE_PASS) {
-		error_setg(errp,
-			   "the capture holds 0 frames, so --count cannot be met");
+		error_setg(errp, "the capture holds 0 frames, so --count cannot be met");
 		return;
 	}
 	*stats = (struct wire_stats){ .tx_frames = stats->tx_frames };
@@ -76,16 +74,13 @@ static void replay_nothing(struct wire *wire, uint64_t count, Error **errp)
 /* lab-traffic explains bad options; this only keeps QEMU within its arrays. */
 static bool request_is_sane(const struct wire_request *request)
 {
-	return request->origin <= WIRE_HOST_PCAP &&
-	       request->size >= WIRE_MIN_FRAME &&
+	return request->origin <= WIRE_HOST_PCAP && request->size >= WIRE_MIN_FRAME &&
 	       request->size <= WIRE_MAX_FRAME && request->flows &&
-	       request->flows <= WIRE_MAX_FLOWS &&
-	       request->burst <= WIRE_MAX_BURST &&
+	       request->flows <= WIRE_MAX_FLOWS && request->burst <= WIRE_MAX_BURST &&
 	       request->rate <= WIRE_MAX_RATE;
 }
 
-static bool port_can_serve(struct port *port,
-			   const struct wire_request *request, Error **errp)
+static bool port_can_serve(struct port *port, const struct wire_request *request, Error **errp)
 {
 	if (request->bad_every && port->ops->hosted)
 		error_setg(errp, "--bad-every: virtio-net frames have no CRC");
@@ -156,8 +151,7 @@ static void set_tx_delay(struct wire *wire, Error **errp)
 	struct port *port = wire->port;
 
 	if (port->ops->set_tx_delay)
-		port->ops->set_tx_delay(port,
-					wire->mailbox->tx_delay_us * 1000LL);
+		port->ops->set_tx_delay(port, wire->mailbox->tx_delay_us * 1000LL);
 	else
 		error_setg(errp, "only the 82599 model can delay completions");
 }
@@ -189,8 +183,7 @@ static void execute(struct wire *wire, uint64_t command, Error **errp)
 	}
 }
 
-static void doorbell_write(void *opaque, hwaddr addr, uint64_t command,
-			   unsigned int size)
+static void doorbell_write(void *opaque, hwaddr addr, uint64_t command, unsigned int size)
 {
 	struct wire *wire = opaque;
 	Error *error = NULL;
@@ -215,8 +208,7 @@ static const MemoryRegionOps doorbell_ops = {
 	.endianness = DEVICE_LITTLE_ENDIAN,
 };
 
-static void wire_write_config(PCIDevice *pci, uint32_t addr, uint32_t value,
-			      int len)
+static void wire_write_config(PCIDevice *pci, uint32_t addr, uint32_t value, int len)
 {
 	struct wire *wire = to_wire(pci);
 	bool was_master = is_bus_master(pci);
@@ -236,18 +228,17 @@ static void wire_realize(PCIDevice *pci, Error **errp)
 		error_setg(errp, "the wire needs a port name");
 		return;
 	}
-	memory_region_init_io(&wire->doorbell, OBJECT(pci), &doorbell_ops, wire,
-			      "doorbell", WIRE_DOORBELL_SIZE);
-	memory_region_init_ram_nomigrate(&wire->memory, OBJECT(pci), name,
-					 WIRE_MAILBOX_SIZE, &error_fatal);
+	memory_region_init_io(&wire->doorbell, OBJECT(pci), &doorbell_ops, wire, "doorbell",
+			      WIRE_DOORBELL_SIZE);
+	memory_region_init_ram_nomigrate(&wire->memory, OBJECT(pci), name, WIRE_MAILBOX_SIZE,
+					 &error_fatal);
 	pci_register_bar(pci, WIRE_DOORBELL_BAR, 0, &wire->doorbell);
 	pci_register_bar(pci, WIRE_MAILBOX_BAR, 0, &wire->memory);
 	pci_config_set_interrupt_pin(pci->config, 1);
 
 	wire->upload = g_byte_array_new();
 	wire->mailbox = memory_region_get_ram_ptr(&wire->memory);
-	pstrcpy(wire->mailbox->port, sizeof(wire->mailbox->port),
-		wire->port_name);
+	pstrcpy(wire->mailbox->port, sizeof(wire->mailbox->port), wire->port_name);
 }
 
 static Property wire_properties[] = {

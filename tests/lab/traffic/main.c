@@ -35,8 +35,7 @@ static enum wire_origin supply_capture(struct wire *wire, const char *path)
 	if (fd < 0 && errno != ENOENT)
 		err(EXIT_USAGE, "%s", path);
 	if (fd < 0) {
-		snprintf(wire->mailbox->data, sizeof(wire->mailbox->data), "%s",
-			 path);
+		snprintf(wire->mailbox->data, sizeof(wire->mailbox->data), "%s", path);
 		return WIRE_HOST_PCAP;
 	}
 	upload(wire, fd, path);

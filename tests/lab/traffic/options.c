@@ -76,8 +76,8 @@ static void print_help(void)
 
 	puts("usage: lab-traffic --count N | --pcap FILE [OPTION...]");
 	for (id = 0; id < OPTIONS; id++)
-		printf("  --%-9s %-8s %s\n", table[id].name,
-		       table[id].argument ?: "", table[id].help);
+		printf("  --%-9s %-8s %s\n", table[id].name, table[id].argument ?: "",
+		       table[id].help);
 }
 
 static uint64_t number(enum option_id id, uint64_t min, uint64_t max)
@@ -87,10 +87,8 @@ static uint64_t number(enum option_id id, uint64_t min, uint64_t max)
 
 	errno = 0;
 	value = strtoull(optarg, &end, 10);
-	if (!isdigit((unsigned char)*optarg) || *end || errno || value < min ||
-	    value > max)
-		errx(EXIT_USAGE,
-		     "--%s '%s': use an integer from %" PRIu64 " to %" PRIu64,
+	if (!isdigit((unsigned char)*optarg) || *end || errno || value < min || value > max)
+		errx(EXIT_USAGE, "--%s '%s': use an integer from %" PRIu64 " to %" PRIu64,
 		     table[id].name, optarg, min, max);
 	return value;
 }
@@ -167,14 +165,12 @@ static int next_option(int argc, char **argv)
 	int id;
 
 	for (id = 0; id < OPTIONS; id++)
-		known[id] = (struct option){ table[id].name,
-					     !!table[id].argument, NULL, id };
+		known[id] = (struct option){ table[id].name, !!table[id].argument, NULL, id };
 	id = getopt_long(argc, argv, "+:", known, NULL);
 	if (id == ':')
 		errx(EXIT_USAGE, "%s needs a value", argv[optind - 1]);
 	if (id == '?')
-		errx(EXIT_USAGE, "unknown option '%s'; see --help",
-		     argv[optind - 1]);
+		errx(EXIT_USAGE, "unknown option '%s'; see --help", argv[optind - 1]);
 	if (id < 0 && optind < argc)
 		errx(EXIT_USAGE, "unexpected '%s'; see --help", argv[optind]);
 	return id;
@@ -188,13 +184,12 @@ static void check_combination(const bool *given)
 	int id;
 
 	for (id = 0; id < OPTIONS; id++) {
-		if (!given[id] || id == OPT_PORT || id == OPT_LINK ||
-		    id == OPT_TX_DELAY || id == OPT_STATS)
+		if (!given[id] || id == OPT_PORT || id == OPT_LINK || id == OPT_TX_DELAY ||
+		    id == OPT_STATS)
 			continue;
 		shaped = true;
 		if (id >= OPT_SIZE && given[OPT_PCAP])
-			errx(EXIT_USAGE, "--%s does not apply to --pcap",
-			     table[id].name);
+			errx(EXIT_USAGE, "--%s does not apply to --pcap", table[id].name);
 	}
 	if (!send && (shaped || !other))
 		errx(EXIT_USAGE, "give --count N or --pcap FILE; see --help");
@@ -217,9 +212,8 @@ void parse_options(int argc, char **argv, struct options *options)
 	bool given[OPTIONS] = {};
 	int id;
 
-	*options = (struct options){ .request = defaults,
-				     .port = "eth2",
-				     .tx_delay_us = WIRE_NONE };
+	*options =
+		(struct options){ .request = defaults, .port = "eth2", .tx_delay_us = WIRE_NONE };
 	while ((id = next_option(argc, argv)) >= 0) {
 		if (id == OPT_HELP) {
 			print_help();

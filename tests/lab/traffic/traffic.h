@@ -33,7 +33,6 @@ void wire_open(struct wire *wire, const char *port);
 /* Takes the wire for one run, which ends at the latest with this process. */
 void wire_claim(struct wire *wire);
 /* "subject" starts the message if the wire refuses. */
-void wire_command(struct wire *wire, enum wire_command command,
-		  const char *subject);
+void wire_command(struct wire *wire, enum wire_command command, const char *subject);
 
 #endif

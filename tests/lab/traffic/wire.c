@@ -85,10 +85,8 @@ void wire_open(struct wire *wire, const char *port)
 	glob_t devices;
 	size_t i;
 
-	if (glob("/sys/bus/pci/drivers/uio_pci_generic/0000:*", 0, NULL,
-		 &devices))
-		errx(EXIT_FAILURE,
-		     "no wire: this needs a lab guest, with uio_pci_generic");
+	if (glob("/sys/bus/pci/drivers/uio_pci_generic/0000:*", 0, NULL, &devices))
+		errx(EXIT_FAILURE, "no wire: this needs a lab guest, with uio_pci_generic");
 	for (i = 0; i < devices.gl_pathc && !found; i++)
 		found = try_device(wire, devices.gl_pathv[i], port);
 	globfree(&devices);
@@ -128,8 +126,7 @@ void wire_claim(struct wire *wire)
 
 	for (step = 0; !try_claim(config); step++) {
 		if (step == CLAIM_STEPS)
-			errx(EXIT_FAILURE,
-			     "another lab-traffic is sending to %s; stop it first",
+			errx(EXIT_FAILURE, "another lab-traffic is sending to %s; stop it first",
 			     wire->mailbox->port);
 		usleep(CLAIM_STEP_US);
 	}
@@ -142,8 +139,7 @@ void wire_claim(struct wire *wire)
 		err(EXIT_FAILURE, "writing PCI configuration");
 }
 
-void wire_command(struct wire *wire, enum wire_command command,
-		  const char *subject)
+void wire_command(struct wire *wire, enum wire_command command, const char *subject)
 {
 	/* The wire reads and writes the mailbox during this store. */
 	__atomic_thread_fence(__ATOMIC_SEQ_CST);

@@ -128,15 +128,13 @@ static void stripped_tags_digest_as_on_the_wire(void **state __rte_unused)
 
 static struct rte_mempool *create_pool(const char *name)
 {
-	return rte_pktmbuf_pool_create(name, POOL_SIZE, 0, 0,
-				       RTE_MBUF_DEFAULT_BUF_SIZE,
+	return rte_pktmbuf_pool_create(name, POOL_SIZE, 0, 0, RTE_MBUF_DEFAULT_BUF_SIZE,
 				       SOCKET_ID_ANY);
 }
 
 static int start_eal(void **state __rte_unused)
 {
-	static char line[] =
-		"test_burst --no-pci --no-huge --no-shconf --log-level=error";
+	static char line[] = "test_burst --no-pci --no-huge --no-shconf --log-level=error";
 	char *argv[8] = {};
 	int argc = rte_strsplit(line, sizeof(line), argv, RTE_DIM(argv), ' ');
 
@@ -160,8 +158,7 @@ int main(void)
 		cmocka_unit_test_setup(foreign_mbufs_go_home, fill),
 		cmocka_unit_test_setup(shared_mbufs_outlive_the_burst, fill),
 		cmocka_unit_test_setup(sizes_fall_into_their_classes, fill),
-		cmocka_unit_test_setup(stripped_tags_digest_as_on_the_wire,
-				       fill),
+		cmocka_unit_test_setup(stripped_tags_digest_as_on_the_wire, fill),
 	};
 
 	return cmocka_run_group_tests(tests, start_eal, stop_eal);

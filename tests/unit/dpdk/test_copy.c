@@ -59,8 +59,7 @@ static void assert_copied(u64 flags, const char *wire, u32 len)
 static void tags_go_back_at_every_snap_length(void **state __rte_unused)
 {
 	static const char one[] = "DSTMACSRCMAC\x81\x00\x20\x05\x08\x00payload";
-	static const char two[] =
-		"DSTMACSRCMAC\x88\xa8\x01\x07\x81\x00\x20\x05\x08\x00payload";
+	static const char two[] = "DSTMACSRCMAC\x88\xa8\x01\x07\x81\x00\x20\x05\x08\x00payload";
 
 	assert_copied(RTE_MBUF_F_RX_VLAN, stripped, sizeof(stripped));
 	assert_copied(RTE_MBUF_F_RX_VLAN_STRIPPED, one, sizeof(one));

@@ -19,9 +19,7 @@ static struct delays delays;
 
 static u64 poll_for(unsigned int packets, u64 ticks, u64 away, u64 times)
 {
-	struct absence absence = { .ticks = away,
-				   .timed = away,
-				   .times = times };
+	struct absence absence = { .ticks = away, .timed = away, .times = times };
 
 	if (times || delays_is_late(&delays, packets, ticks))
 		return delays_add_late(&delays, packets, ticks, &absence);
@@ -55,8 +53,7 @@ static void interrupts_leave_a_slow_handler_whole(void **state __rte_unused)
 	for (int i = 0; i < 50; i++)
 		poll_for(0, EMPTY + 9000 + 2 * 300, 9000, 2);
 	assert_int_equal(poll_for(32, BUSY + 130000 + 700, 130000, 2), BUSY);
-	assert_in_range(poll_for(32, 1000000 + 390000 + 6 * 300, 390000, 6),
-			1000000, 1000030);
+	assert_in_range(poll_for(32, 1000000 + 390000 + 6 * 300, 390000, 6), 1000000, 1000030);
 	assert_int_equal(delays.total[QC_DELAY_STALLS], 0);
 }
 

@@ -12,24 +12,19 @@
 #include "cpus.h"
 #include "eal_args.h"
 
-#define NIC(bus_number, driver_name)                              \
-	{                                                         \
-		.address.bus = (bus_number),                      \
-		.name = "0000:0" #bus_number ":00.0", .driver = { \
-			driver_name                               \
-		}                                                 \
+#define NIC(bus_number, driver_name)                                                           \
+	{                                                                                      \
+		.address.bus = (bus_number), .name = "0000:0" #bus_number ":00.0", .driver = { \
+			driver_name                                                            \
+		}                                                                              \
 	}
 
-static struct nic mixed[] = { NIC(1, "mlx5_core"), NIC(2, "vfio-pci"),
-			      NIC(3, "") };
+static struct nic mixed[] = { NIC(1, "mlx5_core"), NIC(2, "vfio-pci"), NIC(3, "") };
 static struct nic several[] = {
 	NIC(1, "ixgbe"),
 	NIC(2, "vfio-pci"),
 	NIC(3, "vfio-pci"),
-	{ .address.bus = 4,
-	  .name = "0000:04:00.0",
-	  .driver = "vfio-pci",
-	  .other_class = true },
+	{ .address.bus = 4, .name = "0000:04:00.0", .driver = "vfio-pci", .other_class = true },
 };
 static struct nic only_bnx2[] = { NIC(1, "bnx2") };
 
@@ -41,8 +36,7 @@ static struct qc_error err;
 static const char *trimmed, *port;
 
 /* The words that EAL would get with CPUs 0-3 and 6, or the error. */
-static const char *make_for(const struct nics *nics, const char *line,
-			    const char *wanted)
+static const char *make_for(const struct nics *nics, const char *line, const char *wanted)
 {
 	static char text[512];
 	char copy[256], *argv[32] = { "dpdk-cap" }, *rest = copy;
@@ -88,8 +82,7 @@ static void lcores_are_trimmed(void **state __rte_unused)
 
 static void bad_lcores_are_refused(void **state __rte_unused)
 {
-	static const char *const lines[] = { "-l 3-1", "-l 1,", "-l -1",
-					     "-l 1x",  "-c 0x", "-c 1g" };
+	static const char *const lines[] = { "-l 3-1", "-l 1,", "-l -1", "-l 1x", "-c 0x", "-c 1g" };
 
 	for (size_t i = 0; i < QC_ARRAY_SIZE(lines); i++) {
 		assert_has(make(&mixed_nics, lines[i]), "give CPUs as in");
@@ -100,10 +93,8 @@ static void bad_lcores_are_refused(void **state __rte_unused)
 
 static void kernel_ports_are_blocked(void **state __rte_unused)
 {
-	assert_string_equal(make(&mixed_nics, "-l 0"),
-			    "-l 0 -b0000:01:00.0 --log-level=error");
-	assert_string_equal(make(&mixed_nics, "-a 02:00.0"),
-			    "-a 02:00.0 --log-level=error");
+	assert_string_equal(make(&mixed_nics, "-l 0"), "-l 0 -b0000:01:00.0 --log-level=error");
+	assert_string_equal(make(&mixed_nics, "-a 02:00.0"), "-a 02:00.0 --log-level=error");
 }
 
 static void kernel_ports_cannot_be_asked_for(void **state __rte_unused)
@@ -116,8 +107,7 @@ static void kernel_ports_cannot_be_asked_for(void **state __rte_unused)
 	};
 
 	for (size_t i = 0; i < QC_ARRAY_SIZE(lines); i++) {
-		assert_has(make(&mixed_nics, lines[i]),
-			   "belongs to the kernel's mlx5_core");
+		assert_has(make(&mixed_nics, lines[i]), "belongs to the kernel's mlx5_core");
 		assert_int_equal(err.status, QC_CANNOT_MEASURE);
 	}
 }
@@ -142,29 +132,25 @@ static void no_nic_is_picked_from_several(void **state __rte_unused)
 
 static void only_the_measured_nic_is_opened(void **state __rte_unused)
 {
-	const char *third =
-		"-l 0 -b0000:01:00.0 -b0000:02:00.0 -b0000:04:00.0 --log-level=error";
+	const char *third = "-l 0 -b0000:01:00.0 -b0000:02:00.0 -b0000:04:00.0 --log-level=error";
 
 	assert_string_equal(make_for(&several_nics, "-l 0", "03:00.0"), third);
 	assert_string_equal(make_for(&several_nics, "-l 0", "1"), third);
 	assert_string_equal(port, "0");
-	assert_string_equal(
-		make(&several_nics, "-b 02:00.0"),
-		"-b 02:00.0 -b0000:01:00.0 -b0000:04:00.0 --log-level=error");
+	assert_string_equal(make(&several_nics, "-b 02:00.0"),
+			    "-b 02:00.0 -b0000:01:00.0 -b0000:04:00.0 --log-level=error");
 }
 
 static void a_virtual_device_opens_no_nic(void **state __rte_unused)
 {
 	assert_has(make(&mixed_nics, "--vdev net_null0"), "--no-pci");
-	assert_has(make_for(&several_nics, "--vdev net_null0", "2"),
-		   "--no-pci");
+	assert_has(make_for(&several_nics, "--vdev net_null0", "2"), "--no-pci");
 	assert_string_equal(port, "0");
 }
 
 static void bnx2_is_named(void **state __rte_unused)
 {
-	assert_has(make(&bnx2_nics, "-l 0-7"),
-		   "bnx2, which has no DPDK driver");
+	assert_has(make(&bnx2_nics, "-l 0-7"), "bnx2, which has no DPDK driver");
 	assert_int_equal(err.status, QC_CANNOT_MEASURE);
 	assert_has(make(&bnx2_nics, "--vdev net_null0"), "--no-pci");
 }

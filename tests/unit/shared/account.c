@@ -3,12 +3,9 @@
 
 #include "test.h"
 
-static const struct qc_probe_cost cost = { .stamp = 30,
-					   .inner = 40,
-					   .span = 90 };
+static const struct qc_probe_cost cost = { .stamp = 30, .inner = 40, .span = 90 };
 
-static u64 busy_poll(struct qc_account *account, u64 start, u64 ticks,
-		     u64 probe)
+static u64 busy_poll(struct qc_account *account, u64 start, u64 ticks, u64 probe)
 {
 	struct qc_poll poll = {
 		.start = start,
@@ -57,9 +54,7 @@ TEST(idle_polls_are_not_charged_to_packets)
 
 TEST(a_sample_stays_within_its_poll)
 {
-	struct qc_sample noisy = {
-		.stage = { [QC_STAGE_STACK] = 900, [QC_STAGE_HANDLER] = -7 }
-	};
+	struct qc_sample noisy = { .stage = { [QC_STAGE_STACK] = 900, [QC_STAGE_HANDLER] = -7 } };
 	struct qc_account account = {};
 
 	qc_account_sample(&account, 10, 500, &noisy);
@@ -122,10 +117,9 @@ TEST(an_outer_span_omits_the_inner_one)
 {
 	struct qc_sample sample = {};
 	u64 begin = qc_span_begin(&sample);
-	s64 inner = qc_span_end(&sample, qc_span_begin(&sample) - 1000000000000,
-				QC_STAGE_HANDLER, &cost);
-	s64 outer = qc_span_end(&sample, begin - 3000000000000, QC_STAGE_STACK,
+	s64 inner = qc_span_end(&sample, qc_span_begin(&sample) - 1000000000000, QC_STAGE_HANDLER,
 				&cost);
+	s64 outer = qc_span_end(&sample, begin - 3000000000000, QC_STAGE_STACK, &cost);
 
 	assert_int_equal((inner + 500000000000) / 1000000000000, 1);
 	assert_int_equal((outer + 500000000000) / 1000000000000, 2);
@@ -184,12 +178,10 @@ int main(void)
 		cmocka_unit_test(idle_polls_are_not_charged_to_packets),
 		cmocka_unit_test(a_sample_stays_within_its_poll),
 		cmocka_unit_test(stages_add_up_even_after_years),
-		cmocka_unit_test(
-			a_refill_that_the_sample_missed_does_not_move_a_steady_handler),
+		cmocka_unit_test(a_refill_that_the_sample_missed_does_not_move_a_steady_handler),
 		cmocka_unit_test(a_stage_that_has_ended_gets_no_cycles),
 		cmocka_unit_test(an_outer_span_omits_the_inner_one),
-		cmocka_unit_test(
-			sampling_costs_half_a_tick_a_packet_and_follows_no_pattern),
+		cmocka_unit_test(sampling_costs_half_a_tick_a_packet_and_follows_no_pattern),
 		cmocka_unit_test(short_runs_and_quiet_queues_are_sampled),
 		cmocka_unit_test(frame_sizes_have_three_classes),
 	};

@@ -70,8 +70,7 @@ static int set(const char *name, const char *value)
 }
 
 #define expect(name, text) assert_string_equal(get(name), text)
-#define expect_unmeasured(name) \
-	assert_memory_equal(get(name), "not measured: ", 14)
+#define expect_unmeasured(name) assert_memory_equal(get(name), "not measured: ", 14)
 
 /* @window runs inside the first frame's if_input, without the lock. */
 static void poll_with(u32 frames, u32 len, void (*window)(void))

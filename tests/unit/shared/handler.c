@@ -76,8 +76,7 @@ TEST(a_tag_digests_the_same_stripped_or_not)
 	memcpy(tagged + 16, udp4 + 12, sizeof(udp4) - 12);
 	assert_int_equal(digest(tagged, 68, 68, 0), digest(udp4, 64, 68, vlan));
 	assert_int_equal(digest(tagged, 60, 60, 0), digest(udp4, 60, 64, vlan));
-	assert_int_not_equal(digest(udp4, 64, 68, 0),
-			     digest(udp4, 64, 68, QC_VLAN_PRESENT));
+	assert_int_not_equal(digest(udp4, 64, 68, 0), digest(udp4, 64, 68, QC_VLAN_PRESENT));
 }
 
 TEST(each_field_of_the_tuple_changes_the_digest)
@@ -98,8 +97,7 @@ TEST(each_field_of_the_tuple_changes_the_digest)
 
 TEST(a_full_flow_table_evicts_and_keeps_its_big_flows)
 {
-	struct qc_handler_state mine = { .flows = calloc(1,
-							 sizeof(*mine.flows)) };
+	struct qc_handler_state mine = { .flows = calloc(1, sizeof(*mine.flows)) };
 	struct qc_headers headers;
 	u8 frame[sizeof(udp4)];
 	u32 i;
@@ -107,8 +105,7 @@ TEST(a_full_flow_table_evicts_and_keeps_its_big_flows)
 	qc_flows_init(mine.flows);
 	memcpy(frame, udp4, sizeof(udp4));
 	for (i = 0; i < 4 * QC_FLOW_SLOTS; i++) {
-		assert_int_equal(qc_handle(QC_HANDLER_FLOWS_SHARED, udp4, 64,
-					   64, 0, &mine),
+		assert_int_equal(qc_handle(QC_HANDLER_FLOWS_SHARED, udp4, 64, 64, 0, &mine),
 				 digest(udp4, 64, 64, 0));
 		memcpy(frame + 26, &i, 4);
 		qc_handle(QC_HANDLER_FLOWS, frame, 64, 64, 0, &mine);
@@ -117,9 +114,7 @@ TEST(a_full_flow_table_evicts_and_keeps_its_big_flows)
 	assert_true(mine.flows->evictions >= 3ULL * QC_FLOW_SLOTS);
 
 	qc_parse(udp4, 64, 0, &headers);
-	assert_int_equal(qc_flows_find(mine.flows,
-				       qc_tuple_hash(&headers.tuple),
-				       &headers.tuple)
+	assert_int_equal(qc_flows_find(mine.flows, qc_tuple_hash(&headers.tuple), &headers.tuple)
 				 ->packets,
 			 4 * QC_FLOW_SLOTS);
 	free(mine.flows);
@@ -151,8 +146,7 @@ int main(void)
 		cmocka_unit_test(never_reads_past_a_cut),
 		cmocka_unit_test(a_tag_digests_the_same_stripped_or_not),
 		cmocka_unit_test(each_field_of_the_tuple_changes_the_digest),
-		cmocka_unit_test(
-			a_full_flow_table_evicts_and_keeps_its_big_flows),
+		cmocka_unit_test(a_full_flow_table_evicts_and_keeps_its_big_flows),
 		cmocka_unit_test(handler_names_are_read_strictly),
 	};
 

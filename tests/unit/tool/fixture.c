@@ -7,9 +7,7 @@ void make_snapshot(struct qc_snapshot *snapshot, unsigned int at)
 	unsigned int i;
 
 	*snapshot = (struct qc_snapshot){
-		.machine = { .host = "host",
-			     .cpu = "cpu",
-			     .tsc_invariant = true },
+		.machine = { .host = "host", .cpu = "cpu", .tsc_invariant = true },
 		.port = { .name = "eth2", .driver = "ixgbe" },
 		.time_ns = (1000 + at) * QC_SEC,
 		.clock_ns = at * QC_SEC,
@@ -29,8 +27,7 @@ void make_snapshot(struct qc_snapshot *snapshot, unsigned int at)
 	qc_stats_add(&snapshot->drops, "missed", 0);
 }
 
-void add_traffic(struct qc_snapshot *snapshot, unsigned int queue, u64 packets,
-		 u64 cost)
+void add_traffic(struct qc_snapshot *snapshot, unsigned int queue, u64 packets, u64 cost)
 {
 	struct qc_queue *to = qc_queues_get(&snapshot->rx, queue);
 	struct qc_value *work = snapshot->handler.work;
@@ -49,8 +46,7 @@ void add_traffic(struct qc_snapshot *snapshot, unsigned int queue, u64 packets,
 	work[QC_WORK_DIGEST].n += 7 * packets;
 }
 
-void finish_row(struct qc_row *row, struct qc_snapshot *first,
-		struct qc_snapshot *last)
+void finish_row(struct qc_row *row, struct qc_snapshot *first, struct qc_snapshot *last)
 {
 	struct qc_error err;
 

@@ -22,12 +22,10 @@ void make_snapshot(struct qc_snapshot *snapshot, unsigned int at);
  * Frames of 100 bytes in polls of ten. All are sampled, with half of @cost in
  * the stack and a tenth in the handler.
  */
-void add_traffic(struct qc_snapshot *snapshot, unsigned int queue, u64 packets,
-		 u64 cost);
+void add_traffic(struct qc_snapshot *snapshot, unsigned int queue, u64 packets, u64 cost);
 
 /* Frees both snapshots. */
-void finish_row(struct qc_row *row, struct qc_snapshot *first,
-		struct qc_snapshot *last);
+void finish_row(struct qc_row *row, struct qc_snapshot *first, struct qc_snapshot *last);
 
 /* One second of such traffic on queue 0. */
 void make_row(struct qc_row *row, u64 packets, u64 cost);

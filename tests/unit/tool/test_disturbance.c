@@ -17,10 +17,8 @@ static void begin(enum qc_environment environment, u64 steal_ms)
 	last.machine.environment = environment;
 	add_traffic(&last, 0, 10000, 100);
 	qc_cpus_get(&first.cpus, 0);
-	*qc_cpus_get(&last.cpus,
-		     0) = (struct qc_cpu_use){ .total_ms = 1000,
-					       .busy_ms = 500,
-					       .steal_ms = steal_ms };
+	*qc_cpus_get(&last.cpus, 0) =
+		(struct qc_cpu_use){ .total_ms = 1000, .busy_ms = 500, .steal_ms = steal_ms };
 }
 
 static void add_outlier(void)

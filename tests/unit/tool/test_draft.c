@@ -63,8 +63,7 @@ static void assert_holds(const char *expected)
 	assert_string_equal(text, expected);
 }
 
-static void set_or_skip(const char *path, const char *name, const void *value,
-			size_t size)
+static void set_or_skip(const char *path, const char *name, const void *value, size_t size)
 {
 	if (!setxattr(path, name, value, size, 0))
 		return;
@@ -81,8 +80,7 @@ static void acl_and_attributes_are_kept(void **state UNUSED)
 	set_or_skip("out", "user.site", "dmz", 4);
 	write_whole("out", "new");
 	assert_holds("new");
-	assert_int_equal(getxattr("out", ACCESS_ACL, value, sizeof(value)),
-			 sizeof(value));
+	assert_int_equal(getxattr("out", ACCESS_ACL, value, sizeof(value)), sizeof(value));
 	assert_memory_equal(value, &nobody_reads, sizeof(value));
 	assert_int_equal(getxattr("out", "user.site", value, sizeof(value)), 4);
 	assert_string_equal(value, "dmz");
@@ -91,8 +89,7 @@ static void acl_and_attributes_are_kept(void **state UNUSED)
 static void directory_adds_no_reader(void **state UNUSED)
 {
 	assert_false(chmod("out", 0640));
-	set_or_skip(".", "system.posix_acl_default", &nobody_reads,
-		    sizeof(nobody_reads));
+	set_or_skip(".", "system.posix_acl_default", &nobody_reads, sizeof(nobody_reads));
 	write_whole("out", "new");
 	assert_int_equal(getxattr("out", ACCESS_ACL, NULL, 0), -1);
 }
@@ -110,8 +107,7 @@ static void draft_has_no_name_until_committed(void **state UNUSED)
 	fputs("first", draft.file);
 	assert_holds("old");
 	assert_false(qc_draft_commit(&draft));
-	qc_link_name(QC_PATH("/proc/self/fd/%d", fileno(draft.file)), name,
-		     sizeof(name));
+	qc_link_name(QC_PATH("/proc/self/fd/%d", fileno(draft.file)), name, sizeof(name));
 	assert_string_equal(name, "out");
 	fputs(" second", draft.file);
 	assert_false(qc_draft_close(&draft));
@@ -128,8 +124,7 @@ static void abandoned_draft_changes_nothing(void **state UNUSED)
 	assert_holds("old");
 }
 
-#define DRAFT_TEST(name) \
-	cmocka_unit_test_setup_teardown(name, enter_directory, leave_directory)
+#define DRAFT_TEST(name) cmocka_unit_test_setup_teardown(name, enter_directory, leave_directory)
 
 int main(void)
 {

@@ -5,7 +5,7 @@
 #include <sys/ioctl.h>
 
 #include "fixture.h"
-#include "sources/ethtool.h"
+#include "sys/ethtool.h"
 
 static unsigned int lines, changes;
 
@@ -23,9 +23,8 @@ int ioctl(int fd UNUSED, unsigned long request, ...)
 	if (names->cmd == ETHTOOL_GSTRINGS) {
 		names->len = lines;
 		for (i = 0; i < lines; i++)
-			snprintf((char *)&names
-					 ->data[(size_t)i * ETH_GSTRING_LEN],
-				 ETH_GSTRING_LEN, "q%u", i);
+			snprintf((char *)&names->data[(size_t)i * ETH_GSTRING_LEN], ETH_GSTRING_LEN,
+				 "q%u", i);
 		return 0;
 	}
 	if (changes) {

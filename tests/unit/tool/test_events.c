@@ -4,11 +4,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "check/check.h"
-#include "events/thread.h"
+#include "cmd/check/check.h"
+#include "sys/events/thread.h"
 #include "fixture.h"
 #include "record/codec.h"
-#include "views/events.h"
+#include "view/events.h"
 
 enum {
 	INSTRUCTIONS,
@@ -43,8 +43,7 @@ static void run_poll(struct cpu *cpu, u32 packets, int instructions, int cycles)
 	qc_meter_charge(&cpu->meter, EVENTS, &cpu->tally, packets, 1);
 }
 
-static void read_cpus(struct qc_snapshot *snapshot, unsigned int at,
-		      const struct cpu *cpu)
+static void read_cpus(struct qc_snapshot *snapshot, unsigned int at, const struct cpu *cpu)
 {
 	struct qc_event_list list;
 	struct qc_error err;
@@ -54,8 +53,7 @@ static void read_cpus(struct qc_snapshot *snapshot, unsigned int at,
 	qc_events_start(&snapshot->events, &list, "the test's polls");
 	for (unsigned int i = 0; i < 2; i++)
 		qc_events_add_tally(&snapshot->events, i, &cpu[i].tally);
-	qc_events_find_stuck(&snapshot->events,
-			     cpu[0].tally.moved | cpu[1].tally.moved);
+	qc_events_find_stuck(&snapshot->events, cpu[0].tally.moved | cpu[1].tally.moved);
 }
 
 /* Queue 0's cycles have a counter for a quarter of its packets. */
@@ -112,8 +110,7 @@ static void scaling_is_marked_after_a_round_trip(void **state UNUSED)
 	make_multiplexed_row(&row);
 	json = qc_rows_json(&row, 1);
 	assert_int_equal(json_unpack(json, "{s[{s{s{sF}}}]}", "paths", "events",
-				     "scaled_from_percent", "cpu-cycles",
-				     &percent),
+				     "scaled_from_percent", "cpu-cycles", &percent),
 			 0);
 	assert_float_equal(percent, 62.5, 0.001);
 	qc_get_rows(&rows, json, &bad);
@@ -193,10 +190,8 @@ static void a_counter_that_lies_fails_its_check(void **state UNUSED)
 	struct qc_event_list list;
 	struct qc_error err;
 
-	assert_int_equal(qc_event_list_parse(
-				 &list,
-				 "major-faults,minor-faults,faults,task-clock",
-				 &err),
+	assert_int_equal(qc_event_list_parse(&list, "major-faults,minor-faults,faults,task-clock",
+					     &err),
 			 0);
 	list.events.event[0].name = QC_EVENT_L1;
 	list.events.event[1].name = QC_EVENT_ITLB;
@@ -204,10 +199,8 @@ static void a_counter_that_lies_fails_its_check(void **state UNUSED)
 	list.events.event[3].name = "page-faults";
 	qc_check_events(&checks, &list, QC_CHECK_UNAVAILABLE);
 	assert_int_equal(qc_checks_with(&checks, QC_CHECK_FAILED), 4);
-	assert_mentions(checks.check[0].found,
-			"stuck at zero: 0 for 16384 loads");
-	assert_mentions(checks.check[3].found,
-			"where each should give 1 to 1.1");
+	assert_mentions(checks.check[0].found, "stuck at zero: 0 for 16384 loads");
+	assert_mentions(checks.check[3].found, "where each should give 1 to 1.1");
 }
 
 static void names_are_merged_and_bounded(void **state UNUSED)
@@ -215,18 +208,15 @@ static void names_are_merged_and_bounded(void **state UNUSED)
 	struct qc_event_list list;
 	struct qc_error err;
 
-	assert_int_equal(qc_event_list_parse(&list, " Cache, tlb,,cycles\r\n",
-					     &err),
-			 0);
+	assert_int_equal(qc_event_list_parse(&list, " Cache, tlb,,cycles\r\n", &err), 0);
 	assert_int_equal(list.events.count, 7);
 	assert_int_equal(qc_event_list_parse(&list, " , ", &err), -1);
 	assert_mentions(err.text, "names no event");
-	assert_int_equal(
-		qc_event_list_parse(
-			&list,
-			"cache,tlb,cs,faults,cpu-clock,task-clock,minor-faults,major-faults",
-			&err),
-		-1);
+	assert_int_equal(qc_event_list_parse(
+				 &list,
+				 "cache,tlb,cs,faults,cpu-clock,task-clock,minor-faults,major-faults",
+				 &err),
+			 -1);
 	assert_mentions(err.text, "'major-faults' is one event too many");
 }
 
@@ -237,8 +227,7 @@ static bool is_encoded(const char *model, u64 l2, u64 llc)
 
 	setenv("LIBPFM_FORCE_PMU", model, 1);
 	return !qc_event_list_parse(&list, "l2-misses,llc-misses", &err) &&
-	       list.attr[0].type == PERF_TYPE_RAW &&
-	       (list.attr[0].config & 0xffff) == l2 &&
+	       list.attr[0].type == PERF_TYPE_RAW && (list.attr[0].config & 0xffff) == l2 &&
 	       (list.attr[1].config & 0xfffff) == llc;
 }
 

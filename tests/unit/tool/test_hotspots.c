@@ -2,26 +2,22 @@
 #include <stdlib.h>
 
 #include "fixture.h"
-#include "record/ranking.h"
-#include "sources/sampling.h"
+#include "cmd/profile/ranking.h"
+#include "cmd/profile/sampling.h"
 
-#define HEADING(thread, cpu, time) \
-	"\n" thread " [00" cpu "] " time ": 1000 cpu-clock:ppp:\n"
+#define HEADING(thread, cpu, time) "\n" thread " [00" cpu "] " time ": 1000 cpu-clock:ppp:\n"
 #define KERNEL(name) "\tffffffff81000000 " name " ([kernel.kallsyms])\n"
 #define HOOK "\tffffffffc0000000 hook (/lib/modules/6.1/my.ko.xz)\n"
-#define POLL \
-	"\t1 net_rx_action ([kernel.kallsyms])\n\t2 asm_common_interrupt (vmlinux)\n"
+#define POLL "\t1 net_rx_action ([kernel.kallsyms])\n\t2 asm_common_interrupt (vmlinux)\n"
 #define IDLE "\t3 default_idle ([kernel.kallsyms])\n\t4 do_idle (vmlinux)\n"
 
 /* Queues 0 and 4 share CPU 1. Only seconds 1 to 2 count. */
 static struct qc_script read_script(struct qc_hotspots *hot, const char *text)
 {
-	struct qc_script script = { .hot = hot,
-				    .window = { QC_SEC, 2 * QC_SEC } };
+	struct qc_script script = { .hot = hot, .window = { QC_SEC, 2 * QC_SEC } };
 	FILE *file = fmemopen((char *)text, strlen(text), "r");
 
-	*hot = (struct qc_hotspots){ .tsc_khz = 2000000,
-				     .packets = qc_value(10) };
+	*hot = (struct qc_hotspots){ .tsc_khz = 2000000, .packets = qc_value(10) };
 	*qc_hotspots_add_queue(hot) = (struct qc_hot_queue){ 0, 1, 3 };
 	*qc_hotspots_add_queue(hot) = (struct qc_hot_queue){ 2, 2, 5 };
 	*qc_hotspots_add_queue(hot) = (struct qc_hot_queue){ 4, 1, 2 };
@@ -30,8 +26,7 @@ static struct qc_script read_script(struct qc_hotspots *hot, const char *text)
 	return script;
 }
 
-static const char *name_at(const struct qc_hotspots *hot, unsigned int stack,
-			   unsigned int frame)
+static const char *name_at(const struct qc_hotspots *hot, unsigned int stack, unsigned int frame)
 {
 	const struct qc_stacks *stacks = &hot->run.stacks;
 
@@ -52,8 +47,7 @@ static const char mixed[] =
 	HEADING("late", "1", "2.000000001") HOOK;
 /* clang-format on */
 
-static void idle_is_apart_but_not_the_work_that_interrupts_it(
-	void **state UNUSED)
+static void idle_is_apart_but_not_the_work_that_interrupts_it(void **state UNUSED)
 {
 	struct qc_hotspots hot;
 
@@ -76,16 +70,13 @@ static void a_lock_is_charged_to_who_takes_it(void **state UNUSED)
 	struct qc_ranking all;
 
 	read_script(&hot, mixed);
-	assert_int_equal(qc_rank_functions(&all, &hot.run.stacks, QC_ALL_CPUS),
-			 0);
+	assert_int_equal(qc_rank_functions(&all, &hot.run.stacks, QC_ALL_CPUS), 0);
 	assert_int_equal(all.count, 3);
 	assert_int_equal(all.locked, 1000);
 	assert_string_equal(all.rank[0].symbol->module, "my");
 	assert_null(all.rank[0].lock);
 	assert_int_equal(all.rank[0].total, 3000);
-	assert_float_equal(qc_hotspots_cost(&hot, all.rank[0].self, hot.packets)
-				   .x,
-			   400, 0);
+	assert_float_equal(qc_hotspots_cost(&hot, all.rank[0].self, hot.packets).x, 400, 0);
 	assert_string_equal(all.rank[2].symbol->name, "hook");
 	assert_string_equal(all.rank[2].lock->name, "_raw_spin_lock");
 	free(all.rank);
@@ -94,9 +85,7 @@ static void a_lock_is_charged_to_who_takes_it(void **state UNUSED)
 
 static void a_queue_has_its_polls_and_not_the_backlog(void **state UNUSED)
 {
-	static const int wanted[][3] = { { 1, 5, 1 },
-					 { 2, 5, 1 },
-					 { QC_NO_CPU, 10, 2 } };
+	static const int wanted[][3] = { { 1, 5, 1 }, { 2, 5, 1 }, { QC_NO_CPU, 10, 2 } };
 	struct qc_ranking ranking;
 	struct qc_part part = {};
 	struct qc_hotspots hot;
@@ -107,9 +96,7 @@ static void a_queue_has_its_polls_and_not_the_backlog(void **state UNUSED)
 		assert_true(qc_hotspots_next_part(&hot, &part));
 		assert_int_equal(part.cpu, wanted[i][0]);
 		assert_int_equal(part.packets.n, wanted[i][1]);
-		assert_int_equal(qc_rank_functions(&ranking, &hot.run.stacks,
-						   part.cpu),
-				 0);
+		assert_int_equal(qc_rank_functions(&ranking, &hot.run.stacks, part.cpu), 0);
 		assert_int_equal(ranking.samples, wanted[i][2]);
 		free(ranking.rank);
 	}
@@ -122,14 +109,11 @@ static void recursion_counts_once(void **state UNUSED)
 	struct qc_ranking all, callers, callees;
 	struct qc_hotspots hot;
 
-	read_script(&hot, HEADING("ksoftirqd/3", "0", "1.500000000")
-				  HOOK KERNEL("again") HOOK KERNEL("top"));
-	assert_int_equal(qc_rank_functions(&all, &hot.run.stacks, QC_ALL_CPUS),
-			 0);
+	read_script(&hot, HEADING("ksoftirqd/3", "0", "1.500000000") HOOK KERNEL("again")
+				  HOOK KERNEL("top"));
+	assert_int_equal(qc_rank_functions(&all, &hot.run.stacks, QC_ALL_CPUS), 0);
 	assert_int_equal(all.rank[0].total, 1000);
-	assert_int_equal(qc_rank_calls(&callers, &callees, &hot.run.stacks,
-				       "hook"),
-			 0);
+	assert_int_equal(qc_rank_calls(&callers, &callees, &hot.run.stacks, "hook"), 0);
 	assert_string_equal(name_at(&hot, 0, 0), "ksoftirqd");
 	assert_int_equal(callers.weight, 1000);
 	assert_string_equal(callers.rank[0].symbol->name, "top");
@@ -155,13 +139,10 @@ static void counters_are_not_scaled_as_the_timer_is(void **state UNUSED)
 	for (i = 0; i < QC_ARRAY_SIZE(events); i++) {
 		char text[200];
 
-		snprintf(text, sizeof(text),
-			 "t [000] 1.500000000: 50 %s:\n" HOOK, events[i][0]);
+		snprintf(text, sizeof(text), "t [000] 1.500000000: 50 %s:\n" HOOK, events[i][0]);
 		read_script(&hot, text);
 		assert_string_equal(qc_hotspots_unit(&hot), events[i][1]);
-		assert_float_equal(qc_hotspots_cost(&hot,
-						    hot.run.stacks.stack[0]
-							    .weight,
+		assert_float_equal(qc_hotspots_cost(&hot, hot.run.stacks.stack[0].weight,
 						    hot.packets)
 					   .x,
 				   5, 0);
@@ -176,7 +157,7 @@ static void too_many_chains_lose_their_callers_and_no_weight(void **state UNUSED
 	u32 i;
 
 	for (i = 0; i < 200; i++)
-		qc_stacks_symbol(&stacks, qc_phrase("f%u", i), "kernel");
+		qc_stacks_symbol(&stacks, qc_intern("f%u", i), "kernel");
 	for (i = 0; i < QC_MAX_STACKS + 50; i++) {
 		u32 frames[] = { 0, i / 200, i % 200, 7 };
 		struct qc_stack stack = { frames, 4, 0, QC_NO_CPU, 1, 3 };
@@ -195,14 +176,12 @@ static void too_many_chains_lose_their_callers_and_no_weight(void **state UNUSED
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(
-			idle_is_apart_but_not_the_work_that_interrupts_it),
+		cmocka_unit_test(idle_is_apart_but_not_the_work_that_interrupts_it),
 		cmocka_unit_test(a_lock_is_charged_to_who_takes_it),
 		cmocka_unit_test(a_queue_has_its_polls_and_not_the_backlog),
 		cmocka_unit_test(recursion_counts_once),
 		cmocka_unit_test(counters_are_not_scaled_as_the_timer_is),
-		cmocka_unit_test(
-			too_many_chains_lose_their_callers_and_no_weight),
+		cmocka_unit_test(too_many_chains_lose_their_callers_and_no_weight),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -144,18 +144,12 @@ static void a_recording_keeps_its_good_steps_of_one_handler(void **state UNUSED)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		CASE(driver_reloaded),
-		CASE(capmod_reloaded),
-		CASE(counter_goes_back),
-		CASE(histogram_goes_back),
-		CASE(clock_goes_back),
-		CASE(level_off_at_one_end),
-		CASE(level_off_in_between),
-		CASE(a_new_queue_starts_at_zero),
-		CASE(the_digest_wraps),
-		CASE(a_narrow_drop_counter_wraps),
-		CASE(a_reset_is_no_wrap),
-		CASE(a_recording_keeps_its_good_steps_of_one_handler),
+		CASE(driver_reloaded),	    CASE(capmod_reloaded),
+		CASE(counter_goes_back),    CASE(histogram_goes_back),
+		CASE(clock_goes_back),	    CASE(level_off_at_one_end),
+		CASE(level_off_in_between), CASE(a_new_queue_starts_at_zero),
+		CASE(the_digest_wraps),	    CASE(a_narrow_drop_counter_wraps),
+		CASE(a_reset_is_no_wrap),   CASE(a_recording_keeps_its_good_steps_of_one_handler),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

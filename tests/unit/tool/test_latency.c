@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "fixture.h"
-#include "sources/latency_match.h"
+#include "cmd/latency/match.h"
 
 #define SKB 0x1000
 #define HEAD 0x8000
@@ -15,20 +15,16 @@ static struct qc_matcher matcher;
 static const struct qc_latency_way *const in = &latency.way[QC_IN];
 static const struct qc_latency_way *const out = &latency.way[QC_OUT];
 
-#define MARK(what, at, ...)                                           \
-	qc_match(&matcher, &(struct qc_mark){ .kind = QC_MARK_##what, \
-					      .time = at,             \
-					      __VA_ARGS__ })
-#define ON_SKB(what, at, ...) \
-	MARK(what, at, .skb = SKB, .head = HEAD, __VA_ARGS__)
+#define MARK(what, at, ...) \
+	qc_match(&matcher, &(struct qc_mark){ .kind = QC_MARK_##what, .time = at, __VA_ARGS__ })
+#define ON_SKB(what, at, ...) MARK(what, at, .skb = SKB, .head = HEAD, __VA_ARGS__)
 
 static int reset(UNUSED void **state)
 {
 	qc_latency_free(&latency);
 	latency.way[QC_IN].watched = true;
 	latency.way[QC_OUT].watched = true;
-	matcher = (struct qc_matcher){ .tally = { .latency = &latency,
-						  .slowest = 3 } };
+	matcher = (struct qc_matcher){ .tally = { .latency = &latency, .slowest = 3 } };
 	return 0;
 }
 
@@ -48,9 +44,8 @@ static void assert_legs(const struct qc_passage *passage, const char *wanted)
 
 	for (i = 0; i < QC_NR_LEGS; i++)
 		text = passage->leg[i].measured ?
-			       qc_phrase("%s, %u", text,
-					 (u32)passage->leg[i].n) :
-			       qc_phrase("%s, -", text);
+			       qc_intern("%s, %u", text, (u32)passage->leg[i].n) :
+			       qc_intern("%s, -", text);
 	assert_string_equal(text + 2, wanted);
 }
 
@@ -58,8 +53,7 @@ static void a_sleeping_reader(UNUSED void **state)
 {
 	ON_SKB(RECEIVED, 135, .interrupt = 100, .poll = 110, .handed = 130);
 	ON_SKB(ENQUEUED, 160);
-	ON_SKB(CONSUMED, 230, .thread = READER, .called = 5, .woken = 162,
-	       .running = 212);
+	ON_SKB(CONSUMED, 230, .thread = READER, .called = 5, .woken = 162, .running = 212);
 	MARK(RETURNED, 272, .thread = READER, .called = 5, .yes = true);
 	finish();
 	assert_legs(in->slowest, "10, 20, 30, 2, 50, 60, 172");
@@ -69,8 +63,7 @@ static void a_busy_reader(UNUSED void **state)
 {
 	ON_SKB(RECEIVED, 135, .handed = 130);
 	ON_SKB(ENQUEUED, 160);
-	ON_SKB(CONSUMED, 1170, .thread = READER, .called = 1160, .woken = 20,
-	       .running = 30);
+	ON_SKB(CONSUMED, 1170, .thread = READER, .called = 1160, .woken = 20, .running = 30);
 	MARK(RETURNED, 1200, .thread = READER, .called = 1160, .yes = true);
 	finish();
 	assert_legs(in->slowest, "-, -, 30, 1000, 0, 40, 1070");
@@ -89,12 +82,10 @@ static void a_later_call_is_not_the_readers(UNUSED void **state)
 static void tcp_is_read_by_sequence_across_a_wrap(UNUSED void **state)
 {
 	ON_SKB(RECEIVED, 100, .handed = 100);
-	ON_SKB(SEGMENT, 110, .socket = SOCKET, .sequence = UINT32_MAX - 5,
-	       .yes = true);
+	ON_SKB(SEGMENT, 110, .socket = SOCKET, .sequence = UINT32_MAX - 5, .yes = true);
 	ON_SKB(RECEIVED, 200, .handed = 200);
 	ON_SKB(SEGMENT, 210, .socket = SOCKET, .sequence = 20, .yes = true);
-	MARK(COPIED, 310, .socket = SOCKET, .sequence = 19, .thread = READER,
-	     .called = 300);
+	MARK(COPIED, 310, .socket = SOCKET, .sequence = 19, .thread = READER, .called = 300);
 	MARK(RETURNED, 320, .thread = READER, .called = 300, .yes = true);
 	finish();
 	assert_int_equal(in->nr_slowest, 1);
@@ -157,8 +148,7 @@ static void a_drop_after_the_doorbell_is_a_completion(UNUSED void **state)
 static void a_socket_names_what_a_softirq_sends(UNUSED void **state)
 {
 	matcher.process = "a-name-longer-than-the-kernel-keeps";
-	ON_SKB(SENT, 100, .socket = SOCKET,
-	       .process = { 9, "a-name-longer-t" });
+	ON_SKB(SENT, 100, .socket = SOCKET, .process = { 9, "a-name-longer-t" });
 	ON_SKB(DROPPED, 110);
 	ON_SKB(SENT, 200, .socket = SOCKET);
 	ON_SKB(DROPPED, 210);
@@ -196,18 +186,12 @@ int main(void)
 		cmocka_unit_test_setup(a_sleeping_reader, reset),
 		cmocka_unit_test_setup(a_busy_reader, reset),
 		cmocka_unit_test_setup(a_later_call_is_not_the_readers, reset),
-		cmocka_unit_test_setup(tcp_is_read_by_sequence_across_a_wrap,
-				       reset),
-		cmocka_unit_test_setup(
-			an_address_that_is_used_again_is_another_packet, reset),
-		cmocka_unit_test_setup(a_busy_driver_sends_it_back_to_the_qdisc,
-				       reset),
-		cmocka_unit_test_setup(a_socket_names_what_a_softirq_sends,
-				       reset),
-		cmocka_unit_test_setup(a_closed_socket_drops_what_was_not_read,
-				       reset),
-		cmocka_unit_test_setup(a_drop_after_the_doorbell_is_a_completion,
-				       reset),
+		cmocka_unit_test_setup(tcp_is_read_by_sequence_across_a_wrap, reset),
+		cmocka_unit_test_setup(an_address_that_is_used_again_is_another_packet, reset),
+		cmocka_unit_test_setup(a_busy_driver_sends_it_back_to_the_qdisc, reset),
+		cmocka_unit_test_setup(a_socket_names_what_a_softirq_sends, reset),
+		cmocka_unit_test_setup(a_closed_socket_drops_what_was_not_read, reset),
+		cmocka_unit_test_setup(a_drop_after_the_doorbell_is_a_completion, reset),
 		cmocka_unit_test_setup(figures_are_by_queue, reset),
 	};
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The ledger's sums, its differences and each driver's counters. */
 #include "fixture.h"
+#include "nic/nic.h"
 #include "record/codec.h"
-#include "sources/nics.h"
 
 static struct qc_snapshot a, b;
 static struct qc_ledger sum;
@@ -24,11 +24,10 @@ static int tear_down(void **state UNUSED)
 	return 0;
 }
 
-#define ADD(snapshot, at, count, ...)                             \
-	qc_ledger_insert(&(snapshot).ledger,                      \
-			 &(struct qc_loss){ .place = QC_AT_##at,  \
-					    .n = qc_value(count), \
-					    __VA_ARGS__ })
+#define ADD(snapshot, at, count, ...)                                                 \
+	qc_ledger_insert(&(snapshot).ledger, &(struct qc_loss){ .place = QC_AT_##at,  \
+								.n = qc_value(count), \
+								__VA_ARGS__ })
 
 static struct qc_loss_totals step(void)
 {
@@ -110,8 +109,8 @@ static void it_survives_json(void **state UNUSED)
 	json_t *json = json_object(), *again = json_object();
 	const char *bad = NULL;
 
-	ADD(b, PACKET_SOCKET, UINT64_MAX, .name = "all protocols", .inode = 9,
-	    .pid = 4, .process = "a\"b", .tap = true, .fanout = qc_value(0));
+	ADD(b, PACKET_SOCKET, UINT64_MAX, .name = "all protocols", .inode = 9, .pid = 4,
+	    .process = "a\"b", .tap = true, .fanout = qc_value(0));
 	ADD(b, HOOK, 0)->n = qc_no_value("it does not say");
 	b.ledger.unseen[QC_AT_RING] = "it is the host's";
 	qc_ledger_put(json, &b.ledger);
@@ -132,61 +131,35 @@ static const struct dump {
 	u64 buffer, ring, lost;
 } dumps[] = {
 	{ "ixgbe",
-	  { "rx_missed_errors", "rx_no_dma_resources", "fdir_miss",
-	    "alloc_rx_page", "alloc_rx_page_failed" },
+	  { "rx_missed_errors", "rx_no_dma_resources", "fdir_miss", "alloc_rx_page",
+	    "alloc_rx_page_failed" },
 	  1,
 	  2,
 	  3 },
 	{ "igb",
-	  { "rx_missed_errors", "rx_queue_0_drops", "rx_queue_1_drops",
-	    "rx_fifo_errors", "rx_queue_0_csum_err" },
+	  { "rx_missed_errors", "rx_queue_0_drops", "rx_queue_1_drops", "rx_fifo_errors",
+	    "rx_queue_0_csum_err" },
 	  1,
 	  6,
 	  7 },
 	{ "i40e", { "port.rx_dropped", "rx_dropped" }, 1, 2, 3 },
-	{ "i40e",
-	  { "port.rx_discards", "rx_dropped", "rx_missed_errors" },
-	  1,
-	  4,
-	  5 },
-	{ "ice",
-	  { "rx_dropped.nic", "rx_dropped", "rx_crc_errors.nic" },
-	  1,
-	  2,
-	  7 },
-	{ "bnx2",
-	  { "rx_discards", "rx_fw_discards", "rx_filtered_packets" },
-	  1,
-	  2,
-	  3 },
-	{ "bnx2x",
-	  { "rx_brb_discard", "[0]: rx_discards", "rx_discards" },
-	  1,
-	  4,
-	  5 },
+	{ "i40e", { "port.rx_discards", "rx_dropped", "rx_missed_errors" }, 1, 4, 5 },
+	{ "ice", { "rx_dropped.nic", "rx_dropped", "rx_crc_errors.nic" }, 1, 2, 7 },
+	{ "bnx2", { "rx_discards", "rx_fw_discards", "rx_filtered_packets" }, 1, 2, 3 },
+	{ "bnx2x", { "rx_brb_discard", "[0]: rx_discards", "rx_discards" }, 1, 4, 5 },
 	{ "bnxt_en",
-	  { "rx_stat_discard", "[0]: rx_discards", "[10]: rx_discards",
-	    "rx_discard_packets_cos0" },
+	  { "rx_stat_discard", "[0]: rx_discards", "[10]: rx_discards", "rx_discard_packets_cos0" },
 	  1,
 	  6,
 	  7 },
-	{ "mlx4_en",
-	  { "rx_fifo_errors", "rx_over_errors", "rx0_dropped" },
-	  0,
-	  0,
-	  5 },
+	{ "mlx4_en", { "rx_fifo_errors", "rx_over_errors", "rx0_dropped" }, 0, 0, 5 },
 	{ "mlx5_core",
-	  { "rx_discards_phy", "rx_out_of_buffer", "rx0_xdp_drop",
-	    "rx0_cache_full" },
+	  { "rx_discards_phy", "rx_out_of_buffer", "rx0_xdp_drop", "rx0_cache_full" },
 	  1,
 	  2,
 	  3 },
 	/* Its drops hold XDP's. */
-	{ "virtio_net",
-	  { "rx0_xdp_drops", "rx0_kicks", "rx0_drops", "rx_drops" },
-	  0,
-	  0,
-	  3 },
+	{ "virtio_net", { "rx0_xdp_drops", "rx0_kicks", "rx0_drops", "rx_drops" }, 0, 0, 3 },
 	{ "ena",
 	  { "pps_allowance_exceeded", "conntrack_allowance_exceeded",
 	    "conntrack_allowance_available" },
@@ -195,8 +168,7 @@ static const struct dump {
 	  2 },
 	{ "vmxnet3", { "pkts rx OOB", "ring full", "pkts rx OOB" }, 0, 5, 5 },
 	{ "sfc",
-	  { "port_rx_overflow", "port_rx_nodesc_drops",
-	    "port_rx_dp_di_dropped_packets" },
+	  { "port_rx_overflow", "port_rx_nodesc_drops", "port_rx_dp_di_dropped_packets" },
 	  1,
 	  2,
 	  3 },
@@ -220,12 +192,9 @@ static void each_drivers_counters_are_placed(void **state UNUSED)
 
 	for (dump = dumps; dump < dumps + QC_ARRAY_SIZE(dumps); dump++) {
 		load(dump);
-		assert_int_equal(qc_ledger_at(&b.ledger, QC_AT_NIC_BUFFER,
-					      QC_LOST)
-					 .n,
+		assert_int_equal(qc_ledger_at(&b.ledger, QC_AT_NIC_BUFFER, QC_LOST).n,
 				 dump->buffer);
-		assert_int_equal(qc_ledger_at(&b.ledger, QC_AT_RING, QC_LOST).n,
-				 dump->ring);
+		assert_int_equal(qc_ledger_at(&b.ledger, QC_AT_RING, QC_LOST).n, dump->ring);
 		assert_int_equal(qc_ledger_totals(&b.ledger).lost, dump->lost);
 	}
 }

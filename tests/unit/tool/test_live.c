@@ -4,9 +4,9 @@
 
 #include "base/file.h"
 #include "fixture.h"
-#include "views/csv.h"
-#include "views/live.h"
-#include "views/prometheus.h"
+#include "cmd/export/csv.h"
+#include "cmd/export/prometheus.h"
+#include "view/live.h"
 
 static struct qc_snapshot a, b;
 static struct qc_live live;
@@ -87,9 +87,8 @@ static const char *metrics(void)
 
 static bool has_sample(const char *name, unsigned int queue)
 {
-	return strstr(metrics(),
-		      QC_PATH("qcycles_%s{interface=\"%s\",queue=\"%u\"}", name,
-			      b.port.name, queue));
+	return strstr(metrics(), QC_PATH("qcycles_%s{interface=\"%s\",queue=\"%u\"}", name,
+					 b.port.name, queue));
 }
 
 static void untimed_polls_are_not_0(void **state UNUSED)
@@ -159,8 +158,7 @@ static void a_reset_counter_is_no_drop_rate_of_0(void **state UNUSED)
 	step();
 	assert_unmeasured(live.line[1].figure[QC_LIVE_DROPS], "reset");
 	assert_figure(live.line[2].figure[QC_LIVE_DROPS], 0);
-	assert_mentions(metrics(),
-			"qcycles_lost_packets_at_least{interface=\"eth2\"} 1");
+	assert_mentions(metrics(), "qcycles_lost_packets_at_least{interface=\"eth2\"} 1");
 }
 
 static void numbers_fit_their_columns(void **state UNUSED)
@@ -169,26 +167,22 @@ static void numbers_fit_their_columns(void **state UNUSED)
 		double x;
 		int width;
 		const char *text;
-	} cases[] = { { 0, 4, "0" },	     { 0.01, 4, "<0.1" },
-		      { 8.46, 4, "8.5" },    { 9999.4, 4, "9999" },
-		      { 9999.6, 4, "10k" },  { 12345, 5, "12.3k" },
-		      { 999600, 4, "1.0M" }, { 1234567, 5, "1.23M" },
-		      { 4e11, 5, "400G" } };
+	} cases[] = { { 0, 4, "0" },	     { 0.01, 4, "<0.1" },     { 8.46, 4, "8.5" },
+		      { 9999.4, 4, "9999" }, { 9999.6, 4, "10k" },    { 12345, 5, "12.3k" },
+		      { 999600, 4, "1.0M" }, { 1234567, 5, "1.23M" }, { 4e11, 5, "400G" } };
 	char text[QC_SHORT_SIZE];
 	size_t i;
 
 	for (i = 0; i < QC_ARRAY_SIZE(cases); i++)
-		assert_string_equal(qc_short_number(text, cases[i].x,
-						    cases[i].width),
+		assert_string_equal(qc_short_number(text, cases[i].x, cases[i].width),
 				    cases[i].text);
 }
 
 static void a_cell_is_never_a_formula(void **state UNUSED)
 {
 	static const char *const cases[][2] = {
-		{ "eth2", "eth2" },	 { "=1+1", "'=1+1" },
-		{ " @x", "' @x" },	 { "-2", "'-2" },
-		{ "+a,b", "\"'+a,b\"" }, { "a\"b", "\"a\"\"b\"" },
+		{ "eth2", "eth2" },	 { "=1+1", "'=1+1" },	  { " @x", "' @x" },
+		{ "-2", "'-2" },	 { "+a,b", "\"'+a,b\"" }, { "a\"b", "\"a\"\"b\"" },
 		{ "a;=1", "\"a;'=1\"" },
 	};
 	size_t i, size;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The interval, and when there is no measurable difference. */
 #include "fixture.h"
-#include "record/overhead.h"
+#include "cmd/overhead/model.h"
 
 static struct qc_overhead overhead;
 
@@ -18,9 +18,8 @@ static struct qc_difference differ(const double *by, unsigned int pairs)
 	return qc_overhead_difference(&overhead);
 }
 
-#define DIFFER(...)                             \
-	differ((const double[]){ __VA_ARGS__ }, \
-	       QC_ARRAY_SIZE(((const double[]){ __VA_ARGS__ })))
+#define DIFFER(...) \
+	differ((const double[]){ __VA_ARGS__ }, QC_ARRAY_SIZE(((const double[]){ __VA_ARGS__ })))
 
 static void the_interval_is_of_the_pairs(UNUSED void **state)
 {
@@ -37,25 +36,20 @@ static void the_interval_is_of_the_pairs(UNUSED void **state)
 static void many_pairs_go_past_the_table(UNUSED void **state)
 {
 	/* 2.201 x sqrt(1200 / 11) / sqrt(12) */
-	assert_float_equal(DIFFER(10, -10, 10, -10, 10, -10, 10, -10, 10, -10,
-				  10, -10)
-				   .high,
-			   6.636, 0.01);
+	assert_float_equal(DIFFER(10, -10, 10, -10, 10, -10, 10, -10, 10, -10, 10, -10).high, 6.636,
+			   0.01);
 }
 
 static void an_interval_with_0_is_no_difference(UNUSED void **state)
 {
-	assert_string_equal(DIFFER(0, 100, 200).why_none,
-			    "the interval includes 0");
-	assert_string_equal(DIFFER(0, 0, 0).why_none,
-			    "the interval includes 0");
+	assert_string_equal(DIFFER(0, 100, 200).why_none, "the interval includes 0");
+	assert_string_equal(DIFFER(0, 0, 0).why_none, "the interval includes 0");
 }
 
 static void half_a_percent_is_the_least(UNUSED void **state)
 {
 	assert_string_equal(DIFFER(9.9, 9.9, 9.9).why_none, "it is under 0.5%");
-	assert_string_equal(DIFFER(-9.9, -9.9, -9.9).why_none,
-			    "it is under 0.5%");
+	assert_string_equal(DIFFER(-9.9, -9.9, -9.9).why_none, "it is under 0.5%");
 	assert_null(DIFFER(10.1, 10.1, 10.1).why_none);
 	assert_null(DIFFER(-10.1, -10.1, -10.1).why_none);
 }

@@ -3,26 +3,24 @@
 #include <stdlib.h>
 
 #include "fixture.h"
-#include "sources/perf.h"
+#include "sys/perf.h"
 
 #define KERNEL " ([kernel.kallsyms])\n"
-#define IN_A_POLL                                 \
-	"\tffffffff81900010 net_rx_action" KERNEL \
-	"\tffffffff81e00020 __do_softirq" KERNEL  \
+#define IN_A_POLL                                                                          \
+	"\tffffffff81900010 net_rx_action" KERNEL "\tffffffff81e00020 __do_softirq" KERNEL \
 	"\tffffffff81100030 do_idle" KERNEL "\n"
 
-static const char script[] =
-	"\n\tffffffff81a00001 native_queued_spin_lock_slowpath" KERNEL
-	"\tffffffff81a00002 __lock_text_start" KERNEL
-	"\tffffffffc0100003 update (/lib/modules/6.1/mine.ko.xz)\n" IN_A_POLL
-	"\tffffffff81a00004 _raw_spin_lock_bh" KERNEL
-	"\tffffffffc0100005 update ([mine])\n" IN_A_POLL
-	"\tffffffffc0100006 update" KERNEL IN_A_POLL
-	"\tffffffff81a00007 native_safe_halt" KERNEL
-	"\tffffffff81100030 do_idle" KERNEL "\n"
-	"\t   8f0a1 Table::find(int) const (/opt/my ids (old)/ids)\n"
-	"not a frame\n"
-	"\t   8f0a2 main (/opt/my ids (old)/ids)";
+static const char script[] = "\n\tffffffff81a00001 native_queued_spin_lock_slowpath" KERNEL
+			     "\tffffffff81a00002 __lock_text_start" KERNEL
+			     "\tffffffffc0100003 update (/lib/modules/6.1/mine.ko.xz)\n" IN_A_POLL
+			     "\tffffffff81a00004 _raw_spin_lock_bh" KERNEL
+			     "\tffffffffc0100005 update ([mine])\n" IN_A_POLL
+			     "\tffffffffc0100006 update" KERNEL IN_A_POLL
+			     "\tffffffff81a00007 native_safe_halt" KERNEL
+			     "\tffffffff81100030 do_idle" KERNEL "\n"
+			     "\t   8f0a1 Table::find(int) const (/opt/my ids (old)/ids)\n"
+			     "not a frame\n"
+			     "\t   8f0a2 main (/opt/my ids (old)/ids)";
 
 static struct qc_profile parse(bool receiving)
 {
@@ -57,8 +55,7 @@ static void spinning_is_charged_to_the_caller(void **state UNUSED)
 
 static void all_work_is_all_but_idling(void **state UNUSED)
 {
-	const struct qc_function user = { "Table::find(int) const", "ids", "",
-					  0 };
+	const struct qc_function user = { "Table::find(int) const", "ids", "", 0 };
 	struct qc_profile profile = parse(false);
 
 	assert_int_equal(profile.samples.n, 4);

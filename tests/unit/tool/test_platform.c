@@ -7,8 +7,8 @@
 #include "base/file.h"
 #include "fixture.h"
 #include "record/codec.h"
-#include "sources/platform.h"
-#include "sources/platform_parts.h"
+#include "source/platform/parts.h"
+#include "source/platform/platform.h"
 
 #define NET "sys/class/net/lo/"
 #define DEVICE NET "device/"
@@ -70,8 +70,7 @@ static void put(const char *name, const char *text)
 	const char *path = QC_PATH("%s/%s", root, name);
 	FILE *file;
 
-	qc_make_directory(
-		QC_PATH("%.*s", (int)(strrchr(path, '/') - path), path));
+	qc_make_directory(QC_PATH("%.*s", (int)(strrchr(path, '/') - path), path));
 	file = fopen(path, "we");
 	assert_non_null(file);
 	fprintf(file, "%s\n", text);
@@ -82,16 +81,15 @@ static int build_server(UNUSED void **state)
 {
 	size_t i;
 
-	if (!mkdtemp(qc_path(root, "%s/qcycles-XXXXXX",
-			     getenv("TMPDIR") ?: "/tmp")))
+	if (!mkdtemp(qc_path(root, "%s/qcycles-XXXXXX", getenv("TMPDIR") ?: "/tmp")))
 		return -1;
 	for (i = 0; i < QC_ARRAY_SIZE(server); i++)
 		put(server[i][0], server[i][1]);
 	return symlink("bus/pci", QC_PATH("%s/" DEVICE "subsystem", root));
 }
 
-static int remove_entry(const char *path, UNUSED const struct stat *stat,
-			UNUSED int type, UNUSED struct FTW *walk)
+static int remove_entry(const char *path, UNUSED const struct stat *stat, UNUSED int type,
+			UNUSED struct FTW *walk)
 {
 	return remove(path);
 }
@@ -181,11 +179,8 @@ static void is_read_and_stored(UNUSED void **state)
 /* 64 bytes are all that a user may read, and then link/ has to do. */
 static void aspm_comes_from_the_capability(UNUSED void **state)
 {
-	const u8 config[256] = { [0x34] = 0x40,
-				 [0x40] = 0x01,
-				 [0x41] = 0xa0,
-				 [0xa0] = 0x10,
-				 [0xb0] = 0x40 };
+	const u8 config
+		[256] = { [0x34] = 0x40, [0x40] = 0x01, [0x41] = 0xa0, [0xa0] = 0x10, [0xb0] = 0x40 };
 	static const size_t sizes[] = { 256, 64 };
 	struct qc_snapshot snapshot;
 	unsigned int i;
@@ -242,8 +237,7 @@ static void counters_add_up_until_one_is_reset(UNUSED void **state)
 	put("sys/kernel/irq/41/per_cpu_count", "1,0,0,0");
 	step(&sum, &last);
 	step(&sum, &last);
-	assert_mentions(qc_queue_fact(&sum, 0, QC_QUEUE_INTERRUPTS).why,
-			"reset");
+	assert_mentions(qc_queue_fact(&sum, 0, QC_QUEUE_INTERRUPTS).why, "reset");
 	qc_platform_free(&sum);
 	qc_snapshot_free(&last);
 }
@@ -272,12 +266,10 @@ static void interrupts_are_known_by_name(UNUSED void **state)
 	size_t i;
 
 	for (i = 0; i < QC_ARRAY_SIZE(irqs); i++)
-		assert_int_equal(qc_irq_queue(irqs[i].name, "eth2"),
-				 irqs[i].queue);
+		assert_int_equal(qc_irq_queue(irqs[i].name, "eth2"), irqs[i].queue);
 }
 
-#define server_test(test) \
-	cmocka_unit_test_setup_teardown(test, build_server, remove_server)
+#define server_test(test) cmocka_unit_test_setup_teardown(test, build_server, remove_server)
 
 int main(void)
 {

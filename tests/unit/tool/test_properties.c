@@ -56,8 +56,7 @@ static void percentiles_are_those_of_the_sorted_values(void **state UNUSED)
 			double got = qc_hist_percentile(&hist, percent).x;
 
 			if (fabs(got - exact) > 0.032 * exact)
-				fail_msg("seed %u, p%u: %.1f for %.0f", seed,
-					 percent, got, exact);
+				fail_msg("seed %u, p%u: %.1f for %.0f", seed, percent, got, exact);
 		}
 	}
 }
@@ -75,8 +74,7 @@ struct port {
 	u64 generation;
 };
 
-static void read_port(struct qc_snapshot *snapshot, const struct port *port,
-		      unsigned int second)
+static void read_port(struct qc_snapshot *snapshot, const struct port *port, unsigned int second)
 {
 	unsigned int i;
 
@@ -93,8 +91,7 @@ static void read_port(struct qc_snapshot *snapshot, const struct port *port,
 }
 
 /* A second in which the driver is reloaded adds nothing to @expected. */
-static void run_second(struct port *port, struct totals *expected,
-		       unsigned int *seed)
+static void run_second(struct port *port, struct totals *expected, unsigned int *seed)
 {
 	struct totals *queue = &port->queue[below(seed, QUEUES)];
 	u64 packets = 1 + below(seed, 10000000), drops = below(seed, 1000000);
@@ -127,16 +124,12 @@ static void check_recording(unsigned int seed)
 	for (second = 2; second <= STEPS; second++) {
 		run_second(&port, &expected, &seed);
 		read_port(&last, &port, second);
-		assert_int_equal(qc_interval_add(&interval, &first, &last,
-						 &err),
-				 0);
+		assert_int_equal(qc_interval_add(&interval, &first, &last, &err), 0);
 		qc_snapshot_free(&first);
 		first = last;
 	}
-	assert_int_equal(qc_queues_total(&interval.sum.rx, QC_PACKETS).n,
-			 expected.packets);
-	assert_int_equal(qc_queues_total(&interval.sum.rx, QC_BUSY_CYCLES).n,
-			 expected.cycles);
+	assert_int_equal(qc_queues_total(&interval.sum.rx, QC_PACKETS).n, expected.packets);
+	assert_int_equal(qc_queues_total(&interval.sum.rx, QC_BUSY_CYCLES).n, expected.cycles);
 	assert_null(interval.drops_broken);
 	assert_int_equal(interval.sum.drops.stat[0].n, expected.drops);
 	assert_int_equal(interval.skipped_ns, port.generation * QC_SEC);

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "fixture.h"
+#include "cmd/record/history.h"
+#include "cmd/report/series.h"
 #include "record/codec.h"
-#include "record/history.h"
 #include "record/recording.h"
-#include "record/series.h"
 
 #define LINES 70
 #define CHANGE 5
@@ -23,17 +23,13 @@ static void write_lines(json_t *line[LINES])
 	for (i = 0; i < LINES; i++) {
 		make_snapshot(&snapshot, 1 + i);
 		snapshot.platform.measured = true;
-		snapshot.platform.fact[QC_FACT_NETDEV_BUDGET] =
-			qc_value(i < CHANGE ? 300 : 600);
-		assert_false(qc_recording_append(&recording,
-						 qc_snapshot_json(&snapshot),
-						 &err));
+		snapshot.platform.fact[QC_FACT_NETDEV_BUDGET] = qc_value(i < CHANGE ? 300 : 600);
+		assert_false(qc_recording_append(&recording, qc_snapshot_json(&snapshot), &err));
 		qc_snapshot_free(&snapshot);
 	}
 	rewind(recording.out);
 	for (i = 0; i < LINES; i++)
-		line[i] = json_loadf(recording.out, JSON_DISABLE_EOF_CHECK,
-				     NULL);
+		line[i] = json_loadf(recording.out, JSON_DISABLE_EOF_CHECK, NULL);
 	fclose(recording.out);
 	qc_recording_free(&recording);
 }
@@ -59,9 +55,7 @@ static void setup_is_stored_seldom_and_never_stale(UNUSED void **state)
 
 	write_lines(line);
 	for (i = 0; i < LINES; i++)
-		assert_int_equal(!!json_object_get(json_object_get(line[i],
-								   "platform"),
-						   "setup"),
+		assert_int_equal(!!json_object_get(json_object_get(line[i], "platform"), "setup"),
 				 i == 0 || i == CHANGE || i == CHANGE + 60);
 	assert_int_equal(budget_in(&header, line[0]), 300);
 	assert_int_equal(budget_in(&header, line[1]), 300);
@@ -113,8 +107,7 @@ static void history_is_bounded_by_time_and_size(UNUSED void **state)
 	qc_history_free(&history);
 }
 
-static void add_second(struct qc_series *series, unsigned int at, u64 lost,
-		       u64 generation)
+static void add_second(struct qc_series *series, unsigned int at, u64 lost, u64 generation)
 {
 	struct qc_snapshot first, last;
 

@@ -6,8 +6,7 @@
 #include "record/codec.h"
 #include "record/collection.h"
 
-static void assert_redacted(const char *key, const char *text,
-			    const char *expected)
+static void assert_redacted(const char *key, const char *text, const char *expected)
 {
 	json_t *json = json_pack("{ss}", key, text);
 	struct qc_redactor redactor = {};
@@ -25,8 +24,7 @@ static void assert_redacted(const char *key, const char *text,
 static void addresses_go(void **state UNUSED)
 {
 	static const char *const cases[][2] = {
-		{ "enx020000000001 wlx020000000002 enx020000000001",
-		  "enxMAC1 wlxMAC2 enxMAC1" },
+		{ "enx020000000001 wlx020000000002 enx020000000001", "enxMAC1 wlxMAC2 enxMAC1" },
 		{ "irq/45-wwx02000", "irq/45-wwxMAC1" },
 		{ "192.0.2.1-manag,192.0.2.2", "IP1-manag,IP2" },
 		{ "[fe80::1]:9 2001:db8:0:1:2:", "[IP1]:9 IP2" },
@@ -43,9 +41,8 @@ static void addresses_go(void **state UNUSED)
 static void other_names_stay(void **state UNUSED)
 {
 	static const char *const names[] = {
-		"2a3b:00:02.0", "core::f64::add",	"fn.isra.0.cold.1",
-		"mlx5_core",	"rx-0.packets",		"enX0",
-		"12:30:59",	"rec-2026-12-31-08-00",
+		"2a3b:00:02.0", "core::f64::add", "fn.isra.0.cold.1", "mlx5_core",
+		"rx-0.packets", "enX0",		  "12:30:59",	      "rec-2026-12-31-08-00",
 	};
 	size_t i;
 
@@ -77,9 +74,7 @@ static void a_collection_from_azure_has_no_mac(void **state UNUSED)
 	qc_stats_add(&snapshot.nic, "last", 2);
 	line = qc_collection_begin(&snapshot);
 	qc_collection_add(line, &snapshot);
-	assert_int_equal(qc_collection_write(out, line, &profile, &redactor,
-					     &err),
-			 0);
+	assert_int_equal(qc_collection_write(out, line, &profile, &redactor, &err), 0);
 	fclose(out);
 
 	assert_null(strstr(text, "3af1"));

@@ -112,8 +112,7 @@ static void random_use_loses_and_reorders_nothing(void **state UNUSED)
 		clock_ns += rand_r(&seed) % 3000;
 		if (rand_r(&seed) % 40 == 0)
 			drain(false);
-		else if (put(rand_r(&seed) % RINGS,
-			     rand_r(&seed) % (SNAPLEN + 1)))
+		else if (put(rand_r(&seed) % RINGS, rand_r(&seed) % (SNAPLEN + 1)))
 			kept++;
 		else
 			refused++;
@@ -129,8 +128,7 @@ static void any_tail_keeps_writes_in_the_ring(void **state UNUSED)
 	unsigned int seed = 2, step;
 
 	for (step = 0; step < 100000; step++) {
-		controls[0].tail = producer->head + SIZE -
-				   rand_r(&seed) % (3 * SIZE);
+		controls[0].tail = producer->head + SIZE - rand_r(&seed) % (3 * SIZE);
 		controls[0].head = controls[0].size = rand_r(&seed);
 		put(0, rand_r(&seed) % (SNAPLEN + 1));
 		assert_in_range(producer->at, 0, SIZE - 1);

@@ -58,8 +58,7 @@ static void lose(enum qc_place place, const char *name, u64 n)
 
 static void sample(const char *name, const char *lock, u64 samples)
 {
-	struct qc_function function = { .module = "kernel",
-					.samples = samples };
+	struct qc_function function = { .module = "kernel", .samples = samples };
 
 	QC_TEXT_SET(function.name, name);
 	QC_TEXT_SET(function.lock, lock);
@@ -82,8 +81,8 @@ static const char *diagnose(void)
 		const struct qc_finding *finding = &findings.finding[i];
 
 		assert_true(*finding->evidence && *finding->fix);
-		at += snprintf(ids + at, sizeof(ids) - at, "%s%s%s",
-			       i ? " " : "", qc_finding_name(finding->id),
+		at += snprintf(ids + at, sizeof(ids) - at, "%s%s%s", i ? " " : "",
+			       qc_finding_name(finding->id),
 			       finding->certainty == QC_POSSIBLE ? "?" : "");
 	}
 	return ids;
@@ -101,11 +100,9 @@ static const struct qc_finding *found(enum qc_finding_id id)
 }
 
 #define assert_finds(ids) assert_string_equal(diagnose(), ids)
-#define assert_says(id, part, words) \
-	assert_mentions(found(QC_FIND_##id)->part, words)
+#define assert_says(id, part, words) assert_mentions(found(QC_FIND_##id)->part, words)
 
-static void a_poor_set_up_is_no_finding_while_it_does_no_harm(
-	void **state UNUSED)
+static void a_poor_set_up_is_no_finding_while_it_does_no_harm(void **state UNUSED)
 {
 	begin(LIGHT, LIGHT);
 	lose(QC_AT_RING, "rx_no_dma_resources", 0);
@@ -137,8 +134,7 @@ static void a_larger_ring_is_advised_only_for_bursts(void **state UNUSED)
 	assert_says(RING_FULL, fix, ": ethtool -C eth2 rx-usecs");
 	set(QC_SET_ADAPTIVE_RX, 1);
 	assert_finds("ring-full");
-	assert_says(RING_FULL, fix,
-		    "ethtool -C eth2 adaptive-rx off; ethtool -C eth2 rx-usecs 10");
+	assert_says(RING_FULL, fix, "ethtool -C eth2 adaptive-rx off; ethtool -C eth2 rx-usecs 10");
 
 	begin(FULL, LIGHT);
 	lose(QC_AT_RING, "rx_no_dma_resources", 5000);
@@ -167,8 +163,7 @@ static void untimed_polls_do_not_make_a_cpu_idle(void **state UNUSED)
 	assert_says(SOFTIRQ_SATURATED, evidence, "CPU 0 spent 99%");
 }
 
-static void the_nic_s_buffer_fills_from_a_ring_or_from_the_bus(
-	void **state UNUSED)
+static void the_nic_s_buffer_fills_from_a_ring_or_from_the_bus(void **state UNUSED)
 {
 	begin(LIGHT, LIGHT);
 	lose(QC_AT_NIC_BUFFER, "rx_missed_errors", 5000);
@@ -229,8 +224,7 @@ static void one_queue_or_a_skewed_table(void **state UNUSED)
 	begin(HEAVY, 0);
 	set_fact(QC_FACT_RSS_TABLE, 128);
 	set_fact(QC_FACT_HASH_UDP4_PORTS, 0);
-	qc_platform_queue(&sum->platform,
-			  0)[QC_QUEUE_RSS_ENTRIES] = qc_value(128);
+	qc_platform_queue(&sum->platform, 0)[QC_QUEUE_RSS_ENTRIES] = qc_value(128);
 	assert_finds("queue-imbalance hash-fields?");
 	assert_says(QUEUE_IMBALANCE, fix, "ethtool -X eth2 equal 2");
 
@@ -331,8 +325,7 @@ static void dpdk_has_drops_and_no_ledger(void **state UNUSED)
 	assert_finds("ring-full nic-buffer-full softirq-saturated");
 	assert_says(RING_FULL, fix, "lcores");
 	qc_stats_add(&sum->nic, "rx_mbuf_allocation_errors", 900);
-	assert_finds(
-		"alloc-failed ring-full nic-buffer-full softirq-saturated");
+	assert_finds("alloc-failed ring-full nic-buffer-full softirq-saturated");
 	assert_says(ALLOC_FAILED, fix, "mbuf pool");
 }
 
@@ -356,12 +349,10 @@ static void an_interval_keeps_the_rise_of_a_sign(void **state UNUSED)
 int main(void)
 {
 	static const struct CMUnitTest tests[] = {
-		cmocka_unit_test(
-			a_poor_set_up_is_no_finding_while_it_does_no_harm),
+		cmocka_unit_test(a_poor_set_up_is_no_finding_while_it_does_no_harm),
 		cmocka_unit_test(a_larger_ring_is_advised_only_for_bursts),
 		cmocka_unit_test(untimed_polls_do_not_make_a_cpu_idle),
-		cmocka_unit_test(
-			the_nic_s_buffer_fills_from_a_ring_or_from_the_bus),
+		cmocka_unit_test(the_nic_s_buffer_fills_from_a_ring_or_from_the_bus),
 		cmocka_unit_test(losses_rank_by_size_after_their_causes),
 		cmocka_unit_test(a_stalled_ring_and_a_false_counter),
 		cmocka_unit_test(one_queue_or_a_skewed_table),

@@ -2,8 +2,8 @@
 /* The parsers of what the kernel publishes, and the drop tables. */
 #include "control/guard.h"
 #include "fixture.h"
-#include "sources/debugfs.h"
-#include "sources/nics.h"
+#include "nic/nic.h"
+#include "source/hooks/debugfs.h"
 
 static struct qc_module_text text;
 static struct qc_snapshot *const part = &text.part;
@@ -41,10 +41,7 @@ static void the_cores_lines(void **state UNUSED)
 	assert_string_equal(part->rx.queue[0].gauge[QC_CPU].why, "no poll yet");
 	assert_false(part->rx.queue[0].count[QC_PACKETS].measured);
 	assert_int_equal(qc_queues_find(&part->rx, 3)->count[QC_PACKETS].n, 7);
-	assert_int_equal(part->rx.queue[1]
-				 .hist[QC_HIST_POLL_COST]
-				 .bucket[qc_hist_index(1024)],
-			 3);
+	assert_int_equal(part->rx.queue[1].hist[QC_HIST_POLL_COST].bucket[qc_hist_index(1024)], 3);
 	assert_int_equal(part->tx.queue[0].count[QC_BUSY_CYCLES].n, 9);
 }
 
@@ -80,8 +77,7 @@ static void bad_lines_are_refused(void **state UNUSED)
 }
 
 /* The sum of the drops, where each of @names has counted its own power of ten. */
-static u64 drops(const char *driver, struct qc_stats *stats,
-		 const char *const *names)
+static u64 drops(const char *driver, struct qc_stats *stats, const char *const *names)
 {
 	u64 n = 1, sum = 0;
 	unsigned int i;
@@ -100,8 +96,7 @@ static u64 drops(const char *driver, struct qc_stats *stats,
 static void ixgbe_drops(void **state UNUSED)
 {
 	assert_int_equal(drops("ixgbe", &part->nic,
-			       NAMES("rx_missed_errors", "rx_dropped",
-				     "rx_no_dma_resources")),
+			       NAMES("rx_missed_errors", "rx_dropped", "rx_no_dma_resources")),
 			 101);
 	assert_null(part->drops_unseen);
 }
@@ -116,8 +111,8 @@ static void bnx2_drops(void **state UNUSED)
 {
 	qc_stats_add(&part->netdev, "rx_missed_errors", 1101);
 	assert_int_equal(drops("bnx2", &part->nic,
-			       NAMES("rx_fw_discards", "rx_filtered_packets",
-				     "rx_discards", "rx_ftq_discards")),
+			       NAMES("rx_fw_discards", "rx_filtered_packets", "rx_discards",
+				     "rx_ftq_discards")),
 			 1101);
 	assert_true(part->drops.stat[0].wraps32);
 }
@@ -134,8 +129,8 @@ static void virtio_drops(void **state UNUSED)
 static void other_drivers_drops_are_not_added_up(void **state UNUSED)
 {
 	assert_int_equal(drops("e1000e", &part->netdev,
-			       NAMES("rx_over_errors", "rx_missed_errors",
-				     "rx_fifo_errors", "rx_dropped")),
+			       NAMES("rx_over_errors", "rx_missed_errors", "rx_fifo_errors",
+				     "rx_dropped")),
 			 100);
 }
 
@@ -150,12 +145,10 @@ static const char *find_tap(const char *lines)
 
 static void packet_taps(void **state UNUSED)
 {
-	assert_null(find_tap(
-		"Type Device      Function\nALL  eth2     cap_receive [capmod]\n"
-		"ALL  eth22    packet_rcv\n0800          ip_rcv\n"));
+	assert_null(find_tap("Type Device      Function\nALL  eth2     cap_receive [capmod]\n"
+			     "ALL  eth22    packet_rcv\n0800          ip_rcv\n"));
 	assert_mentions(find_tap("88cc eth2     packet_rcv\n"), "packet_rcv");
-	assert_mentions(find_tap("ALL           tpacket_rcv\n"),
-			"all interfaces");
+	assert_mentions(find_tap("ALL           tpacket_rcv\n"), "all interfaces");
 }
 
 #define CASE(name) cmocka_unit_test_teardown(name, tear_down)

@@ -35,8 +35,7 @@ static int set_up(void **state UNUSED)
 	sweep.cpus = 4;
 	platform.fact[QC_FACT_NIC_NODE] = qc_value(0);
 	for (cpu = 0; cpu < 4; cpu++)
-		qc_platform_cpu(&platform,
-				cpu)[QC_CPU_NODE] = qc_value(cpu / 2);
+		qc_platform_cpu(&platform, cpu)[QC_CPU_NODE] = qc_value(cpu / 2);
 	return 0;
 }
 
@@ -73,8 +72,7 @@ static void add_step(unsigned int value, struct shape shape)
 	const struct qc_function functions[] = {
 		{ "update", "mine", "_raw_spin_lock", 10ULL * shape.spinning },
 		{ "update", "mine", "", 10ULL * shape.hot },
-		{ "poll", "ixgbe", "",
-		  10ULL * (100 - shape.spinning - shape.hot) },
+		{ "poll", "ixgbe", "", 10ULL * (100 - shape.spinning - shape.hot) },
 	};
 	struct qc_step *step = &sweep.step[sweep.count++];
 	struct qc_snapshot first, last;
@@ -86,20 +84,17 @@ static void add_step(unsigned int value, struct shape shape)
 	qc_queues_free(&last.rx);
 	shape.queues = shape.queues ?: value;
 	for (i = 0; i < shape.queues; i++) {
-		qc_queue_set_account(qc_queues_get(&first.rx, i),
-				     &(struct qc_account){});
+		qc_queue_set_account(qc_queues_get(&first.rx, i), &(struct qc_account){});
 		fill_queue(qc_queues_get(&last.rx, i), &shape);
 	}
-	last.handler.work[QC_WORK_PACKETS] = qc_queues_total(&last.rx,
-							     QC_PACKETS);
+	last.handler.work[QC_WORK_PACKETS] = qc_queues_total(&last.rx, QC_PACKETS);
 	last.handler.work[QC_WORK_BYTES] = qc_queues_total(&last.rx, QC_BYTES);
 	last.drops.stat[0].n = shape.drops;
 	QC_TEXT_SET(last.port.bus, "0000:01:00.0");
 	step->value = value;
 	finish_row(&step->row, &first, &last);
 	for (i = 0; i < QC_ARRAY_SIZE(functions); i++)
-		assert_int_equal(qc_profile_add(&step->profile, &functions[i]),
-				 0);
+		assert_int_equal(qc_profile_add(&step->profile, &functions[i]), 0);
 	qc_profile_rank(&step->profile, QC_STEP_FUNCTIONS);
 	qc_step_derive(step, &platform);
 }
@@ -113,8 +108,7 @@ static unsigned int diagnose(void)
 	return findings.count;
 }
 
-static void assert_only(const char *name, enum qc_certainty certainty,
-			const char *evidence)
+static void assert_only(const char *name, enum qc_certainty certainty, const char *evidence)
 {
 	assert_int_equal(diagnose(), 1);
 	assert_string_equal(qc_finding_name(findings.finding[0].id), name);
@@ -136,10 +130,8 @@ static void a_lock_is_named(void **state UNUSED)
 {
 	STEP(1, .spinning = 2);
 	STEP(4, .handler = 1500, .spinning = 65, .batch = 10);
-	assert_only("shared-state", QC_CERTAIN,
-		    "_raw_spin_lock, called by update [mine]");
-	assert_mentions(findings.finding[0].evidence,
-			"100 cycles with 1 queue and 1500");
+	assert_only("shared-state", QC_CERTAIN, "_raw_spin_lock, called by update [mine]");
+	assert_mentions(findings.finding[0].evidence, "100 cycles with 1 queue and 1500");
 }
 
 static void a_lock_is_named_without_a_single_queue(void **state UNUSED)
@@ -160,8 +152,7 @@ static void a_shared_line_is_named_by_its_function(void **state UNUSED)
 {
 	STEP(1, .hot = 16);
 	STEP(2, .handler = 500, .hot = 50);
-	assert_only("shared-state", QC_LIKELY,
-		    "update [mine] goes from 16% of the time to 50%");
+	assert_only("shared-state", QC_LIKELY, "update [mine] goes from 16% of the time to 50%");
 }
 
 static void all_stages_slowing_alike_is_not_shared_state(void **state UNUSED)
@@ -187,8 +178,7 @@ static void another_load_explains_nothing(void **state UNUSED)
 	STEP(2, .rest = 2000, .batch = 2);
 	sweep.step[1].row.figure[QC_FIG_OFFERED].x /= 2;
 	assert_int_equal(diagnose(), 0);
-	assert_unmeasured(qc_sweep_ratio(&sweep, &sweep.step[1]),
-			  "offered load");
+	assert_unmeasured(qc_sweep_ratio(&sweep, &sweep.step[1]), "offered load");
 	assert_mentions(findings.missing.text[0], "steady traffic");
 }
 
@@ -227,8 +217,7 @@ static void remote_memory(void **state UNUSED)
 {
 	STEP(1);
 	STEP(4, .remote = 400);
-	assert_only("numa-remote", QC_LIKELY,
-		    "cost 1000 cycles, and the others 600");
+	assert_only("numa-remote", QC_LIKELY, "cost 1000 cycles, and the others 600");
 	assert_mentions(findings.finding[0].fix, "/0000:01:00.0/");
 }
 
@@ -267,8 +256,7 @@ static void too_little_coalescing(void **state UNUSED)
 /* What was stored gives the same JSON, and so the same findings. */
 static void the_sample_opens(void **state UNUSED)
 {
-	json_t *json = json_load_file("tests/data/sweep-1.json", 0, NULL),
-	       *again;
+	json_t *json = json_load_file("tests/data/sweep-1.json", 0, NULL), *again;
 	const char *bad = NULL;
 
 	assert_true(qc_is_sweep(json));
@@ -276,13 +264,10 @@ static void the_sample_opens(void **state UNUSED)
 	assert_null(bad);
 	assert_only("shared-state", QC_CERTAIN, "pthread_spin_lock");
 	again = qc_sweep_json(&sweep);
-	assert_true(json_equal(
-		json_object_get(json_array_get(json_object_get(json, "steps"),
-					       1),
-				"profile"),
-		json_object_get(json_array_get(json_object_get(again, "steps"),
-					       1),
-				"profile")));
+	assert_true(json_equal(json_object_get(json_array_get(json_object_get(json, "steps"), 1),
+					       "profile"),
+			       json_object_get(json_array_get(json_object_get(again, "steps"), 1),
+					       "profile")));
 	json_decref(again);
 
 	qc_sweep_free(&sweep);
@@ -294,27 +279,20 @@ static void the_sample_opens(void **state UNUSED)
 
 static void lists_are_sorted_and_checked(void **state UNUSED)
 {
-	static const char *const bad[] = { "0",	    "x",	   "4-2",
-					   ",",	    "-1",	   "1.5",
-					   "1-2-3", "99999999999", "1-33" };
+	static const char *const bad[] = { "0",	  "x",	   "4-2",	  ",",	 "-1",
+					   "1.5", "1-2-3", "99999999999", "1-33" };
 	struct qc_values values;
 	struct qc_error err;
 	size_t i;
 
-	assert_int_equal(qc_values_parse(&values, "8, 1-3,2,", "queues", 1,
-					 &err),
-			 0);
+	assert_int_equal(qc_values_parse(&values, "8, 1-3,2,", "queues", 1, &err), 0);
 	assert_int_equal(values.count, 4);
-	assert_memory_equal(values.value, ((unsigned int[]){ 1, 2, 3, 8 }),
-			    4 * sizeof(int));
+	assert_memory_equal(values.value, ((unsigned int[]){ 1, 2, 3, 8 }), 4 * sizeof(int));
 	for (i = 0; i < QC_ARRAY_SIZE(bad); i++)
-		assert_int_equal(qc_values_parse(&values, bad[i], "queues", 1,
-						 &err),
-				 -1);
+		assert_int_equal(qc_values_parse(&values, bad[i], "queues", 1, &err), -1);
 	qc_values_doubling(&values, 6);
 	assert_int_equal(values.count, 4);
-	assert_memory_equal(values.value, ((unsigned int[]){ 1, 2, 4, 6 }),
-			    4 * sizeof(int));
+	assert_memory_equal(values.value, ((unsigned int[]){ 1, 2, 4, 6 }), 4 * sizeof(int));
 }
 
 #define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)

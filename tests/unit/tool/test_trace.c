@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Joining one reading of the core's trace to the next. */
 #include "fixture.h"
-#include "sources/trace.h"
-#include "views/timeline.h"
+#include "cmd/trace/reader.h"
+#include "cmd/trace/timeline.h"
 
 static struct qc_poll_tracer tracer;
 static struct qc_trace trace;
@@ -57,8 +57,8 @@ static void missed_polls_are_shown(UNUSED void **state)
 	json_array_foreach(json_object_get(json, "traceEvents"), i, event)
 		if (!strcmp(qc_json_text(event, "name"), "not traced"))
 			gap = event;
-	assert_float_equal(json_number_value(json_object_get(gap, "dur")),
-			   (87300 - 150) / 1000.0, 0.001);
+	assert_float_equal(json_number_value(json_object_get(gap, "dur")), (87300 - 150) / 1000.0,
+			   0.001);
 	json_decref(json);
 	fclose(file);
 }

@@ -2,10 +2,10 @@
 /* The sources that need no patch, as far as they need no kernel either. */
 #include "fixture.h"
 #include "record/codec.h"
-#include "sources/counters.h"
-#include "sources/cpus.h"
-#include "sources/symbol.h"
-#include "sources/tallies.h"
+#include "source/bpf/counts.h"
+#include "source/counters/counters.h"
+#include "sys/cpus.h"
+#include "sys/symbol.h"
 
 static FILE *text_file(const char *text)
 {
@@ -91,8 +91,8 @@ static void untimed_packets_do_not_make_a_queue_cheaper(void **state UNUSED)
 }
 
 /* @names are counters with '|' between them. The Nth has the value 10 to the N. */
-static void expect_queue(const char *driver, const char *names,
-			 unsigned int index, u64 packets, u64 bytes)
+static void expect_queue(const char *driver, const char *names, unsigned int index, u64 packets,
+			 u64 bytes)
 {
 	struct qc_snapshot snapshot = {};
 	char list[256], *rest = list, *name;
@@ -112,16 +112,13 @@ static void expect_queue(const char *driver, const char *names,
 
 static void each_driver_names_its_queues_its_own_way(void **state UNUSED)
 {
-	expect_queue("i40e", "rx_packets|tx-7.packets|rx-7.packets|rx-7.bytes",
-		     7, 100, 1000);
-	expect_queue("mlx5_core", "rx12_packets|rx12_bytes|rx12_lro_packets",
-		     12, 1, 10);
+	expect_queue("i40e", "rx_packets|tx-7.packets|rx-7.packets|rx-7.bytes", 7, 100, 1000);
+	expect_queue("mlx5_core", "rx12_packets|rx12_bytes|rx12_lro_packets", 12, 1, 10);
 	expect_queue("ena", "queue_3_rx_cnt|queue_3_rx_bytes", 3, 1, 10);
 	expect_queue("bnxt_en",
 		     "[2]: rx_ucast_packets|[2]: rx_mcast_packets|[2]: rx_ucast_bytes|[2]: rx_mcast_bytes",
 		     2, 11, 1100);
-	expect_queue("vmxnet3", "Rx Queue#|ucast pkts rx|ucast bytes rx", 1, 10,
-		     100);
+	expect_queue("vmxnet3", "Rx Queue#|ucast pkts rx|ucast bytes rx", 1, 10, 100);
 	expect_queue("unheard_of", "rx_packets[5]|rx_bytes[5]", 5, 1, 10);
 }
 
@@ -159,8 +156,7 @@ static void all_of_it_is_stored(void **state UNUSED)
 	snapshot.source = QC_SOURCE_BPF;
 	snapshot.estimated = true;
 	snapshot.rx.queue[1].timed = qc_value(7);
-	qc_queues_get(&snapshot.aside, QC_UNATTRIBUTED)->count[QC_BUSY_CYCLES] =
-		qc_value(8);
+	qc_queues_get(&snapshot.aside, QC_UNATTRIBUTED)->count[QC_BUSY_CYCLES] = qc_value(8);
 	qc_cpus_get(&snapshot.cpus, 3)->softirq_ms = 9;
 	json = qc_snapshot_json(&snapshot);
 	qc_get_snapshot(&copy, json, &bad);
@@ -180,15 +176,13 @@ static void all_of_it_is_stored(void **state UNUSED)
 /* @words is NULL for a symbol that is good. */
 static void expect_symbol(const char *symbol, const char *words)
 {
-	FILE *file = text_file(
-		"0 T ip_rcv\n0 t ip_rcv.cold\n0 t receive\n"
-		"0 t receive\t[my_mod]\n0 t parse.isra.0\t[my_mod]\n"
-		"0 d hook\t[my_mod]\n0 t twice\n0 t twice\n");
+	FILE *file = text_file("0 T ip_rcv\n0 t ip_rcv.cold\n0 t receive\n"
+			       "0 t receive\t[my_mod]\n0 t parse.isra.0\t[my_mod]\n"
+			       "0 d hook\t[my_mod]\n0 t twice\n0 t twice\n");
 	struct qc_error err;
 	u64 address;
 
-	assert_int_equal(qc_symbol_find(file, symbol, &address, &err),
-			 words ? -1 : 0);
+	assert_int_equal(qc_symbol_find(file, symbol, &address, &err), words ? -1 : 0);
 	if (words)
 		assert_mentions(err.text, words);
 	fclose(file);

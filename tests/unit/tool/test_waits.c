@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "fixture.h"
-#include "sources/turns.h"
+#include "cmd/profile/switches.h"
 
 #define TICK (4 * QC_MSEC)
 #define MAX_SYMBOLS 64
@@ -17,8 +17,7 @@ static void begin(struct scene *scene)
 {
 	*scene = (struct scene){ .waits.tick_ns = TICK };
 	scene->turns.waits = &scene->waits;
-	scene->turns.symbols.symbol = calloc(MAX_SYMBOLS,
-					     sizeof(struct qc_kallsym));
+	scene->turns.symbols.symbol = calloc(MAX_SYMBOLS, sizeof(struct qc_kallsym));
 }
 
 /* Makes up a kernel function for each word of @names. */
@@ -31,17 +30,15 @@ static void make_chain(struct scene *scene, __u64 *frames, const char *names)
 		u64 address = 0x100ULL * (symbols->count + 1);
 
 		assert_true(symbols->count < MAX_SYMBOLS);
-		symbols->symbol[symbols->count++] = (struct qc_kallsym){
-			address, strndup(names, length), "kernel", 0
-		};
+		symbols->symbol[symbols->count++] =
+			(struct qc_kallsym){ address, strndup(names, length), "kernel", 0 };
 		*frames++ = address + 0x100; /* a call at the very end */
 		names += length + (names[length] == ' ');
 	}
 }
 
 /* It runs for 100 ns, sleeps for @ns, and is back 50 ns later. */
-static struct qc_turn sleep_of(struct scene *scene, u64 ns, const char *sleeper,
-			       const char *waker)
+static struct qc_turn sleep_of(struct scene *scene, u64 ns, const char *sleeper, const char *waker)
 {
 	struct qc_turn turn = { .began_ns = 900,
 				.left_ns = 1000,
@@ -64,18 +61,18 @@ static void a_sleep_is_named_by_its_chain_and_its_waker(void **state UNUSED)
 		const char *wanted;
 	} cases[] = {
 		{ "bpf_prog_1 bpf_trace_run4 __schedule schedule schedule_timeout wait_woken sk_stream_wait_memory __sys_sendto __x64_sys_sendto",
-		  "sk_stream_write_space net_rx_action asm_common_interrupt",
-		  true, "socket|sk_stream_wait_memory|sendto|packet" },
-		{ "schedule ep_poll __x64_sys_epoll_wait", "sock_def_readable",
-		  false, "socket|ep_poll|epoll_wait|peer" },
-		{ "schedule ep_poll __x64_sys_epoll_wait", "hrtimer_wakeup",
-		  true, "poll|ep_poll|epoll_wait|hrtimer" },
-		{ "schedule wait_for_completion __flush_work sock_ioctl",
-		  "complete", true, "workqueue|__flush_work||workqueue" },
+		  "sk_stream_write_space net_rx_action asm_common_interrupt", true,
+		  "socket|sk_stream_wait_memory|sendto|packet" },
+		{ "schedule ep_poll __x64_sys_epoll_wait", "sock_def_readable", false,
+		  "socket|ep_poll|epoll_wait|peer" },
+		{ "schedule ep_poll __x64_sys_epoll_wait", "hrtimer_wakeup", true,
+		  "poll|ep_poll|epoll_wait|hrtimer" },
+		{ "schedule wait_for_completion __flush_work sock_ioctl", "complete", true,
+		  "workqueue|__flush_work||workqueue" },
 		{ "schedule n_tty_read ksys_read", "flush_to_ldisc", true,
 		  "workqueue|n_tty_read|read|workqueue" },
-		{ "schedule mystery", "irq asm_common_interrupt call_timer_fn",
-		  true, "other|mystery||interrupt" },
+		{ "schedule mystery", "irq asm_common_interrupt call_timer_fn", true,
+		  "other|mystery||interrupt" },
 	};
 	struct scene scene;
 	size_t i;
@@ -91,10 +88,8 @@ static void a_sleep_is_named_by_its_chain_and_its_waker(void **state UNUSED)
 		qc_turns_finish(&scene.turns);
 		place = scene.waits.place;
 		assert_int_equal(place->total_ns, 5000);
-		assert_string_equal(qc_phrase("%s|%s|%s|%s",
-					      qc_wait_kind_names[place->kind],
-					      place->function, place->call,
-					      place->ended_by),
+		assert_string_equal(qc_intern("%s|%s|%s|%s", qc_wait_kind_names[place->kind],
+					      place->function, place->call, place->ended_by),
 				    cases[i].wanted);
 		qc_waits_free(&scene.waits);
 	}
@@ -115,15 +110,12 @@ static void every_nanosecond_is_in_one_state(void **state UNUSED)
 	turns[4].woken_ns = 0; /* and it never is */
 	turns[4].back_ns = 0;
 	for (i = 0; i < QC_ARRAY_SIZE(turns); i++)
-		assert_int_equal(qc_turns_add(&scene.turns, &turns[i], 9000),
-				 0);
+		assert_int_equal(qc_turns_add(&scene.turns, &turns[i], 9000), 0);
 	qc_turns_finish(&scene.turns);
 	assert_int_equal(qc_waits_of_kind(&scene.waits, QC_WAIT_RUNNING), 500);
 	assert_int_equal(qc_waits_of_kind(&scene.waits, QC_WAIT_WAKE_UP), 50);
-	assert_int_equal(qc_waits_of_kind(&scene.waits, QC_WAIT_RUN_QUEUE),
-			 50 + 2 * 5050);
-	assert_int_equal(qc_waits_of_kind(&scene.waits, QC_WAIT_TIMER),
-			 2 * 5000 + 8000);
+	assert_int_equal(qc_waits_of_kind(&scene.waits, QC_WAIT_RUN_QUEUE), 50 + 2 * 5050);
+	assert_int_equal(qc_waits_of_kind(&scene.waits, QC_WAIT_TIMER), 2 * 5000 + 8000);
 	qc_waits_free(&scene.waits);
 }
 

@@ -9,7 +9,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "capture/writer.h"
+#include "cmd/capture/writer.h"
 #include "fixture.h"
 
 #define HOUR 3600L
@@ -63,8 +63,7 @@ static const char *listing(bool delete)
 	names[0] = '\0';
 	glob("*", 0, NULL, &found);
 	for (i = 0; i < found.gl_pathc; i++) {
-		qc_path(names, "%s",
-			QC_PATH("%s%s ", names, found.gl_pathv[i]));
+		qc_path(names, "%s", QC_PATH("%s%s ", names, found.gl_pathv[i]));
 		if (delete)
 			unlink(found.gl_pathv[i]);
 	}
@@ -88,8 +87,7 @@ static void open_with(struct qc_writer_options options)
 }
 
 #define OPEN(...) open_with((struct qc_writer_options){ __VA_ARGS__ })
-#define START(...) \
-	(OPEN(__VA_ARGS__), assert_int_equal(qc_writer_start(writer, &err), 0))
+#define START(...) (OPEN(__VA_ARGS__), assert_int_equal(qc_writer_start(writer, &err), 0))
 #define CLOSE() assert_int_equal(qc_writer_close(writer, &err), 0)
 
 static void put(unsigned int count, u32 caplen, u16 queue)
@@ -112,10 +110,8 @@ static u64 last_read_ns;
 
 static unsigned int packets(const char *name)
 {
-	pcap_t *pcap =
-		pcap_open_offline_with_tstamp_precision(name,
-							PCAP_TSTAMP_PRECISION_NANO,
-							err.text);
+	pcap_t *pcap = pcap_open_offline_with_tstamp_precision(name, PCAP_TSTAMP_PRECISION_NANO,
+							       err.text);
 	struct pcap_pkthdr *header;
 	unsigned int count = 0;
 	const u_char *data;
@@ -195,8 +191,7 @@ static void numbered_files_are_reused(void **state UNUSED)
 	put(12, 1000, 0);
 	put(1, 999, 0);
 	CLOSE();
-	assert_string_equal(listing(false),
-			    "a00 a01 a02 a03 a04 a05 a06 a07 a08 a09 a10 ");
+	assert_string_equal(listing(false), "a00 a01 a02 a03 a04 a05 a06 a07 a08 a09 a10 ");
 	assert_true(holds("a01", "\xe7\xe7\xe7\xe7"));
 	assert_int_equal(tally.files, 13);
 }
@@ -276,8 +271,8 @@ static void assert_kept(size_t files, unsigned int all_packets)
 
 static void the_repeated_hour_replaces_nothing(void **state UNUSED)
 {
-	static const char *const formats[] = { "%H%M%S.pcap", "%I%M.pcap",
-					       "%F-%H%M.pcap", "%a%H%M" };
+	static const char *const formats[] = { "%H%M%S.pcap", "%I%M.pcap", "%F-%H%M.pcap",
+					       "%a%H%M" };
 	size_t i;
 
 	for (i = 0; i < QC_ARRAY_SIZE(formats); i++) {
@@ -303,8 +298,7 @@ static void a_restart_replaces_nothing(void **state UNUSED)
 		pass(1, 60);
 		CLOSE();
 	}
-	assert_string_equal(listing(false),
-			    "02.pcap 02_2.pcap 02_3.pcap 02_4.pcap ");
+	assert_string_equal(listing(false), "02.pcap 02_2.pcap 02_3.pcap 02_4.pcap ");
 	assert_kept(4, 4);
 }
 
@@ -315,9 +309,8 @@ static void a_ring_goes_round_in_any_season(void **state UNUSED)
 		u64 period;
 		unsigned int files;
 	} rings[] = {
-		{ "%S", 10, 6 },	 { "%M", 600, 6 },
-		{ "%H.pcap", HOUR, 24 }, { "%H.pcap", 600, 24 },
-		{ "%a", HOUR, 7 },	 { "%d", DAY / 2, 31 },
+		{ "%S", 10, 6 },	{ "%M", 600, 6 },  { "%H.pcap", HOUR, 24 },
+		{ "%H.pcap", 600, 24 }, { "%a", HOUR, 7 }, { "%d", DAY / 2, 31 },
 	};
 	size_t i, season;
 
@@ -325,8 +318,7 @@ static void a_ring_goes_round_in_any_season(void **state UNUSED)
 		for (season = 0; season < 2; season++) {
 			set_clock((season ? SUMMER_ENDS : SUMMER_BEGINS) -
 				  200 * (time_t)rings[i].period);
-			START(.path = rings[i].format,
-			      .rotate_seconds = rings[i].period);
+			START(.path = rings[i].format, .rotate_seconds = rings[i].period);
 			pass(400, rings[i].period);
 			CLOSE();
 			assert_int_equal(count_files(), rings[i].files);
@@ -358,8 +350,7 @@ static void a_ring_stays_one_after_the_clock_is_set_back(void **state UNUSED)
 }
 
 /* Nor does a record that was still in the rings end it. */
-static void setting_the_clock_back_leaves_a_period_its_length(
-	void **state UNUSED)
+static void setting_the_clock_back_leaves_a_period_its_length(void **state UNUSED)
 {
 	set_clock(SUMMER_ENDS);
 	START(.path = "a", .rotate_seconds = 60, .files = 1);
@@ -398,8 +389,7 @@ static void size_and_time_together_keep_the_newest_files(void **state UNUSED)
 {
 	set_clock(SUMMER_ENDS + DAY);
 	fclose(fopen("older", "we"));
-	START(.path = "%H%M-", .rotate_seconds = 60, .rotate_bytes = 1000,
-	      .files = 3);
+	START(.path = "%H%M-", .rotate_seconds = 60, .rotate_bytes = 1000, .files = 3);
 	put(7, 1000, 0);
 	assert_string_equal(listing(false), "0200-4 0200-5 0200-6 older ");
 	assert_int_equal(rename("0200-4", "saved"), 0);
@@ -407,15 +397,13 @@ static void size_and_time_together_keep_the_newest_files(void **state UNUSED)
 	pass(3, 60);
 	assert_false(qc_writer_done(writer));
 	CLOSE();
-	assert_string_equal(listing(false),
-			    "0200-4 0200-7 0201-0 0202-0 older saved ");
+	assert_string_equal(listing(false), "0200-4 0200-7 0201-0 0202-0 older saved ");
 }
 
 static void a_name_that_recurs_counts_once(void **state UNUSED)
 {
 	set_clock(SUMMER_ENDS);
-	START(.path = "%S-", .rotate_seconds = 20, .rotate_bytes = 10000,
-	      .files = 4);
+	START(.path = "%S-", .rotate_seconds = 20, .rotate_bytes = 10000, .files = 4);
 	pass(20, 20);
 	CLOSE();
 	assert_kept(3, 3);
@@ -452,8 +440,7 @@ static void a_new_queue_gets_its_file(void **state UNUSED)
 	put(2, 60, 1);
 	put(3, 60, 3);
 	CLOSE();
-	assert_string_equal(listing(false),
-			    "a.b-eth2-q0.pcap a.b-eth2-q1.pcap a.b-eth2-q3.pcap ");
+	assert_string_equal(listing(false), "a.b-eth2-q0.pcap a.b-eth2-q1.pcap a.b-eth2-q3.pcap ");
 	assert_int_equal(packets("a.b-eth2-q3.pcap"), 3);
 }
 
@@ -493,8 +480,7 @@ static void a_disk_may_fill_at_any_byte(void **state UNUSED)
 
 	signal(SIGXFSZ, SIG_IGN);
 	getrlimit(RLIMIT_FSIZE, &was);
-	for (limit = was, limit.rlim_cur = 100; limit.rlim_cur < 4000;
-	     limit.rlim_cur += 7) {
+	for (limit = was, limit.rlim_cur = 100; limit.rlim_cur < 4000; limit.rlim_cur += 7) {
 		tally.port[0].queue[0] = (struct qc_fates){};
 		START(.path = limit.rlim_cur % 2 ? "a" : "a.pcap");
 		put(50, 101, 0);
@@ -504,8 +490,7 @@ static void a_disk_may_fill_at_any_byte(void **state UNUSED)
 		assert_mentions(err.text, "File too large");
 		assert_int_equal(packets(limit.rlim_cur % 2 ? "a" : "a.pcap"),
 				 total(QC_FATE_WRITTEN));
-		assert_int_equal(total(QC_FATE_UNWRITTEN),
-				 50 - total(QC_FATE_WRITTEN));
+		assert_int_equal(total(QC_FATE_UNWRITTEN), 50 - total(QC_FATE_WRITTEN));
 	}
 }
 

@@ -8,34 +8,27 @@
 #define FOREVER UINT32_MAX
 
 /* Those that the kernel sets, as the address is tested or grows old. */
-#define PASSING_FLAGS                                           \
-	(IFA_F_TENTATIVE | IFA_F_OPTIMISTIC | IFA_F_DADFAILED | \
-	 IFA_F_DEPRECATED)
+#define PASSING_FLAGS (IFA_F_TENTATIVE | IFA_F_OPTIMISTIC | IFA_F_DADFAILED | IFA_F_DEPRECATED)
 
-#define address_attr(message, type) \
-	qc_attr_find(message, sizeof(struct ifaddrmsg), type)
+#define address_attr(message, type) qc_attr_find(message, sizeof(struct ifaddrmsg), type)
 
 /* With IFA_LOCAL, the other is the peer's. */
 static const struct nlattr *local_address(const struct nlmsghdr *reply)
 {
-	return address_attr(reply, IFA_LOCAL) ?:
-						address_attr(reply, IFA_ADDRESS);
+	return address_attr(reply, IFA_LOCAL) ?: address_attr(reply, IFA_ADDRESS);
 }
 
-static bool is_ours(const struct qc_reading *reading,
-		    const struct nlmsghdr *reply)
+static bool is_ours(const struct qc_reading *reading, const struct nlmsghdr *reply)
 {
 	const struct ifaddrmsg *info = mnl_nlmsg_get_payload(reply);
 
 	return info->ifa_index == reading->device->index;
 }
 
-static int dump_addresses(struct qc_reading *reading, u8 family,
-			  mnl_cb_t callback)
+static int dump_addresses(struct qc_reading *reading, u8 family, mnl_cb_t callback)
 {
 	struct ifaddrmsg all = { .ifa_family = family };
-	struct qc_reading of_family = { reading->device, reading->settings,
-					&all };
+	struct qc_reading of_family = { reading->device, reading->settings, &all };
 
 	return qc_dump(RTM_GETADDR, &all, sizeof(all), callback, &of_family);
 }
@@ -44,17 +37,14 @@ static bool expires(const struct nlmsghdr *message)
 {
 	const struct nlattr *times = address_attr(message, IFA_CACHEINFO);
 
-	return times && ((struct ifa_cacheinfo *)mnl_attr_get_payload(times))
-					->ifa_valid != FOREVER;
+	return times && ((struct ifa_cacheinfo *)mnl_attr_get_payload(times))->ifa_valid != FOREVER;
 }
 
 /* The kernel makes temporary addresses anew, and a lease is its client's to keep. */
 static int parse_address(const struct nlmsghdr *reply, void *data)
 {
-	struct ifaddrmsg info =
-		*(struct ifaddrmsg *)mnl_nlmsg_get_payload(reply);
-	u32 flags = qc_attr_u32(address_attr(reply, IFA_FLAGS)) &
-		    ~PASSING_FLAGS;
+	struct ifaddrmsg info = *(struct ifaddrmsg *)mnl_nlmsg_get_payload(reply);
+	u32 flags = qc_attr_u32(address_attr(reply, IFA_FLAGS)) & ~PASSING_FLAGS;
 	struct qc_reading *reading = data;
 	const struct ifaddrmsg *wanted = reading->context;
 	union qc_message value, request;
@@ -65,48 +55,39 @@ static int parse_address(const struct nlmsghdr *reply, void *data)
 	    (expires(reply) && reading->device->reach < QC_REACH_ANY))
 		return MNL_CB_OK;
 	info.ifa_flags = 0;
-	qc_message_begin(&value, RTM_NEWADDR, NLM_F_CREATE | NLM_F_EXCL, &info,
-			 sizeof(info));
-	qc_message_copy(&value, reply, sizeof(info),
-			QC_ATTR(IFA_ADDRESS) | QC_ATTR(IFA_LOCAL));
+	qc_message_begin(&value, RTM_NEWADDR, NLM_F_CREATE | NLM_F_EXCL, &info, sizeof(info));
+	qc_message_copy(&value, reply, sizeof(info), QC_ATTR(IFA_ADDRESS) | QC_ATTR(IFA_LOCAL));
 	request = value;
 	qc_message_copy(&request, reply, sizeof(info),
-			~(QC_ATTR(IFA_ADDRESS) | QC_ATTR(IFA_LOCAL) |
-			  QC_ATTR(IFA_FLAGS)));
+			~(QC_ATTR(IFA_ADDRESS) | QC_ATTR(IFA_LOCAL) | QC_ATTR(IFA_FLAGS)));
 	mnl_attr_put_u32(&request.header, IFA_FLAGS, flags);
 	setting = qc_message_setting(&value);
 	setting.request = &request;
 	setting.request_size = request.header.nlmsg_len;
 	setting.by_value = true;
 	setting.optional = expires(reply);
-	qc_setting_add(reading, setting, "the address %s/%u",
-		       QC_ADDRESS(local_address(reply)), info.ifa_prefixlen);
+	qc_setting_add(reading, setting, "the address %s/%u", QC_ADDRESS(local_address(reply)),
+		       info.ifa_prefixlen);
 	return MNL_CB_OK;
 }
 
 static int read_ipv4(struct qc_reading *reading)
 {
-	return reading->device->survives ?
-		       0 :
-		       dump_addresses(reading, AF_INET, parse_address);
+	return reading->device->survives ? 0 : dump_addresses(reading, AF_INET, parse_address);
 }
 
 static int read_ipv6(struct qc_reading *reading)
 {
-	return reading->device->survives ?
-		       0 :
-		       dump_addresses(reading, AF_INET6, parse_address);
+	return reading->device->survives ? 0 : dump_addresses(reading, AF_INET6, parse_address);
 }
 
 /* A lease ends when it would have. The kernel refuses one that has ended. */
-static int write_address(const struct qc_device *device,
-			 const struct qc_port_setting *setting)
+static int write_address(const struct qc_device *device, const struct qc_port_setting *setting)
 {
 	struct ifa_cacheinfo *times;
 
 	if (expires(setting->request)) {
-		times = mnl_attr_get_payload(
-			address_attr(setting->request, IFA_CACHEINFO));
+		times = mnl_attr_get_payload(address_attr(setting->request, IFA_CACHEINFO));
 		times->ifa_valid = qc_sub(times->ifa_valid, device->age);
 		times->ifa_prefered = qc_sub(times->ifa_prefered, device->age);
 	}
@@ -143,8 +124,7 @@ static int list_address(const struct nlmsghdr *reply, void *data)
 
 json_t *qc_addresses_list(const struct qc_device *device)
 {
-	struct qc_reading reading = { .device = device,
-				      .settings = json_object() };
+	struct qc_reading reading = { .device = device, .settings = json_object() };
 
 	if (!dump_addresses(&reading, AF_UNSPEC, list_address))
 		return reading.settings;
@@ -159,8 +139,7 @@ static bool was_given(const struct nlmsghdr *reply)
 
 	if (info->ndm_family != AF_INET && info->ndm_family != AF_INET6)
 		return false;
-	if (info->ndm_flags & (NTF_PROXY | NTF_EXT_LEARNED) ||
-	    info->ndm_state & NUD_PERMANENT)
+	if (info->ndm_flags & (NTF_PROXY | NTF_EXT_LEARNED) || info->ndm_state & NUD_PERMANENT)
 		return true;
 	return info->ndm_state & NUD_NOARP && info->ndm_type == RTN_UNICAST;
 }
@@ -172,16 +151,13 @@ static int parse_neighbour(const struct nlmsghdr *reply, void *data)
 	union qc_message message;
 	struct qc_port_setting setting;
 
-	if (info.ndm_ifindex != (int)reading->device->index ||
-	    !was_given(reply))
+	if (info.ndm_ifindex != (int)reading->device->index || !was_given(reply))
 		return MNL_CB_OK;
 	info.ndm_flags &= ~NTF_OFFLOADED;
 	info.ndm_type = 0;
-	qc_message_begin(&message, RTM_NEWNEIGH, NLM_F_CREATE | NLM_F_REPLACE,
-			 &info, sizeof(info));
+	qc_message_begin(&message, RTM_NEWNEIGH, NLM_F_CREATE | NLM_F_REPLACE, &info, sizeof(info));
 	qc_message_copy(&message, reply, sizeof(info),
-			QC_ATTR(NDA_DST) | QC_ATTR(NDA_LLADDR) |
-				QC_ATTR(NDA_PROTOCOL));
+			QC_ATTR(NDA_DST) | QC_ATTR(NDA_LLADDR) | QC_ATTR(NDA_PROTOCOL));
 	setting = qc_message_setting(&message);
 	setting.optional = info.ndm_state & ~NUD_PERMANENT;
 	qc_setting_add(reading, setting, "the %sneighbour %s",
@@ -196,8 +172,7 @@ static int read_neighbours(struct qc_reading *reading)
 
 	if (qc_dump(RTM_GETNEIGH, &all, sizeof(all), parse_neighbour, reading))
 		return -1;
-	return qc_dump(RTM_GETNEIGH, &proxies, sizeof(proxies), parse_neighbour,
-		       reading);
+	return qc_dump(RTM_GETNEIGH, &proxies, sizeof(proxies), parse_neighbour, reading);
 }
 
 /* All but the permanent ones go with the carrier. */

@@ -55,35 +55,31 @@ static const struct option bridge_options[] = {
 /* Unless it was set, the cost follows the link's speed, and so waits for that. */
 static const struct option bridge_cost[] = { { IFLA_BRPORT_COST, "cost" }, {} };
 
-static const struct option bond_options[] = { { IFLA_BOND_SLAVE_QUEUE_ID,
-						"queue_id" },
+static const struct option bond_options[] = { { IFLA_BOND_SLAVE_QUEUE_ID, "queue_id" },
 					      { IFLA_BOND_SLAVE_PRIO, "prio" },
 					      {} };
 
-static void add_options(struct qc_reading *reading, const struct nlmsghdr *link,
-			const char *kind, const struct option *option)
+static void add_options(struct qc_reading *reading, const struct nlmsghdr *link, const char *kind,
+			const struct option *option)
 {
 	const struct nlattr *info = qc_link_attr(link, IFLA_LINKINFO);
 	const struct nlattr *all = qc_attr_in(info, IFLA_INFO_SLAVE_DATA);
 	struct nlattr *outer, *inner;
 	union qc_message message;
 
-	if (strcmp(qc_attr_text(qc_attr_in(info, IFLA_INFO_SLAVE_KIND)),
-		   kind) != 0)
+	if (strcmp(qc_attr_text(qc_attr_in(info, IFLA_INFO_SLAVE_KIND)), kind) != 0)
 		return;
 	for (; option->name; option++) {
 		if (!qc_attr_in(all, option->type))
 			continue;
-		qc_message_begin_link(&message, RTM_NEWLINK,
-				      reading->device->index);
+		qc_message_begin_link(&message, RTM_NEWLINK, reading->device->index);
 		outer = mnl_attr_nest_start(&message.header, IFLA_LINKINFO);
-		inner = mnl_attr_nest_start(&message.header,
-					    IFLA_INFO_SLAVE_DATA);
+		inner = mnl_attr_nest_start(&message.header, IFLA_INFO_SLAVE_DATA);
 		qc_message_put(&message, qc_attr_in(all, option->type));
 		mnl_attr_nest_end(&message.header, inner);
 		mnl_attr_nest_end(&message.header, outer);
-		qc_setting_add(reading, qc_message_setting(&message),
-			       "the %s option %s", kind, option->name);
+		qc_setting_add(reading, qc_message_setting(&message), "the %s option %s", kind,
+			       option->name);
 	}
 }
 
@@ -116,8 +112,7 @@ const struct qc_setting_kind qc_membership = {
 	.write = qc_replay,
 };
 
-static struct nlattr *begin_vlans(union qc_message *message, u16 type,
-				  unsigned int index)
+static struct nlattr *begin_vlans(union qc_message *message, u16 type, unsigned int index)
 {
 	qc_message_begin_link(message, type, index)->ifi_family = AF_BRIDGE;
 	return mnl_attr_nest_start(&message->header, IFLA_AF_SPEC);
@@ -132,36 +127,30 @@ static int parse_vlans(const struct nlmsghdr *link, void *data)
 	union qc_message message;
 	struct nlattr *nest;
 
-	if (info->ifi_family != AF_BRIDGE ||
-	    info->ifi_index != (int)reading->device->index ||
-	    !qc_link_attr(link, IFLA_PROTINFO) ||
-	    qc_attr_in(list, IFLA_BRIDGE_FLAGS))
+	if (info->ifi_family != AF_BRIDGE || info->ifi_index != (int)reading->device->index ||
+	    !qc_link_attr(link, IFLA_PROTINFO) || qc_attr_in(list, IFLA_BRIDGE_FLAGS))
 		return MNL_CB_OK;
 	nest = begin_vlans(&message, RTM_SETLINK, reading->device->index);
 	if (list)
 		mnl_attr_for_each_nested(attr, list)
 			qc_message_put(&message, attr);
 	mnl_attr_nest_end(&message.header, nest);
-	qc_setting_add(reading, qc_message_setting(&message),
-		       "the bridge VLANs");
+	qc_setting_add(reading, qc_message_setting(&message), "the bridge VLANs");
 	return MNL_CB_OK;
 }
 
 static int read_vlans(struct qc_reading *reading)
 {
 	union qc_rtnl_request request;
-	struct ifinfomsg *info = qc_rtnl_begin(&request, RTM_GETLINK,
-					       NLM_F_DUMP, sizeof(*info));
+	struct ifinfomsg *info = qc_rtnl_begin(&request, RTM_GETLINK, NLM_F_DUMP, sizeof(*info));
 
 	info->ifi_family = AF_BRIDGE;
-	mnl_attr_put_u32(&request.header, IFLA_EXT_MASK,
-			 RTEXT_FILTER_BRVLAN_COMPRESSED);
+	mnl_attr_put_u32(&request.header, IFLA_EXT_MASK, RTEXT_FILTER_BRVLAN_COMPRESSED);
 	return qc_rtnl_talk(&request, parse_vlans, reading);
 }
 
 /* A new port is given the bridge's default VLAN, which it may not have had. */
-static int write_vlans(const struct qc_device *device,
-		       const struct qc_port_setting *setting)
+static int write_vlans(const struct qc_device *device, const struct qc_port_setting *setting)
 {
 	const struct bridge_vlan_info all[] = {
 		{ BRIDGE_VLAN_INFO_RANGE_BEGIN, 1 },
@@ -172,8 +161,7 @@ static int write_vlans(const struct qc_device *device,
 	size_t i;
 
 	for (i = 0; i < QC_ARRAY_SIZE(all); i++)
-		mnl_attr_put(&message.header, IFLA_BRIDGE_VLAN_INFO,
-			     sizeof(all[i]), &all[i]);
+		mnl_attr_put(&message.header, IFLA_BRIDGE_VLAN_INFO, sizeof(all[i]), &all[i]);
 	mnl_attr_nest_end(&message.header, nest);
 	return qc_message_send(&message) ?: qc_replay(device, setting);
 }
@@ -190,16 +178,14 @@ const struct qc_setting_kind qc_bridge_vlans = {
 static bool was_added_by_hand(const struct qc_device *device, const u8 *mac)
 {
 	FILE *file = fopen("/proc/thread-self/net/dev_mcast", "re");
-	const char *wanted = QC_PATH("%02x%02x%02x%02x%02x%02x", mac[0], mac[1],
-				     mac[2], mac[3], mac[4], mac[5]);
+	const char *wanted = QC_PATH("%02x%02x%02x%02x%02x%02x", mac[0], mac[1], mac[2], mac[3],
+				     mac[4], mac[5]);
 	char line[256], name[32], by_hand[16], address[80];
 	bool found = false;
 
 	while (file && !found && fgets(line, sizeof(line), file))
-		found = sscanf(line, "%*s %31s %*s %15s %79s", name, by_hand,
-			       address) == 3 &&
-			!strcmp(name, device->name) && *by_hand != '0' &&
-			!strcmp(address, wanted);
+		found = sscanf(line, "%*s %31s %*s %15s %79s", name, by_hand, address) == 3 &&
+			!strcmp(name, device->name) && *by_hand != '0' && !strcmp(address, wanted);
 	if (file)
 		fclose(file);
 	return found;
@@ -208,8 +194,7 @@ static bool was_added_by_hand(const struct qc_device *device, const u8 *mac)
 static int parse_fdb(const struct nlmsghdr *reply, void *data)
 {
 	struct ndmsg entry = *(struct ndmsg *)mnl_nlmsg_get_payload(reply);
-	const struct nlattr *mac = qc_attr_find(reply, sizeof(entry),
-						NDA_LLADDR);
+	const struct nlattr *mac = qc_attr_find(reply, sizeof(entry), NDA_LLADDR);
 	struct qc_reading *reading = data;
 	union qc_message message;
 	struct qc_port_setting setting;
@@ -224,10 +209,8 @@ static int parse_fdb(const struct nlmsghdr *reply, void *data)
 		entry.ndm_flags = (entry.ndm_flags & NTF_STICKY) | NTF_MASTER;
 	else if (bytes[0] & 1 && !was_added_by_hand(reading->device, bytes))
 		return MNL_CB_OK;
-	qc_message_begin(&message, RTM_NEWNEIGH, NLM_F_CREATE, &entry,
-			 sizeof(entry));
-	qc_message_copy(&message, reply, sizeof(entry),
-			QC_ATTR(NDA_LLADDR) | QC_ATTR(NDA_VLAN));
+	qc_message_begin(&message, RTM_NEWNEIGH, NLM_F_CREATE, &entry, sizeof(entry));
+	qc_message_copy(&message, reply, sizeof(entry), QC_ATTR(NDA_LLADDR) | QC_ATTR(NDA_VLAN));
 	setting = qc_message_setting(&message);
 	setting.by_value = true;
 	qc_setting_add(reading, setting, "the fdb entry %s",
@@ -238,20 +221,17 @@ static int parse_fdb(const struct nlmsghdr *reply, void *data)
 static void add_group(struct qc_reading *reading, const struct nlmsghdr *reply,
 		      const struct nlattr *info)
 {
-	struct br_port_msg bridge =
-		*(struct br_port_msg *)mnl_nlmsg_get_payload(reply);
+	struct br_port_msg bridge = *(struct br_port_msg *)mnl_nlmsg_get_payload(reply);
 	struct br_mdb_entry entry;
 	union qc_message message;
 	struct qc_port_setting setting;
 
 	memcpy(&entry, mnl_attr_get_payload(info), sizeof(entry));
-	if (entry.ifindex != reading->device->index ||
-	    entry.state != MDB_PERMANENT)
+	if (entry.ifindex != reading->device->index || entry.state != MDB_PERMANENT)
 		return;
 	entry.flags = 0;
 	bridge.family = AF_BRIDGE;
-	qc_message_begin(&message, RTM_NEWMDB, NLM_F_CREATE, &bridge,
-			 sizeof(bridge));
+	qc_message_begin(&message, RTM_NEWMDB, NLM_F_CREATE, &bridge, sizeof(bridge));
 	mnl_attr_put(&message.header, MDBA_SET_ENTRY, sizeof(entry), &entry);
 	setting = qc_message_setting(&message);
 	setting.by_value = true;
@@ -260,8 +240,7 @@ static void add_group(struct qc_reading *reading, const struct nlmsghdr *reply,
 
 static int parse_mdb(const struct nlmsghdr *reply, void *reading)
 {
-	const struct nlattr *groups =
-		qc_attr_find(reply, sizeof(struct br_port_msg), MDBA_MDB);
+	const struct nlattr *groups = qc_attr_find(reply, sizeof(struct br_port_msg), MDBA_MDB);
 	const struct nlattr *group, *info;
 
 	if (groups)
@@ -286,8 +265,7 @@ static int read_entries(struct qc_reading *reading)
 	if (qc_ask_link(reading, parse_cost) ||
 	    qc_dump(RTM_GETNEIGH, &port, sizeof(port), parse_fdb, reading))
 		return -1;
-	return qc_dump(RTM_GETMDB, &bridges, sizeof(bridges), parse_mdb,
-		       reading);
+	return qc_dump(RTM_GETMDB, &bridges, sizeof(bridges), parse_mdb, reading);
 }
 
 const struct qc_setting_kind qc_bridge_entries = {

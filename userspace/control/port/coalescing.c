@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Interrupt coalescing, of the port and of each queue. */
 #include "control/port/kinds.h"
-#include "sources/ethtool.h"
+#include "sys/ethtool.h"
 
 #define WHOLE_PORT (-1)
 
@@ -25,9 +25,8 @@ static int exchange(const char *interface, u32 command, struct coalescing *c)
 	request.value.cmd = command;
 	if (c->queue != WHOLE_PORT)
 		request.mask[c->queue / 32] = 1U << c->queue % 32;
-	if (qc_ethtool(interface, c->queue == WHOLE_PORT ?
-					  (void *)&request.value :
-					  (void *)&request))
+	if (qc_ethtool(interface,
+		       c->queue == WHOLE_PORT ? (void *)&request.value : (void *)&request))
 		return -1;
 	c->value = request.value;
 	c->value.cmd = 0;
@@ -67,23 +66,20 @@ static int set(const char *interface, struct coalescing wanted)
 	struct coalescing now;
 
 	wanted.value.cmd = 0;
-	if (put(interface, wanted) &&
-	    (same(wanted, fixed(wanted)) || put(interface, fixed(wanted)) ||
-	     put(interface, wanted)))
+	if (put(interface, wanted) && (same(wanted, fixed(wanted)) ||
+				       put(interface, fixed(wanted)) || put(interface, wanted)))
 		return -1;
 	if (get(&now, interface, wanted.queue))
 		return -1;
 	return same(now, wanted) ? 0 : put(interface, wanted);
 }
 
-int qc_coalescing_set(const char *interface,
-		      const struct ethtool_coalesce *wanted)
+int qc_coalescing_set(const char *interface, const struct ethtool_coalesce *wanted)
 {
 	return set(interface, (struct coalescing){ WHOLE_PORT, *wanted });
 }
 
-static int write_coalescing(const struct qc_device *device,
-			    const struct qc_port_setting *setting)
+static int write_coalescing(const struct qc_device *device, const struct qc_port_setting *setting)
 {
 	return set(device->name, *(struct coalescing *)setting->request);
 }
@@ -93,9 +89,7 @@ static int read_port(struct qc_reading *reading)
 	struct coalescing c;
 
 	if (!get(&c, reading->device->name, WHOLE_PORT))
-		qc_setting_add(reading,
-			       (struct qc_port_setting){ .value = &c,
-							 .size = sizeof(c) },
+		qc_setting_add(reading, (struct qc_port_setting){ .value = &c, .size = sizeof(c) },
 			       "the coalescing");
 	return 0;
 }
@@ -114,29 +108,21 @@ static int read_queues(struct qc_reading *reading)
 	struct coalescing c, modes;
 	int queue;
 
-	for (queue = 0;
-	     queue < QC_MAX_QUEUES && !get(&c, reading->device->name, queue);
-	     queue++) {
-		struct qc_port_setting setting = { .value = &c,
-						   .size = sizeof(c) };
+	for (queue = 0; queue < QC_MAX_QUEUES && !get(&c, reading->device->name, queue); queue++) {
+		struct qc_port_setting setting = { .value = &c, .size = sizeof(c) };
 
 		setting.optional = !same(c, fixed(c));
-		qc_setting_add(reading, setting, "the coalescing of queue %d",
-			       queue);
+		qc_setting_add(reading, setting, "the coalescing of queue %d", queue);
 		modes = (struct coalescing){ .queue = queue };
-		modes.value.use_adaptive_rx_coalesce =
-			c.value.use_adaptive_rx_coalesce;
-		modes.value.use_adaptive_tx_coalesce =
-			c.value.use_adaptive_tx_coalesce;
+		modes.value.use_adaptive_rx_coalesce = c.value.use_adaptive_rx_coalesce;
+		modes.value.use_adaptive_tx_coalesce = c.value.use_adaptive_tx_coalesce;
 		if (setting.optional)
 			qc_setting_add(reading,
-				       (struct qc_port_setting){
-					       .value = &modes,
-					       .size = sizeof(modes),
-					       .request = &c,
-					       .request_size = sizeof(c) },
-				       "adaptive coalescing on queue %d",
-				       queue);
+				       (struct qc_port_setting){ .value = &modes,
+								 .size = sizeof(modes),
+								 .request = &c,
+								 .request_size = sizeof(c) },
+				       "adaptive coalescing on queue %d", queue);
 	}
 	return 0;
 }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "control/port/kinds.h"
-#include "sources/ethtool.h"
+#include "sys/ethtool.h"
 
 #define MAX_BLOCKS 8
 
@@ -32,20 +32,17 @@ static int get(struct feature_change *change, const char *interface)
 	errno = E2BIG;
 	if (now.size > MAX_BLOCKS)
 		return -1;
-	*change = (struct feature_change){ .cmd = ETHTOOL_SFEATURES,
-					   .size = now.size };
+	*change = (struct feature_change){ .cmd = ETHTOOL_SFEATURES, .size = now.size };
 	for (i = 0; i < now.size; i++) {
 		change->block[i].valid = now.block[i].available;
-		change->block[i].requested = now.block[i].requested &
-					     now.block[i].available;
+		change->block[i].requested = now.block[i].requested & now.block[i].available;
 	}
 	return 0;
 }
 
 int qc_features_stop_merging(const char *interface)
 {
-	static const char *const merging[] = { "rx-gro", "rx-lro",
-					       "rx-gro-hw" };
+	static const char *const merging[] = { "rx-gro", "rx-lro", "rx-gro-hw" };
 	struct ethtool_gstrings *names;
 	struct feature_change wanted;
 	size_t i;
@@ -57,8 +54,7 @@ int qc_features_stop_merging(const char *interface)
 		return -1;
 	for (i = 0; i < names->len && i / 32 < wanted.size; i++)
 		if (qc_name_index(merging, QC_ARRAY_SIZE(merging),
-				  (char *)&names->data[i * ETH_GSTRING_LEN]) >=
-		    0)
+				  (char *)&names->data[i * ETH_GSTRING_LEN]) >= 0)
 			wanted.block[i / 32].requested &= ~(1U << i % 32);
 	free(names);
 	return qc_ethtool(interface, &wanted);
@@ -74,33 +70,27 @@ static int read_features(struct qc_reading *reading)
 
 	if (!device->is_port && device->reach < QC_REACH_ANY)
 		return 0;
-	names = get(&now, device->name) ?
-			NULL :
-			qc_ethtool_strings(device->name, ETH_SS_FEATURES);
+	names = get(&now, device->name) ? NULL : qc_ethtool_strings(device->name, ETH_SS_FEATURES);
 	if (!names)
 		return -1;
 	for (i = 0; i < names->len && i / 32 < now.size; i++) {
-		struct feature_change one = { .cmd = now.cmd,
-					      .size = now.size };
+		struct feature_change one = { .cmd = now.cmd, .size = now.size };
 		u32 bit = now.block[i / 32].valid & 1U << i % 32;
 
 		one.block[i / 32].valid = bit;
 		one.block[i / 32].requested = now.block[i / 32].requested & bit;
 		if (bit)
 			qc_setting_add(reading,
-				       (struct qc_port_setting){
-					       .value = &one,
-					       .size = sizeof(one) },
+				       (struct qc_port_setting){ .value = &one,
+								 .size = sizeof(one) },
 				       "the feature %.*s", ETH_GSTRING_LEN,
-				       (char *)&names
-					       ->data[i * ETH_GSTRING_LEN]);
+				       (char *)&names->data[i * ETH_GSTRING_LEN]);
 	}
 	free(names);
 	return 0;
 }
 
-static int write_features(const struct qc_device *device,
-			  const struct qc_port_setting *setting)
+static int write_features(const struct qc_device *device, const struct qc_port_setting *setting)
 {
 	return qc_ethtool(device->name, setting->request);
 }

@@ -7,13 +7,12 @@
 #include "base/wait.h"
 #include "control/pci.h"
 #include "control/port/kinds.h"
-#include "sources/platform_parts.h"
+#include "source/platform/parts.h"
 
 /* Intel's drivers fire each interrupt every two seconds, even when idle. */
 #define MOVE_LIMIT (2500 * QC_MSEC)
 
-#define IRQ_FILE(irq, name) \
-	QC_PATH("/proc/irq/%s/%s", json_string_value(irq), name)
+#define IRQ_FILE(irq, name) QC_PATH("/proc/irq/%s/%s", json_string_value(irq), name)
 
 /* What stands for the interface's name in an interrupt's. */
 #define ANY_PORT "IF"
@@ -29,8 +28,8 @@ static void generalise(char name[PATH_MAX], const struct qc_device *device)
 
 		if (at && *ports[i]) {
 			qc_path(name, "%s",
-				QC_PATH("%.*s" ANY_PORT "%s", (int)(at - name),
-					name, at + strlen(ports[i])));
+				QC_PATH("%.*s" ANY_PORT "%s", (int)(at - name), name,
+					at + strlen(ports[i])));
 			return;
 		}
 	}
@@ -45,14 +44,12 @@ static json_t *list_irqs(const struct qc_device *device)
 	size_t i;
 
 	if (!qc_pci_of_interface(pci, device->name) ||
-	    glob(QC_PATH("/sys/bus/pci/devices/%s/msi_irqs/*", pci), 0, NULL,
-		 &found))
+	    glob(QC_PATH("/sys/bus/pci/devices/%s/msi_irqs/*", pci), 0, NULL, &found))
 		return irqs;
 	for (i = 0; i < found.gl_pathc; i++) {
 		const char *irq = basename(found.gl_pathv[i]);
 
-		qc_file_read(QC_PATH("/sys/kernel/irq/%s/actions", irq), name,
-			     sizeof(name));
+		qc_file_read(QC_PATH("/sys/kernel/irq/%s/actions", irq), name, sizeof(name));
 		generalise(name, device);
 		qc_text_clean(name);
 		if (*name)
@@ -88,8 +85,7 @@ static bool read_effective(const json_t *irq, char effective[QC_MASK_SIZE])
 	char mask[QC_MASK_SIZE];
 
 	qc_file_read(IRQ_FILE(irq, "smp_affinity"), mask, sizeof(mask));
-	if (qc_file_read(IRQ_FILE(irq, "effective_affinity"), effective,
-			 QC_MASK_SIZE) ||
+	if (qc_file_read(IRQ_FILE(irq, "effective_affinity"), effective, QC_MASK_SIZE) ||
 	    is_within(effective, mask))
 		return true;
 	qc_text_copy(effective, QC_MASK_SIZE, mask);
@@ -111,13 +107,10 @@ static int read_irqs(struct qc_reading *reading, bool effective)
 		if (effective)
 			read_effective(irq, mask);
 		else
-			qc_file_read(IRQ_FILE(irq, "smp_affinity"), mask,
-				     sizeof(mask));
+			qc_file_read(IRQ_FILE(irq, "smp_affinity"), mask, sizeof(mask));
 		setting.size = strlen(mask);
 		if (*mask)
-			qc_setting_add(reading, setting,
-				       "the affinity of the interrupt %s",
-				       name);
+			qc_setting_add(reading, setting, "the affinity of the interrupt %s", name);
 	}
 	json_decref(irqs);
 	return 0;
@@ -133,16 +126,14 @@ static int read_masks(struct qc_reading *reading)
 	return read_irqs(reading, false);
 }
 
-static int write_mask(const struct qc_device *device,
-		      const struct qc_port_setting *setting)
+static int write_mask(const struct qc_device *device, const struct qc_port_setting *setting)
 {
 	json_t *irqs = list_irqs(device);
 	json_t *irq = json_object_get(irqs, setting->request);
 	int ret = -1, cause = ENOENT;
 
 	if (irq) {
-		ret = qc_file_write(IRQ_FILE(irq, "smp_affinity"),
-				    setting->value);
+		ret = qc_file_write(IRQ_FILE(irq, "smp_affinity"), setting->value);
 		cause = errno;
 	}
 	json_decref(irqs);
@@ -157,8 +148,7 @@ static bool queues_have_moved(void *irqs)
 	json_t *irq;
 
 	json_object_foreach(irqs, name, irq)
-		if (qc_irq_queue(name, ANY_PORT) >= 0 &&
-		    !read_effective(irq, effective))
+		if (qc_irq_queue(name, ANY_PORT) >= 0 && !read_effective(irq, effective))
 			return false;
 	return true;
 }

@@ -12,15 +12,14 @@
 extern const struct qc_setting_kind qc_link_attributes, qc_link_state;
 
 /* bridge.c */
-extern const struct qc_setting_kind qc_membership, qc_bridge_vlans,
-	qc_bridge_entries;
+extern const struct qc_setting_kind qc_membership, qc_bridge_vlans, qc_bridge_entries;
 
 /* files.c */
 extern const struct qc_setting_kind qc_sysctls, qc_sysfs_files;
 
 /* nic.c */
-extern const struct qc_setting_kind qc_nic_options, qc_channels, qc_rings,
-	qc_pause, qc_timestamping;
+extern const struct qc_setting_kind qc_nic_options, qc_channels, qc_rings, qc_pause,
+	qc_timestamping;
 
 /* nic_netlink.c */
 extern const struct qc_setting_kind qc_nic_netlink;
@@ -44,8 +43,7 @@ extern const struct qc_setting_kind qc_irq_cpus, qc_irq_masks;
 extern const struct qc_setting_kind qc_napi_threads;
 
 /* addresses.c */
-extern const struct qc_setting_kind qc_ipv4_addresses, qc_ipv6_addresses,
-	qc_neighbours;
+extern const struct qc_setting_kind qc_ipv4_addresses, qc_ipv6_addresses, qc_neighbours;
 
 /* routes.c */
 extern const struct qc_setting_kind qc_routes;
@@ -66,8 +64,7 @@ struct ethtool_coalesce;
  * to go, as the kernel would refuse.
  */
 int qc_channels_set(const char *interface, struct ethtool_channels *wanted);
-int qc_coalescing_set(const char *interface,
-		      const struct ethtool_coalesce *wanted);
+int qc_coalescing_set(const char *interface, const struct ethtool_coalesce *wanted);
 int qc_features_stop_merging(const char *interface);
 
 /* Makes the RSS table even, and lets it follow the number of queues again. */

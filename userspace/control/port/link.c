@@ -3,9 +3,9 @@
 #include "control/port/kinds.h"
 #include "control/port/replay.h"
 
-#define USER_FLAGS                                                            \
-	(IFF_PROMISC | IFF_ALLMULTI | IFF_NOARP | IFF_MULTICAST | IFF_DEBUG | \
-	 IFF_DYNAMIC | IFF_NOTRAILERS)
+#define USER_FLAGS                                                                          \
+	(IFF_PROMISC | IFF_ALLMULTI | IFF_NOARP | IFF_MULTICAST | IFF_DEBUG | IFF_DYNAMIC | \
+	 IFF_NOTRAILERS)
 
 /* IF_OPER_UP, whose header does not go with the C library's. */
 #define OPER_UP 6
@@ -41,39 +41,33 @@ static const struct nlattr *own_address(const struct nlmsghdr *link)
 {
 	const struct nlattr *info = qc_link_attr(link, IFLA_LINKINFO);
 
-	if (!strcmp(qc_attr_text(qc_attr_in(info, IFLA_INFO_SLAVE_KIND)),
-		    "bond"))
+	if (!strcmp(qc_attr_text(qc_attr_in(info, IFLA_INFO_SLAVE_KIND)), "bond"))
 		return qc_attr_in(qc_attr_in(info, IFLA_INFO_SLAVE_DATA),
 				  IFLA_BOND_SLAVE_PERM_HWADDR);
 	return qc_link_attr(link, IFLA_ADDRESS);
 }
 
-static void add_attributes(struct qc_reading *reading,
-			   const struct nlmsghdr *link)
+static void add_attributes(struct qc_reading *reading, const struct nlmsghdr *link)
 {
 	union qc_message message;
 	size_t i;
 
 	for (i = 0; i < QC_ARRAY_SIZE(attributes); i++) {
 		u16 type = attributes[i].type;
-		const struct nlattr *attr = type == IFLA_ADDRESS ?
-						    own_address(link) :
-						    qc_link_attr(link, type);
+		const struct nlattr *attr = type == IFLA_ADDRESS ? own_address(link) :
+								   qc_link_attr(link, type);
 
 		if (!attr)
 			continue;
-		qc_message_begin_link(&message, RTM_SETLINK,
-				      reading->device->index);
-		mnl_attr_put(&message.header, type,
-			     mnl_attr_get_payload_len(attr),
+		qc_message_begin_link(&message, RTM_SETLINK, reading->device->index);
+		mnl_attr_put(&message.header, type, mnl_attr_get_payload_len(attr),
 			     mnl_attr_get_payload(attr));
-		qc_setting_add(reading, qc_message_setting(&message), "%s",
-			       attributes[i].name);
+		qc_setting_add(reading, qc_message_setting(&message), "%s", attributes[i].name);
 	}
 }
 
-static void add_flags(struct qc_reading *reading, const struct nlmsghdr *link,
-		      unsigned int mask, const char *name)
+static void add_flags(struct qc_reading *reading, const struct nlmsghdr *link, unsigned int mask,
+		      const char *name)
 {
 	const struct ifinfomsg *now = mnl_nlmsg_get_payload(link);
 	union qc_message message;
@@ -92,13 +86,12 @@ static void add_altnames(struct qc_reading *reading, const struct nlattr *list)
 	struct nlattr *nest;
 
 	mnl_attr_for_each_nested(name, list) {
-		qc_message_begin_link(&message, RTM_NEWLINKPROP,
-				      reading->device->index);
+		qc_message_begin_link(&message, RTM_NEWLINKPROP, reading->device->index);
 		nest = mnl_attr_nest_start(&message.header, IFLA_PROP_LIST);
 		qc_message_put(&message, name);
 		mnl_attr_nest_end(&message.header, nest);
-		qc_setting_add(reading, qc_message_setting(&message),
-			       "the altname %s", qc_attr_text(name));
+		qc_setting_add(reading, qc_message_setting(&message), "the altname %s",
+			       qc_attr_text(name));
 	}
 }
 
@@ -120,8 +113,7 @@ static int parse_attributes(const struct nlmsghdr *link, void *reading)
 {
 	const struct nlattr *altnames = qc_link_attr(link, IFLA_PROP_LIST);
 	const struct nlattr *token =
-		qc_attr_in(qc_attr_in(qc_link_attr(link, IFLA_AF_SPEC),
-				      AF_INET6),
+		qc_attr_in(qc_attr_in(qc_link_attr(link, IFLA_AF_SPEC), AF_INET6),
 			   IFLA_INET6_TOKEN);
 
 	add_attributes(reading, link);
@@ -147,8 +139,7 @@ const struct qc_setting_kind qc_link_attributes = {
 };
 
 /* A new VLAN's state is unknown until its carrier first changes. */
-static void add_operstate(struct qc_reading *reading,
-			  const struct nlmsghdr *link)
+static void add_operstate(struct qc_reading *reading, const struct nlmsghdr *link)
 {
 	const struct nlattr *state = qc_link_attr(link, IFLA_OPERSTATE);
 	struct qc_port_setting setting;
@@ -173,8 +164,7 @@ static int parse_state(const struct nlmsghdr *link, void *reading)
 
 static int read_state(struct qc_reading *reading)
 {
-	return reading->device->survives ? 0 :
-					   qc_ask_link(reading, parse_state);
+	return reading->device->survives ? 0 : qc_ask_link(reading, parse_state);
 }
 
 const struct qc_setting_kind qc_link_state = {

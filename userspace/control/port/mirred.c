@@ -16,8 +16,7 @@ struct walk {
 };
 
 /* A table of one action, with @action as its parameters unless that is NULL. */
-static void build(union qc_message *message, u16 type, u16 flags,
-		  const struct tc_mirred *action)
+static void build(union qc_message *message, u16 type, u16 flags, const struct tc_mirred *action)
 {
 	struct nlmsghdr *header = &message->header;
 	struct nlattr *table, *entry, *options;
@@ -38,19 +37,16 @@ static void build(union qc_message *message, u16 type, u16 flags,
 
 static int parse_actions(const struct nlmsghdr *reply, void *data)
 {
-	const struct nlattr *table = qc_attr_find(reply, sizeof(struct tcamsg),
-						  TCA_ACT_TAB);
+	const struct nlattr *table = qc_attr_find(reply, sizeof(struct tcamsg), TCA_ACT_TAB);
 	const struct nlattr *entry, *parameters;
 	const struct walk *walk = data;
 
 	if (!table)
 		return MNL_CB_OK;
 	mnl_attr_for_each_nested(entry, table) {
-		parameters = qc_attr_in(qc_attr_in(entry, TCA_ACT_OPTIONS),
-					TCA_MIRRED_PARMS);
+		parameters = qc_attr_in(qc_attr_in(entry, TCA_ACT_OPTIONS), TCA_MIRRED_PARMS);
 		if (parameters)
-			walk->take(walk->data,
-				   mnl_attr_get_payload(parameters));
+			walk->take(walk->data, mnl_attr_get_payload(parameters));
 	}
 	return MNL_CB_OK;
 }
@@ -60,8 +56,7 @@ static int each_action(struct walk walk)
 	union qc_message message;
 
 	build(&message, RTM_GETACTION, NLM_F_DUMP, NULL);
-	if (qc_netlink_send(NETLINK_ROUTE, &message.header, parse_actions,
-			    &walk) &&
+	if (qc_netlink_send(NETLINK_ROUTE, &message.header, parse_actions, &walk) &&
 	    errno != EOPNOTSUPP)
 		return -1;
 	return 0;
@@ -80,8 +75,8 @@ static void add_action(void *data, const struct tc_mirred *action)
 	if (action->ifindex && action->ifindex != reading->device->index)
 		return;
 	build(&message, RTM_NEWACTION, NLM_F_CREATE | NLM_F_REPLACE, &wanted);
-	qc_setting_add(reading, qc_message_setting(&message),
-		       "the mirred action %u", action->index);
+	qc_setting_add(reading, qc_message_setting(&message), "the mirred action %u",
+		       action->index);
 }
 
 static int read_actions(struct qc_reading *reading)

@@ -5,7 +5,7 @@
 #include <linux/sockios.h>
 
 #include "control/port/kinds.h"
-#include "sources/ethtool.h"
+#include "sys/ethtool.h"
 
 #define MAX_MODE_WORDS 127
 
@@ -21,12 +21,10 @@ union request {
 	struct ethtool_pauseparam pause;
 	struct ethtool_tunable tunable;
 	struct ethtool_link_settings link;
-	u32 room[sizeof(struct ethtool_link_settings) / sizeof(u32) +
-		 3 * MAX_MODE_WORDS];
+	u32 room[sizeof(struct ethtool_link_settings) / sizeof(u32) + 3 * MAX_MODE_WORDS];
 };
 
-static bool ask(const struct qc_reading *reading, union request *request,
-		u32 command)
+static bool ask(const struct qc_reading *reading, union request *request, u32 command)
 {
 	memset(request, 0, sizeof(*request));
 	request->cmd = command;
@@ -34,18 +32,15 @@ static bool ask(const struct qc_reading *reading, union request *request,
 }
 
 /* The caller has cleared what the driver only reports. */
-static void add(struct qc_reading *reading, union request *request, u32 command,
-		size_t size, const char *name)
+static void add(struct qc_reading *reading, union request *request, u32 command, size_t size,
+		const char *name)
 {
 	request->cmd = command;
-	qc_setting_add(reading,
-		       (struct qc_port_setting){ .value = request,
-						 .size = size },
-		       "%s", name);
+	qc_setting_add(reading, (struct qc_port_setting){ .value = request, .size = size }, "%s",
+		       name);
 }
 
-static int write_request(const struct qc_device *device,
-			 const struct qc_port_setting *setting)
+static int write_request(const struct qc_device *device, const struct qc_port_setting *setting)
 {
 	return qc_ethtool(device->name, setting->request);
 }
@@ -70,11 +65,10 @@ static void read_link_modes(struct qc_reading *reading)
 	chosen.link.autoneg = all.link.autoneg;
 	chosen.link.eth_tp_mdix_ctrl = all.link.eth_tp_mdix_ctrl;
 	if (all.link.autoneg) {
-		memcpy(chosen.link.link_mode_masks,
-		       all.link.link_mode_masks + words, words * sizeof(u32));
+		memcpy(chosen.link.link_mode_masks, all.link.link_mode_masks + words,
+		       words * sizeof(u32));
 		/* These follow the pause settings. */
-		chosen.link.link_mode_masks[0] &= ~(ADVERTISED_Pause |
-						    ADVERTISED_Asym_Pause);
+		chosen.link.link_mode_masks[0] &= ~(ADVERTISED_Pause | ADVERTISED_Asym_Pause);
 	} else if (all.link.speed != (u32)SPEED_UNKNOWN) {
 		chosen.link.speed = all.link.speed;
 		chosen.link.duplex = all.link.duplex;
@@ -101,14 +95,10 @@ static void read_tunables(struct qc_reading *reading)
 		u32 size;
 		const char *name;
 	} tunables[] = {
-		{ ETHTOOL_RX_COPYBREAK, ETHTOOL_TUNABLE_U32, 4,
-		  "rx-copybreak" },
-		{ ETHTOOL_TX_COPYBREAK, ETHTOOL_TUNABLE_U32, 4,
-		  "tx-copybreak" },
-		{ ETHTOOL_TX_COPYBREAK_BUF_SIZE, ETHTOOL_TUNABLE_U32, 4,
-		  "tx-buf-size" },
-		{ ETHTOOL_PFC_PREVENTION_TOUT, ETHTOOL_TUNABLE_U16, 2,
-		  "pfc-prevention-tout" },
+		{ ETHTOOL_RX_COPYBREAK, ETHTOOL_TUNABLE_U32, 4, "rx-copybreak" },
+		{ ETHTOOL_TX_COPYBREAK, ETHTOOL_TUNABLE_U32, 4, "tx-copybreak" },
+		{ ETHTOOL_TX_COPYBREAK_BUF_SIZE, ETHTOOL_TUNABLE_U32, 4, "tx-buf-size" },
+		{ ETHTOOL_PFC_PREVENTION_TOUT, ETHTOOL_TUNABLE_U16, 2, "pfc-prevention-tout" },
 	};
 	union request request;
 	size_t i;
@@ -121,8 +111,7 @@ static void read_tunables(struct qc_reading *reading)
 		request.tunable.len = tunables[i].size;
 		if (!qc_ethtool(reading->device->name, &request))
 			add(reading, &request, ETHTOOL_STUNABLE,
-			    sizeof(request.tunable) + tunables[i].size,
-			    tunables[i].name);
+			    sizeof(request.tunable) + tunables[i].size, tunables[i].name);
 	}
 }
 
@@ -131,23 +120,19 @@ static int read_options(struct qc_reading *reading)
 	union request r;
 
 	if (ask(reading, &r, ETHTOOL_GMSGLVL))
-		add(reading, &r, ETHTOOL_SMSGLVL, sizeof(r.value),
-		    "the message level");
+		add(reading, &r, ETHTOOL_SMSGLVL, sizeof(r.value), "the message level");
 	if (ask(reading, &r, ETHTOOL_GPFLAGS))
-		add(reading, &r, ETHTOOL_SPFLAGS, sizeof(r.value),
-		    "the private flags");
+		add(reading, &r, ETHTOOL_SPFLAGS, sizeof(r.value), "the private flags");
 	if (ask(reading, &r, ETHTOOL_GWOL))
 		add(reading, &r, ETHTOOL_SWOL, sizeof(r.wol), "wake-on-LAN");
 	if (ask(reading, &r, ETHTOOL_GFECPARAM)) {
 		r.fec.active_fec = 0;
-		add(reading, &r, ETHTOOL_SFECPARAM, sizeof(r.fec),
-		    "the FEC mode");
+		add(reading, &r, ETHTOOL_SFECPARAM, sizeof(r.fec), "the FEC mode");
 	}
 	if (ask(reading, &r, ETHTOOL_GEEE)) {
 		r.eee.lp_advertised = 0;
 		r.eee.eee_active = 0;
-		add(reading, &r, ETHTOOL_SEEE, sizeof(r.eee),
-		    "the EEE settings");
+		add(reading, &r, ETHTOOL_SEEE, sizeof(r.eee), "the EEE settings");
 	}
 	read_link_modes(reading);
 	read_tunables(reading);
@@ -171,8 +156,7 @@ static int read_channels(struct qc_reading *reading)
 		r.channels.max_tx = 0;
 		r.channels.max_other = 0;
 		r.channels.max_combined = 0;
-		add(reading, &r, ETHTOOL_SCHANNELS, sizeof(r.channels),
-		    "the number of queues");
+		add(reading, &r, ETHTOOL_SCHANNELS, sizeof(r.channels), "the number of queues");
 	}
 	return 0;
 }
@@ -180,8 +164,7 @@ static int read_channels(struct qc_reading *reading)
 int qc_channels_set(const char *interface, struct ethtool_channels *wanted)
 {
 	qc_rss_reset_table(interface);
-	qc_ntuple_delete_from(interface,
-			      wanted->combined_count + wanted->rx_count);
+	qc_ntuple_delete_from(interface, wanted->combined_count + wanted->rx_count);
 	wanted->cmd = ETHTOOL_SCHANNELS;
 	if (!qc_ethtool(interface, wanted))
 		return 0;
@@ -193,8 +176,7 @@ int qc_channels_set(const char *interface, struct ethtool_channels *wanted)
 }
 
 /* Many drivers allow a queue for each CPU that is online, and no more. */
-static int write_channels(const struct qc_device *device,
-			  const struct qc_port_setting *setting)
+static int write_channels(const struct qc_device *device, const struct qc_port_setting *setting)
 {
 	struct ethtool_channels now = { .cmd = ETHTOOL_GCHANNELS };
 	struct ethtool_channels *wanted = setting->request;
@@ -203,8 +185,7 @@ static int write_channels(const struct qc_device *device,
 		return -1;
 	wanted->rx_count = qc_clamp(wanted->rx_count, now.max_rx);
 	wanted->tx_count = qc_clamp(wanted->tx_count, now.max_tx);
-	wanted->combined_count = qc_clamp(wanted->combined_count,
-					  now.max_combined);
+	wanted->combined_count = qc_clamp(wanted->combined_count, now.max_combined);
 	if (!memcmp(&wanted->rx_count, &now.rx_count, 4 * sizeof(u32)))
 		return 0;
 	return qc_channels_set(device->name, wanted);
@@ -223,8 +204,7 @@ static int read_rings(struct qc_reading *reading)
 	union request r;
 
 	if (ask(reading, &r, ETHTOOL_GRINGPARAM))
-		add(reading, &r, ETHTOOL_SRINGPARAM, sizeof(r.ring),
-		    "the ring sizes");
+		add(reading, &r, ETHTOOL_SRINGPARAM, sizeof(r.ring), "the ring sizes");
 	return 0;
 }
 
@@ -241,8 +221,7 @@ static int read_pause(struct qc_reading *reading)
 	union request r;
 
 	if (ask(reading, &r, ETHTOOL_GPAUSEPARAM))
-		add(reading, &r, ETHTOOL_SPAUSEPARAM, sizeof(r.pause),
-		    "the pause settings");
+		add(reading, &r, ETHTOOL_SPAUSEPARAM, sizeof(r.pause), "the pause settings");
 	return 0;
 }
 
@@ -261,18 +240,14 @@ static int read_timestamping(struct qc_reading *reading)
 
 	if (!qc_interface_ioctl(reading->device->name, SIOCGHWTSTAMP, &config))
 		qc_setting_add(reading,
-			       (struct qc_port_setting){
-				       .value = &config,
-				       .size = sizeof(config) },
+			       (struct qc_port_setting){ .value = &config, .size = sizeof(config) },
 			       "the hardware time stamping");
 	return 0;
 }
 
-static int write_timestamping(const struct qc_device *device,
-			      const struct qc_port_setting *setting)
+static int write_timestamping(const struct qc_device *device, const struct qc_port_setting *setting)
 {
-	return qc_interface_ioctl(device->name, SIOCSHWTSTAMP,
-				  setting->request);
+	return qc_interface_ioctl(device->name, SIOCSHWTSTAMP, setting->request);
 }
 
 const struct qc_setting_kind qc_timestamping = {

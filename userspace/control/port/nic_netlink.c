@@ -16,24 +16,20 @@ static const struct option {
 	const char *name;
 } options[] = {
 	{ ETHTOOL_MSG_RINGS_SET, ETHTOOL_A_RINGS_RX_BUF_LEN, "rx-buf-len" },
-	{ ETHTOOL_MSG_RINGS_SET, ETHTOOL_A_RINGS_TCP_DATA_SPLIT,
-	  "tcp-data-split" },
+	{ ETHTOOL_MSG_RINGS_SET, ETHTOOL_A_RINGS_TCP_DATA_SPLIT, "tcp-data-split" },
 	{ ETHTOOL_MSG_RINGS_SET, ETHTOOL_A_RINGS_CQE_SIZE, "cqe-size" },
 	{ ETHTOOL_MSG_RINGS_SET, ETHTOOL_A_RINGS_TX_PUSH, "tx-push" },
 	{ ETHTOOL_MSG_RINGS_SET, 14, "rx-push" },
 	{ ETHTOOL_MSG_RINGS_SET, 15, "tx-push-buf-len" },
 	{ ETHTOOL_MSG_RINGS_SET, 17, "hds-thresh" },
-	{ ETHTOOL_MSG_COALESCE_SET, ETHTOOL_A_COALESCE_USE_CQE_MODE_TX,
-	  "cqe-mode-tx" },
-	{ ETHTOOL_MSG_COALESCE_SET, ETHTOOL_A_COALESCE_USE_CQE_MODE_RX,
-	  "cqe-mode-rx" },
+	{ ETHTOOL_MSG_COALESCE_SET, ETHTOOL_A_COALESCE_USE_CQE_MODE_TX, "cqe-mode-tx" },
+	{ ETHTOOL_MSG_COALESCE_SET, ETHTOOL_A_COALESCE_USE_CQE_MODE_RX, "cqe-mode-rx" },
 	{ ETHTOOL_MSG_COALESCE_SET, 26, "tx-aggr-max-bytes" },
 	{ ETHTOOL_MSG_COALESCE_SET, 27, "tx-aggr-max-frames" },
 	{ ETHTOOL_MSG_COALESCE_SET, 28, "tx-aggr-time-usecs" },
 };
 
-static void begin(union qc_rtnl_request *request, u16 family, u8 command,
-		  unsigned int index)
+static void begin(union qc_rtnl_request *request, u16 family, u8 command, unsigned int index)
 {
 	struct nlattr *nest;
 
@@ -49,22 +45,17 @@ static int parse_reply(const struct nlmsghdr *reply, void *data)
 	const struct option *option;
 	union qc_rtnl_request request;
 
-	for (option = options; option < options + QC_ARRAY_SIZE(options);
-	     option++) {
-		const struct nlattr *attr = qc_attr_find(reply, GENL_HDRLEN,
-							 option->type);
+	for (option = options; option < options + QC_ARRAY_SIZE(options); option++) {
+		const struct nlattr *attr = qc_attr_find(reply, GENL_HDRLEN, option->type);
 
 		if (!attr || option->set != *(const u8 *)reading->context)
 			continue;
-		begin(&request, reply->nlmsg_type, option->set,
-		      reading->device->index);
-		mnl_attr_put(&request.header, option->type,
-			     mnl_attr_get_payload_len(attr),
+		begin(&request, reply->nlmsg_type, option->set, reading->device->index);
+		mnl_attr_put(&request.header, option->type, mnl_attr_get_payload_len(attr),
 			     mnl_attr_get_payload(attr));
 		qc_setting_add(reading,
-			       (struct qc_port_setting){
-				       .value = &request,
-				       .size = request.header.nlmsg_len },
+			       (struct qc_port_setting){ .value = &request,
+							 .size = request.header.nlmsg_len },
 			       "%s", option->name);
 	}
 	return MNL_CB_OK;
@@ -83,8 +74,7 @@ static int read_options(struct qc_reading *reading)
 	for (i = 0; family && i < QC_ARRAY_SIZE(commands); i++) {
 		begin(&request, family, commands[i][0], reading->device->index);
 		reading->context = &commands[i][1];
-		qc_netlink_talk(NETLINK_GENERIC, &request, parse_reply,
-				reading);
+		qc_netlink_talk(NETLINK_GENERIC, &request, parse_reply, reading);
 	}
 	return 0;
 }

@@ -4,11 +4,10 @@
 #include <stdlib.h>
 
 #include "control/port/kinds.h"
-#include "sources/ethtool.h"
+#include "sys/ethtool.h"
 
 /* NULL, with errno, on failure. A driver without rules has a count of 0. */
-static struct ethtool_rxnfc *list_rules(const char *interface,
-					bool *numbers_them)
+static struct ethtool_rxnfc *list_rules(const char *interface, bool *numbers_them)
 {
 	struct ethtool_rxnfc count = { .cmd = ETHTOOL_GRXCLSRLCNT }, *list;
 
@@ -27,8 +26,7 @@ static struct ethtool_rxnfc *list_rules(const char *interface,
 }
 
 /* As the request that inserts it. */
-static int get_rule(struct ethtool_rxnfc *rule, const char *interface,
-		    u32 location)
+static int get_rule(struct ethtool_rxnfc *rule, const char *interface, u32 location)
 {
 	memset(rule, 0, sizeof(*rule));
 	rule->cmd = ETHTOOL_GRXCLSRULE;
@@ -71,10 +69,9 @@ static int read_rules(struct qc_reading *reading)
 		if (numbers_them)
 			rule.fs.location = RX_CLS_LOC_ANY;
 		qc_setting_add(reading,
-			       (struct qc_port_setting){
-				       .value = &rule,
-				       .size = sizeof(rule),
-				       .by_value = numbers_them },
+			       (struct qc_port_setting){ .value = &rule,
+							 .size = sizeof(rule),
+							 .by_value = numbers_them },
 			       "the ntuple rule %u", list->rule_locs[i]);
 	}
 	free(list);
@@ -91,13 +88,11 @@ static bool steers_from(const struct ethtool_rxnfc *rule, unsigned int first)
 }
 
 /* Not every driver checks that the queue is there. */
-static int write_rule(const struct qc_device *device,
-		      const struct qc_port_setting *setting)
+static int write_rule(const struct qc_device *device, const struct qc_port_setting *setting)
 {
 	struct ethtool_rxnfc queues = { .cmd = ETHTOOL_GRXRINGS };
 
-	if (!qc_ethtool(device->name, &queues) &&
-	    steers_from(setting->request, queues.data)) {
+	if (!qc_ethtool(device->name, &queues) && steers_from(setting->request, queues.data)) {
 		errno = ERANGE;
 		return -1;
 	}
@@ -107,8 +102,7 @@ static int write_rule(const struct qc_device *device,
 const struct qc_setting_kind qc_ntuple_rules = {
 	.name = "ntuple rules",
 	.reach = QC_REACH_RESET,
-	.flags = QC_OF_NIC | QC_NEEDS_CARRIER | QC_NEEDS_CPUS |
-		 QC_RESET_DELETES,
+	.flags = QC_OF_NIC | QC_NEEDS_CARRIER | QC_NEEDS_CPUS | QC_RESET_DELETES,
 	.read = read_rules,
 	.write = write_rule,
 };

@@ -4,19 +4,17 @@
 
 #include "control/port/replay.h"
 
-void *qc_message_begin(union qc_message *message, u16 type, u16 flags,
-		       const void *fixed, size_t size)
+void *qc_message_begin(union qc_message *message, u16 type, u16 flags, const void *fixed,
+		       size_t size)
 {
 	memset(message, 0, sizeof(*message));
 	mnl_nlmsg_put_header(message);
 	message->header.nlmsg_type = type;
 	message->header.nlmsg_flags = NLM_F_REQUEST | NLM_F_ACK | flags;
-	return memcpy(mnl_nlmsg_put_extra_header(&message->header, size), fixed,
-		      size);
+	return memcpy(mnl_nlmsg_put_extra_header(&message->header, size), fixed, size);
 }
 
-struct ifinfomsg *qc_message_begin_link(union qc_message *message, u16 type,
-					unsigned int index)
+struct ifinfomsg *qc_message_begin_link(union qc_message *message, u16 type, unsigned int index)
 {
 	struct ifinfomsg info = { .ifi_index = (int)index };
 
@@ -26,19 +24,17 @@ struct ifinfomsg *qc_message_begin_link(union qc_message *message, u16 type,
 void qc_message_put(union qc_message *message, const struct nlattr *attr)
 {
 	if (attr)
-		mnl_attr_put(&message->header, attr->nla_type,
-			     mnl_attr_get_payload_len(attr),
+		mnl_attr_put(&message->header, attr->nla_type, mnl_attr_get_payload_len(attr),
 			     mnl_attr_get_payload(attr));
 }
 
-void qc_message_copy(union qc_message *message, const struct nlmsghdr *reply,
-		     size_t fixed_size, u64 wanted)
+void qc_message_copy(union qc_message *message, const struct nlmsghdr *reply, size_t fixed_size,
+		     u64 wanted)
 {
 	const struct nlattr *attr;
 
 	mnl_attr_for_each(attr, reply, fixed_size)
-		if (mnl_attr_get_type(attr) < 64 &&
-		    wanted & QC_ATTR(mnl_attr_get_type(attr)))
+		if (mnl_attr_get_type(attr) < 64 && wanted & QC_ATTR(mnl_attr_get_type(attr)))
 			qc_message_put(message, attr);
 }
 
@@ -49,8 +45,7 @@ int qc_message_send(const union qc_message *message)
 
 struct qc_port_setting qc_message_setting(union qc_message *message)
 {
-	return (struct qc_port_setting){ .value = message,
-					 .size = message->header.nlmsg_len };
+	return (struct qc_port_setting){ .value = message, .size = message->header.nlmsg_len };
 }
 
 int qc_replay(const struct qc_device *device __attribute__((unused)),
@@ -59,8 +54,7 @@ int qc_replay(const struct qc_device *device __attribute__((unused)),
 	return qc_netlink_send(NETLINK_ROUTE, setting->request, NULL, NULL);
 }
 
-struct nlattr *qc_attr_find(const struct nlmsghdr *message, size_t fixed_size,
-			    u16 type)
+struct nlattr *qc_attr_find(const struct nlmsghdr *message, size_t fixed_size, u16 type)
 {
 	struct nlattr *attr;
 
@@ -96,8 +90,7 @@ const char *qc_attr_address(const struct nlattr *attr, char text[PATH_MAX])
 {
 	u16 length = attr ? mnl_attr_get_payload_len(attr) : 0;
 
-	if (length != sizeof(struct in_addr) &&
-	    length != sizeof(struct in6_addr))
+	if (length != sizeof(struct in_addr) && length != sizeof(struct in6_addr))
 		return "any";
 	return inet_ntop(length == sizeof(struct in_addr) ? AF_INET : AF_INET6,
 			 mnl_attr_get_payload(attr), text, PATH_MAX);
@@ -106,15 +99,13 @@ const char *qc_attr_address(const struct nlattr *attr, char text[PATH_MAX])
 int qc_ask_link(struct qc_reading *reading, mnl_cb_t callback)
 {
 	union qc_rtnl_request request;
-	struct ifinfomsg *info = qc_rtnl_begin(&request, RTM_GETLINK, 0,
-					       sizeof(*info));
+	struct ifinfomsg *info = qc_rtnl_begin(&request, RTM_GETLINK, 0, sizeof(*info));
 
 	info->ifi_index = (int)reading->device->index;
 	return qc_rtnl_talk(&request, callback, reading);
 }
 
-int qc_dump(u16 type, const void *fixed, size_t size, mnl_cb_t callback,
-	    void *data)
+int qc_dump(u16 type, const void *fixed, size_t size, mnl_cb_t callback, void *data)
 {
 	union qc_rtnl_request request;
 

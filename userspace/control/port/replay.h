@@ -19,12 +19,11 @@ union qc_message {
 };
 
 /* Starts a request with a copy of @fixed, and returns that copy. */
-void *qc_message_begin(union qc_message *message, u16 type, u16 flags,
-		       const void *fixed, size_t size);
+void *qc_message_begin(union qc_message *message, u16 type, u16 flags, const void *fixed,
+		       size_t size);
 
 /* The same for a request about the link @index. */
-struct ifinfomsg *qc_message_begin_link(union qc_message *message, u16 type,
-					unsigned int index);
+struct ifinfomsg *qc_message_begin_link(union qc_message *message, u16 type, unsigned int index);
 
 #define QC_ATTR(type) (1ULL << (type))
 
@@ -32,8 +31,8 @@ struct ifinfomsg *qc_message_begin_link(union qc_message *message, u16 type,
 void qc_message_put(union qc_message *message, const struct nlattr *attr);
 
 /* Copies the attributes of @reply that are in the set @wanted. */
-void qc_message_copy(union qc_message *message, const struct nlmsghdr *reply,
-		     size_t fixed_size, u64 wanted);
+void qc_message_copy(union qc_message *message, const struct nlmsghdr *reply, size_t fixed_size,
+		     u64 wanted);
 
 int qc_message_send(const union qc_message *message);
 
@@ -41,12 +40,10 @@ int qc_message_send(const union qc_message *message);
 struct qc_port_setting qc_message_setting(union qc_message *message);
 
 /* The write of a kind whose requests need nothing more. */
-int qc_replay(const struct qc_device *device,
-	      const struct qc_port_setting *setting);
+int qc_replay(const struct qc_device *device, const struct qc_port_setting *setting);
 
 /* Each returns NULL if there is no such attribute, and accepts a NULL @nest. */
-struct nlattr *qc_attr_find(const struct nlmsghdr *message, size_t fixed_size,
-			    u16 type);
+struct nlattr *qc_attr_find(const struct nlmsghdr *message, size_t fixed_size, u16 type);
 struct nlattr *qc_attr_in(const struct nlattr *nest, u16 type);
 
 /* 0, or "", for NULL. */
@@ -57,14 +54,12 @@ const char *qc_attr_text(const struct nlattr *attr);
 const char *qc_attr_address(const struct nlattr *attr, char text[PATH_MAX]);
 #define QC_ADDRESS(attr) qc_attr_address(attr, ((struct qc_path_buffer){}).text)
 
-#define qc_link_attr(message, type) \
-	qc_attr_find(message, sizeof(struct ifinfomsg), type)
+#define qc_link_attr(message, type) qc_attr_find(message, sizeof(struct ifinfomsg), type)
 
 /* Gives @callback the RTM_NEWLINK message of the device that is being read. */
 int qc_ask_link(struct qc_reading *reading, mnl_cb_t callback);
 
 /* Dumps a table whose requests start with @fixed. One that the kernel lacks is empty. */
-int qc_dump(u16 type, const void *fixed, size_t size, mnl_cb_t callback,
-	    void *data);
+int qc_dump(u16 type, const void *fixed, size_t size, mnl_cb_t callback, void *data);
 
 #endif /* QC_CONTROL_PORT_REPLAY_H */

@@ -17,17 +17,14 @@
 /* An IPv6 address is no source until duplicate address detection has passed it. */
 #define DAD_LIMIT (4 * QC_SEC)
 
-#define route_attr(message, type) \
-	qc_attr_find(message, sizeof(struct rtmsg), type)
-#define nexthop_attr(message, type) \
-	qc_attr_find(message, sizeof(struct nhmsg), type)
+#define route_attr(message, type) qc_attr_find(message, sizeof(struct rtmsg), type)
+#define nexthop_attr(message, type) qc_attr_find(message, sizeof(struct nhmsg), type)
 #define ID_KEY(id) QC_PATH("%u", id)
 
 /* What the dump spells out beside a nexthop object's number. */
-#define PATH_ATTRS                                                    \
-	(QC_ATTR(RTA_OIF) | QC_ATTR(RTA_GATEWAY) | QC_ATTR(RTA_VIA) | \
-	 QC_ATTR(RTA_MULTIPATH) | QC_ATTR(RTA_ENCAP) |                \
-	 QC_ATTR(RTA_ENCAP_TYPE) | QC_ATTR(RTA_FLOW))
+#define PATH_ATTRS                                                                             \
+	(QC_ATTR(RTA_OIF) | QC_ATTR(RTA_GATEWAY) | QC_ATTR(RTA_VIA) | QC_ATTR(RTA_MULTIPATH) | \
+	 QC_ATTR(RTA_ENCAP) | QC_ATTR(RTA_ENCAP_TYPE) | QC_ATTR(RTA_FLOW))
 
 struct belongings {
 	json_t *nexthops;
@@ -38,10 +35,9 @@ struct belongings {
 static bool is_a_daemons(u8 protocol)
 {
 	static const u8 daemons[] = {
-		RTPROT_GATED, RTPROT_MRT,	 RTPROT_ZEBRA, RTPROT_BIRD,
-		RTPROT_XORP,  RTPROT_KEEPALIVED, RTPROT_BABEL, RTPROT_OPENR,
-		RTPROT_BGP,   RTPROT_ISIS,	 RTPROT_OSPF,  RTPROT_RIP,
-		RTPROT_EIGRP,
+		RTPROT_GATED,	   RTPROT_MRT,	 RTPROT_ZEBRA, RTPROT_BIRD, RTPROT_XORP,
+		RTPROT_KEEPALIVED, RTPROT_BABEL, RTPROT_OPENR, RTPROT_BGP,  RTPROT_ISIS,
+		RTPROT_OSPF,	   RTPROT_RIP,	 RTPROT_EIGRP,
 	};
 
 	return memchr(daemons, protocol, sizeof(daemons));
@@ -65,35 +61,30 @@ static int parse_nexthop(const struct nlmsghdr *reply, void *data)
 	u32 id = qc_attr_u32(nexthop_attr(reply, NHA_ID));
 	struct qc_reading *reading = data;
 	const struct belongings *own = reading->context;
-	const struct nlattr *buckets = nexthop_attr(reply, NHA_RES_GROUP),
-			    *attr;
+	const struct nlattr *buckets = nexthop_attr(reply, NHA_RES_GROUP), *attr;
 	union qc_message message;
 	struct nlattr *nest;
 
 	if (group ? !has_member(group, own->nexthops) :
-		    qc_attr_u32(nexthop_attr(reply, NHA_OIF)) !=
-			    reading->device->index)
+		    qc_attr_u32(nexthop_attr(reply, NHA_OIF)) != reading->device->index)
 		return MNL_CB_OK;
 	if (is_a_daemons(info.nh_protocol))
 		return MNL_CB_OK;
 	qc_json_put(own->nexthops, ID_KEY(id), json_true());
 	info.nh_scope = 0;
 	info.nh_flags &= RTNH_F_ONLINK;
-	qc_message_begin(&message, RTM_NEWNEXTHOP, NLM_F_CREATE | NLM_F_REPLACE,
-			 &info, sizeof(info));
-	qc_message_copy(&message, reply, sizeof(info),
-			QC_ATTR(NHA_RES_GROUP) - 1);
+	qc_message_begin(&message, RTM_NEWNEXTHOP, NLM_F_CREATE | NLM_F_REPLACE, &info,
+			 sizeof(info));
+	qc_message_copy(&message, reply, sizeof(info), QC_ATTR(NHA_RES_GROUP) - 1);
 	if (buckets) {
 		nest = mnl_attr_nest_start(&message.header, NHA_RES_GROUP);
 		mnl_attr_for_each_nested(attr, buckets)
 			if (mnl_attr_get_type(attr) != NHA_RES_GROUP_PAD &&
-			    mnl_attr_get_type(attr) !=
-				    NHA_RES_GROUP_UNBALANCED_TIME)
+			    mnl_attr_get_type(attr) != NHA_RES_GROUP_UNBALANCED_TIME)
 				qc_message_put(&message, attr);
 		mnl_attr_nest_end(&message.header, nest);
 	}
-	qc_setting_add(reading, qc_message_setting(&message), "the nexthop %u",
-		       id);
+	qc_setting_add(reading, qc_message_setting(&message), "the nexthop %u", id);
 	return MNL_CB_OK;
 }
 
@@ -113,17 +104,14 @@ static bool clean_paths(struct nlattr *paths, unsigned int index)
 	return found;
 }
 
-static bool has_our_source(const struct qc_reading *reading,
-			   const struct nlmsghdr *reply)
+static bool has_our_source(const struct qc_reading *reading, const struct nlmsghdr *reply)
 {
 	const struct belongings *own = reading->context;
 
-	return json_object_get(own->addresses,
-			       QC_ADDRESS(route_attr(reply, RTA_PREFSRC)));
+	return json_object_get(own->addresses, QC_ADDRESS(route_attr(reply, RTA_PREFSRC)));
 }
 
-static bool goes_with_device(const struct qc_reading *reading,
-			     const struct nlmsghdr *reply)
+static bool goes_with_device(const struct qc_reading *reading, const struct nlmsghdr *reply)
 {
 	struct nlattr *paths = route_attr(reply, RTA_MULTIPATH);
 	const struct nlattr *id = route_attr(reply, RTA_NH_ID);
@@ -142,12 +130,9 @@ static bool goes_with_device(const struct qc_reading *reading,
 static u32 expiry(const struct nlmsghdr *reply)
 {
 	const struct nlattr *attr = route_attr(reply, RTA_CACHEINFO);
-	const struct rta_cacheinfo *info = attr ? mnl_attr_get_payload(attr) :
-						  NULL;
+	const struct rta_cacheinfo *info = attr ? mnl_attr_get_payload(attr) : NULL;
 
-	return info && info->rta_expires > 0 ?
-		       info->rta_expires / sysconf(_SC_CLK_TCK) + 1 :
-		       0;
+	return info && info->rta_expires > 0 ? info->rta_expires / sysconf(_SC_CLK_TCK) + 1 : 0;
 }
 
 /* The kernel makes these from the addresses, or learns them again. */
@@ -157,23 +142,20 @@ static bool comes_back_by_itself(const struct nlmsghdr *reply)
 
 	if (info->rtm_protocol == RTPROT_KERNEL)
 		return info->rtm_type != RTN_UNICAST || expiry(reply);
-	return info->rtm_flags & RTM_F_CLONED ||
-	       is_a_daemons(info->rtm_protocol) ||
+	return info->rtm_flags & RTM_F_CLONED || is_a_daemons(info->rtm_protocol) ||
 	       (info->rtm_protocol == RTPROT_RA && expiry(reply));
 }
 
 /* All of the request but its paths. */
-static void begin_route(union qc_message *message, const struct nlmsghdr *reply,
-			u8 flags)
+static void begin_route(union qc_message *message, const struct nlmsghdr *reply, u8 flags)
 {
 	struct rtmsg info = *(struct rtmsg *)mnl_nlmsg_get_payload(reply);
 
 	info.rtm_flags = flags & RTNH_F_ONLINK;
-	qc_message_begin(message, RTM_NEWROUTE, NLM_F_CREATE | NLM_F_APPEND,
-			 &info, sizeof(info));
+	qc_message_begin(message, RTM_NEWROUTE, NLM_F_CREATE | NLM_F_APPEND, &info, sizeof(info));
 	qc_message_copy(message, reply, sizeof(info),
-			~(PATH_ATTRS | QC_ATTR(RTA_CACHEINFO) |
-			  QC_ATTR(RTA_PAD) | QC_ATTR(RTA_EXPIRES)));
+			~(PATH_ATTRS | QC_ATTR(RTA_CACHEINFO) | QC_ATTR(RTA_PAD) |
+			  QC_ATTR(RTA_EXPIRES)));
 }
 
 static void add_route(struct qc_reading *reading, const struct nlmsghdr *reply,
@@ -188,12 +170,10 @@ static void add_route(struct qc_reading *reading, const struct nlmsghdr *reply,
 	setting.request_size = request->header.nlmsg_len;
 	setting.by_value = true;
 	/* Those of the kernel and of DHCP last as long as a lease does. */
-	setting.optional = expiry(reply) ||
-			   info->rtm_protocol == RTPROT_KERNEL ||
+	setting.optional = expiry(reply) || info->rtm_protocol == RTPROT_KERNEL ||
 			   info->rtm_protocol == RTPROT_DHCP;
 	qc_setting_add(reading, setting, "the route to %s/%u",
-		       QC_ADDRESS(route_attr(reply, RTA_DST)),
-		       info->rtm_dst_len);
+		       QC_ADDRESS(route_attr(reply, RTA_DST)), info->rtm_dst_len);
 }
 
 static void add_whole(struct qc_reading *reading, const struct nlmsghdr *reply)
@@ -205,8 +185,7 @@ static void add_whole(struct qc_reading *reading, const struct nlmsghdr *reply)
 	begin_route(&value, reply, has_object ? 0 : info->rtm_flags);
 	if (!has_object) {
 		qc_message_put(&value, route_attr(reply, RTA_OIF));
-		qc_message_copy(&value, reply, sizeof(*info),
-				PATH_ATTRS & ~QC_ATTR(RTA_OIF));
+		qc_message_copy(&value, reply, sizeof(*info), PATH_ATTRS & ~QC_ATTR(RTA_OIF));
 	}
 	request = value;
 	add_route(reading, reply, &value, &request);
@@ -223,8 +202,7 @@ static void add_path(struct qc_reading *reading, const struct nlmsghdr *reply,
 	request = value;
 	mnl_attr_put(&request.header, RTA_MULTIPATH, path->rtnh_len, path);
 	mnl_attr_put_u32(&value.header, RTA_OIF, path->rtnh_ifindex);
-	mnl_attr_for_each_payload((const void *)RTNH_DATA(path),
-				  path->rtnh_len - sizeof(*path))
+	mnl_attr_for_each_payload((const void *)RTNH_DATA(path), path->rtnh_len - sizeof(*path))
 		qc_message_put(&value, attr);
 	add_route(reading, reply, &value, &request);
 }
@@ -251,8 +229,7 @@ static int parse_route(const struct nlmsghdr *reply, void *reading)
 	if ((info->rtm_family != AF_INET && info->rtm_family != AF_INET6) ||
 	    comes_back_by_itself(reply) || !goes_with_device(reading, reply))
 		return MNL_CB_OK;
-	if (info->rtm_family == AF_INET6 && paths &&
-	    !route_attr(reply, RTA_NH_ID))
+	if (info->rtm_family == AF_INET6 && paths && !route_attr(reply, RTA_NH_ID))
 		add_paths(reading, reply, paths);
 	else
 		add_whole(reading, reply);
@@ -265,25 +242,19 @@ static int read_tables(struct qc_reading *reading, const struct belongings *own)
 	struct nhmsg nexthops = {};
 	struct rtmsg routes = {};
 
-	if (qc_dump(RTM_GETNEXTHOP, &nexthops, sizeof(nexthops), parse_nexthop,
-		    reading))
+	if (qc_dump(RTM_GETNEXTHOP, &nexthops, sizeof(nexthops), parse_nexthop, reading))
 		return -1;
-	if (!json_object_size(own->nexthops) &&
-	    reading->device->reach < QC_REACH_DOWN)
+	if (!json_object_size(own->nexthops) && reading->device->reach < QC_REACH_DOWN)
 		return 0;
-	if (qc_dump(RTM_GETNEXTHOP, &nexthops, sizeof(nexthops), parse_nexthop,
-		    reading))
+	if (qc_dump(RTM_GETNEXTHOP, &nexthops, sizeof(nexthops), parse_nexthop, reading))
 		return -1;
-	return qc_dump(RTM_GETROUTE, &routes, sizeof(routes), parse_route,
-		       reading);
+	return qc_dump(RTM_GETROUTE, &routes, sizeof(routes), parse_route, reading);
 }
 
 static int read_routes(struct qc_reading *reading)
 {
-	struct belongings own = { json_object(),
-				  qc_addresses_list(reading->device) };
-	struct qc_reading with_own = { reading->device, reading->settings,
-				       &own };
+	struct belongings own = { json_object(), qc_addresses_list(reading->device) };
+	struct qc_reading with_own = { reading->device, reading->settings, &own };
 	int ret = own.addresses ? read_tables(&with_own, &own) : -1;
 
 	json_decref(own.addresses);
@@ -294,16 +265,15 @@ static int read_routes(struct qc_reading *reading)
 static bool is_taken_or_refused(void *request)
 {
 	errno = 0;
-	return !qc_netlink_send(NETLINK_ROUTE, request, NULL, NULL) ||
-	       errno != EINVAL;
+	return !qc_netlink_send(NETLINK_ROUTE, request, NULL, NULL) || errno != EINVAL;
 }
 
 /* To replace it could hit another device's route to the same place. */
 static int delete_changed(const struct qc_port_setting *setting)
 {
 	union qc_message message;
-	struct rtmsg *info = mnl_nlmsg_get_payload(
-		memcpy(&message, setting->request, setting->request_size));
+	struct rtmsg *info =
+		mnl_nlmsg_get_payload(memcpy(&message, setting->request, setting->request_size));
 
 	message.header.nlmsg_type = RTM_DELROUTE;
 	message.header.nlmsg_flags = NLM_F_REQUEST | NLM_F_ACK;
@@ -312,13 +282,11 @@ static int delete_changed(const struct qc_port_setting *setting)
 }
 
 /* IPv6 keeps a route that has lost its source address. */
-static int write_route(const struct qc_device *device,
-		       const struct qc_port_setting *setting)
+static int write_route(const struct qc_device *device, const struct qc_port_setting *setting)
 {
 	struct nlmsghdr *request = setting->request;
 	const struct rtmsg *info = mnl_nlmsg_get_payload(request);
-	bool ipv6 = request->nlmsg_type == RTM_NEWROUTE &&
-		    info->rtm_family == AF_INET6;
+	bool ipv6 = request->nlmsg_type == RTM_NEWROUTE && info->rtm_family == AF_INET6;
 
 	if (!qc_replay(device, setting))
 		return 0;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Receive side scaling: what is hashed, with which key, and to which queue. */
 #include "control/port/kinds.h"
-#include "sources/ethtool.h"
+#include "sys/ethtool.h"
 
 #define MAX_TABLE 16384
 #define MAX_KEY 256
@@ -45,8 +45,7 @@ void qc_rss_reset_table(const char *interface)
 }
 
 /* igb and igc fill their table when they first open, unless one has been written. */
-static bool is_unfilled(const struct table *table,
-			const struct qc_device *device)
+static bool is_unfilled(const struct table *table, const struct qc_device *device)
 {
 	u32 i, any = 0;
 
@@ -61,16 +60,13 @@ static int read_table(struct qc_reading *reading)
 	size_t size = get_table(&table, reading->device->name);
 
 	if (size && !is_unfilled(&table, reading->device))
-		qc_setting_add(reading,
-			       (struct qc_port_setting){ .value = &table,
-							 .size = size },
+		qc_setting_add(reading, (struct qc_port_setting){ .value = &table, .size = size },
 			       "the RSS table");
 	return 0;
 }
 
 /* A table that was written stops "ethtool -L" from shrinking, so that is last. */
-static int write_table(const struct qc_device *device,
-		       const struct qc_port_setting *setting)
+static int write_table(const struct qc_device *device, const struct qc_port_setting *setting)
 {
 	struct table even;
 
@@ -95,8 +91,7 @@ static int get_hash(struct hash *hash, const char *interface)
 	*hash = (struct hash){ .cmd = ETHTOOL_GRSSH };
 	if (qc_ethtool(interface, hash) || hash->key_size > MAX_KEY)
 		return -1;
-	*hash = (struct hash){ .cmd = ETHTOOL_GRSSH,
-			       .key_size = hash->key_size };
+	*hash = (struct hash){ .cmd = ETHTOOL_GRSSH, .key_size = hash->key_size };
 	if (qc_ethtool(interface, hash))
 		return -1;
 	hash->cmd = ETHTOOL_SRSSH;
@@ -127,9 +122,7 @@ static void read_fields(struct qc_reading *reading)
 			continue;
 		fields.cmd = ETHTOOL_SRXFH;
 		qc_setting_add(reading,
-			       (struct qc_port_setting){
-				       .value = &fields,
-				       .size = sizeof(fields) },
+			       (struct qc_port_setting){ .value = &fields, .size = sizeof(fields) },
 			       "the %s hash fields", flows[flow]);
 	}
 }
@@ -142,15 +135,13 @@ static int read_hash(struct qc_reading *reading)
 	read_fields(reading);
 	if (!get_hash(&hash, reading->device->name))
 		qc_setting_add(reading,
-			       (struct qc_port_setting){ .value = &hash,
-							 .size = sizeof(hash) },
+			       (struct qc_port_setting){ .value = &hash, .size = sizeof(hash) },
 			       "the RSS key and hash function");
 	return 0;
 }
 
 /* Some drivers refuse to be told a function, even the one that they have. */
-static int write_hash(const struct qc_device *device,
-		      const struct qc_port_setting *setting)
+static int write_hash(const struct qc_device *device, const struct qc_port_setting *setting)
 {
 	struct hash *wanted = setting->request, now;
 

@@ -9,7 +9,7 @@
 #define QC_CONTROL_PORT_SETTING_H
 
 #include "base/json.h"
-#include "sources/link.h"
+#include "sys/link.h"
 
 /*
  * How much a change can disturb. Only that much is saved, so that a restore does
@@ -72,8 +72,7 @@ struct qc_reading {
 };
 
 /* The name is for the user, as in "the MTU", and leaves out the device's. */
-qc_printf(3, 4) void qc_setting_add(struct qc_reading *reading,
-				    struct qc_port_setting setting,
+qc_printf(3, 4) void qc_setting_add(struct qc_reading *reading, struct qc_port_setting setting,
 				    const char *name, ...);
 
 enum {
@@ -82,9 +81,7 @@ enum {
 	QC_NEEDS_CPUS = 1 << 2, /* a CPU that is offline may stand in its way */
 	QC_MAY_VANISH = 1 << 3, /* one that is gone need not be restored */
 	QC_BACKWARDS = 1 << 4, /* they are written in reverse order */
-	QC_LAST =
-		1
-		<< 5, /* some come with an upper device, so all those come first */
+	QC_LAST = 1 << 5, /* some come with an upper device, so all those come first */
 	QC_SHARED = 1 << 6, /* other programs change it while a command runs */
 	QC_DRIVER_SETS = 1 << 7, /* so does the driver, whenever it resets */
 	QC_RESET_DELETES = 1 << 8, /* a reset would delete those added since */
@@ -104,21 +101,19 @@ struct qc_setting_kind {
 	enum qc_reach reach;
 	unsigned int flags;
 	int (*read)(struct qc_reading *reading);
-	int (*write)(const struct qc_device *device,
-		     const struct qc_port_setting *setting);
+	int (*write)(const struct qc_device *device, const struct qc_port_setting *setting);
 	void (*settle)(const struct qc_device *device);
 };
 
 /* An object of the device's settings of one kind, to be freed; or NULL. */
-json_t *qc_settings_read(const struct qc_setting_kind *kind,
-			 const struct qc_device *device);
+json_t *qc_settings_read(const struct qc_setting_kind *kind, const struct qc_device *device);
 
 /*
  * Reads, and writes those of @saved that differ. Returns how many it wrote; once
  * that is 0, those for which qc_setting_is_left() holds could not be restored.
  */
-unsigned int qc_settings_write(const struct qc_setting_kind *kind,
-			       const struct qc_device *device, json_t *saved);
+unsigned int qc_settings_write(const struct qc_setting_kind *kind, const struct qc_device *device,
+			       json_t *saved);
 
 bool qc_setting_is_left(const json_t *setting);
 
@@ -129,20 +124,19 @@ const char *qc_setting_describe(const json_t *setting, const char *device);
  * For a later try, makes of @saved what the device has now, but for those that
  * were left and that nobody has touched since. NULL if it cannot be read.
  */
-json_t *qc_settings_renew(const struct qc_setting_kind *kind,
-			  const struct qc_device *device, const json_t *saved);
+json_t *qc_settings_renew(const struct qc_setting_kind *kind, const struct qc_device *device,
+			  const json_t *saved);
 
 /*
  * The first notes how the device now differs from @saved. The second lets stand
  * what has changed since then, or else since it was saved.
  */
-void qc_settings_observe(const struct qc_setting_kind *kind,
-			 const struct qc_device *device, json_t *saved);
-void qc_settings_yield(const struct qc_setting_kind *kind,
-		       const struct qc_device *device, json_t *saved);
+void qc_settings_observe(const struct qc_setting_kind *kind, const struct qc_device *device,
+			 json_t *saved);
+void qc_settings_yield(const struct qc_setting_kind *kind, const struct qc_device *device,
+		       json_t *saved);
 
 /* The name of the first of this kind that the device has, or NULL. */
-const char *qc_settings_first(const struct qc_setting_kind *kind,
-			      const struct qc_device *device);
+const char *qc_settings_first(const struct qc_setting_kind *kind, const struct qc_device *device);
 
 #endif /* QC_CONTROL_PORT_SETTING_H */

@@ -46,33 +46,26 @@ static bool serves(const char *command, const char *interface, u64 *napi)
 	       qc_parse_u64(command + strlen(prefix), 10, napi);
 }
 
-static void list_threads(struct threads *threads,
-			 const struct qc_device *device)
+static void list_threads(struct threads *threads, const struct qc_device *device)
 {
 	char text[64];
 	glob_t found;
 	size_t i;
 
 	threads->count = 0;
-	if (qc_file_read(QC_PATH("/sys/class/net/%s/threaded", device->name),
-			 text, sizeof(text)) ||
+	if (qc_file_read(QC_PATH("/sys/class/net/%s/threaded", device->name), text, sizeof(text)) ||
 	    *text == '0' || glob("/proc/[0-9]*", GLOB_NOSORT, NULL, &found))
 		return;
-	for (i = 0; i < found.gl_pathc &&
-		    threads->count < QC_ARRAY_SIZE(threads->thread);
-	     i++) {
+	for (i = 0; i < found.gl_pathc && threads->count < QC_ARRAY_SIZE(threads->thread); i++) {
 		struct thread *thread = &threads->thread[threads->count];
 
-		qc_file_read(QC_PATH("%s/comm", found.gl_pathv[i]), text,
-			     sizeof(text));
+		qc_file_read(QC_PATH("%s/comm", found.gl_pathv[i]), text, sizeof(text));
 		/* Any program can take such a name, but only the kernel's have no file. */
-		threads->count +=
-			(serves(text, device->name, &thread->napi) ||
-			 serves(text, device->saved_name, &thread->napi)) &&
-			qc_link_name(QC_PATH("%s/exe", found.gl_pathv[i]), text,
-				     sizeof(text)) &&
-			qc_parse_u64(basename(found.gl_pathv[i]), 10,
-				     &thread->pid);
+		threads->count += (serves(text, device->name, &thread->napi) ||
+				   serves(text, device->saved_name, &thread->napi)) &&
+				  qc_link_name(QC_PATH("%s/exe", found.gl_pathv[i]), text,
+					       sizeof(text)) &&
+				  qc_parse_u64(basename(found.gl_pathv[i]), 10, &thread->pid);
 	}
 	globfree(&found);
 	qsort(threads->thread, threads->count, sizeof(struct thread), by_napi);
@@ -88,23 +81,19 @@ static int read_threads(struct qc_reading *reading)
 		pid_t pid = (pid_t)threads.thread[i].pid;
 		struct scheduling now = { .place = i,
 					  .policy = sched_getscheduler(pid),
-					  .nice = getpriority(PRIO_PROCESS,
-							      pid) };
+					  .nice = getpriority(PRIO_PROCESS, pid) };
 
 		if (!sched_getparam(pid, &now.priority) &&
 		    !sched_getaffinity(pid, sizeof(now.cpus), &now.cpus))
 			qc_setting_add(reading,
-				       (struct qc_port_setting){
-					       .value = &now,
-					       .size = sizeof(now) },
-				       "the CPUs and priority of NAPI thread %u",
-				       i);
+				       (struct qc_port_setting){ .value = &now,
+								 .size = sizeof(now) },
+				       "the CPUs and priority of NAPI thread %u", i);
 	}
 	return 0;
 }
 
-static int write_thread(const struct qc_device *device,
-			const struct qc_port_setting *setting)
+static int write_thread(const struct qc_device *device, const struct qc_port_setting *setting)
 {
 	const struct scheduling *wanted = setting->request;
 	struct threads threads;

@@ -18,8 +18,7 @@
  * @skb: a frame that could not go that way; the core frees the skb
  */
 struct qc_tap {
-	void *(*sink)(const struct qc_tap *tap, unsigned int queue,
-		      struct qc_sample *sample);
+	void *(*sink)(const struct qc_tap *tap, unsigned int queue, struct qc_sample *sample);
 	qc_tap_fn *frame;
 	void (*skb)(struct sk_buff *skb, void *sink);
 };

@@ -39,8 +39,7 @@ DECLARE_PER_CPU_ALIGNED(struct qc_cpu, qc_cpu);
 DECLARE_STATIC_CALL(qc_tap_call, qc_tap_fn);
 
 struct qc_port *__devm_qc_port_create(struct net_device *dev);
-void __qc_port_set_queues(struct qc_port *port, unsigned int rx,
-			  unsigned int tx);
+void __qc_port_set_queues(struct qc_port *port, unsigned int rx, unsigned int tx);
 int __qc_ethtool_count(struct net_device *dev);
 void __qc_ethtool_strings(struct net_device *dev, u8 *data);
 void __qc_ethtool_stats(struct net_device *dev, u64 *data);
@@ -62,8 +61,7 @@ static inline struct qc_port *devm_qc_port_create(struct net_device *dev)
 }
 
 /* The active queues have changed. Once registered, hold RTNL. */
-static inline void qc_port_set_queues(struct qc_port *port, unsigned int rx,
-				      unsigned int tx)
+static inline void qc_port_set_queues(struct qc_port *port, unsigned int rx, unsigned int tx)
 {
 	if (IS_REACHABLE(CONFIG_QCYCLES))
 		__qc_port_set_queues(port, rx, tx);
@@ -104,8 +102,7 @@ static __always_inline void qc_poll_begin(void)
 #define QC_NO_QUEUE UINT_MAX
 
 /* If @packets were completed, the time since the last hook was theirs. */
-static __always_inline void qc_tx_end(struct qc_port *port, unsigned int queue,
-				      u32 packets)
+static __always_inline void qc_tx_end(struct qc_port *port, unsigned int queue, u32 packets)
 {
 	if (qc_active() && packets)
 		__qc_tx_end(port, queue, packets);
@@ -120,8 +117,7 @@ static __always_inline void qc_tx_end(struct qc_port *port, unsigned int queue,
  * Return: the most descriptors yet seen waiting. A driver that has to search
  * for the present number, for qc_rx_waiting(), need not look below it.
  */
-unsigned int qc_rx_begin(struct qc_port *port, unsigned int queue,
-			 unsigned int ring_size);
+unsigned int qc_rx_begin(struct qc_port *port, unsigned int queue, unsigned int ring_size);
 
 /* The NIC has filled @descriptors, and has not got them back yet. */
 void qc_rx_waiting(unsigned int descriptors);
@@ -179,8 +175,7 @@ static __always_inline bool qc_wants_skb(const struct sk_buff *skb)
 }
 
 /* In place of napi_gro_receive(). */
-static __always_inline void qc_gro_receive(struct napi_struct *napi,
-					   struct sk_buff *skb)
+static __always_inline void qc_gro_receive(struct napi_struct *napi, struct sk_buff *skb)
 {
 	if (qc_active() && unlikely(qc_wants_skb(skb)))
 		__qc_gro_receive(napi, skb);

@@ -17,8 +17,7 @@ static inline u32 qc_skb_len(const struct sk_buff *skb)
  * The frame's first buffer. If that lacks some of the first QC_HEADERS_LEN
  * bytes, they are copied to @spare instead.
  */
-static inline const u8 *qc_skb_data(const struct sk_buff *skb, u8 *spare,
-				    u32 *caplen)
+static inline const u8 *qc_skb_data(const struct sk_buff *skb, u8 *spare, u32 *caplen)
 {
 	int mac = skb_mac_offset(skb);
 
@@ -47,8 +46,7 @@ struct qc_segments {
 };
 
 /* Only GRO marks where the headers end, so for the rest they are parsed. */
-static inline u32 qc_skb_header_len(const struct sk_buff *skb, const u8 *data,
-				    u32 caplen)
+static inline u32 qc_skb_header_len(const struct sk_buff *skb, const u8 *data, u32 caplen)
 {
 	bool udp = skb_shinfo(skb)->gso_type & SKB_GSO_UDP_L4;
 	struct qc_headers headers;
@@ -76,8 +74,8 @@ static inline bool qc_skb_merged(const struct sk_buff *skb)
  * back exactly. virtio and some LRO drivers leave gso_segs unset. Where both
  * are set and disagree, gso_size is a driver's guess, and the count is trusted.
  */
-static inline void qc_skb_segments(const struct sk_buff *skb, const u8 *data,
-				   u32 caplen, struct qc_segments *segs)
+static inline void qc_skb_segments(const struct sk_buff *skb, const u8 *data, u32 caplen,
+				   struct qc_segments *segs)
 {
 	u32 size = skb_shinfo(skb)->gso_size, len = qc_skb_len(skb);
 	u32 body, by_size;

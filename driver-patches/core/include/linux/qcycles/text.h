@@ -13,8 +13,7 @@
 #define QC_TEXT_FORMAT 1
 
 /* debugfs has one namespace, where interface names have many. */
-static inline struct dentry *qc_create_dir(const struct net_device *dev,
-					   struct dentry *parent)
+static inline struct dentry *qc_create_dir(const struct net_device *dev, struct dentry *parent)
 {
 	char name[IFNAMSIZ + 12];
 
@@ -30,8 +29,7 @@ static inline u64 qc_new_generation(void)
 	return ktime_get_boottime_ns() / NSEC_PER_USEC;
 }
 
-static inline void qc_show_header(struct seq_file *m, const char *name,
-				  int ifindex, u64 generation,
+static inline void qc_show_header(struct seq_file *m, const char *name, int ifindex, u64 generation,
 				  const struct qc_probe_cost *cost)
 {
 	seq_printf(m, "format %d\n", QC_TEXT_FORMAT);
@@ -43,8 +41,8 @@ static inline void qc_show_header(struct seq_file *m, const char *name,
 	seq_printf(m, "span_cycles %u\n", cost->span);
 }
 
-static inline void qc_show_hist(struct seq_file *m, const char *prefix,
-				const char *name, const struct qc_hist *hist)
+static inline void qc_show_hist(struct seq_file *m, const char *prefix, const char *name,
+				const struct qc_hist *hist)
 {
 	bool any = false;
 	unsigned int i;

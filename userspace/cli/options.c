@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <getopt.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "cli/command.h"
+
+/* getopt's value for a long option is this plus its id. */
+#define FIRST_LONG 256
+
+enum {
+	ID_JSON = MAX_OPTIONS,
+	ID_HELP,
+	NR_IDS,
+};
+
+/* NULL if the command has no such option. */
+static const struct option_spec *spec_of(const struct command *command, unsigned int id)
+{
+	static const struct option_spec common[] = {
+		{ .name = "json", .help = "print JSON" },
+		{ .name = "help", .letter = 'h', .help = "print this help" },
+	};
+
+	if (id >= MAX_OPTIONS)
+		return &common[id - MAX_OPTIONS];
+	return command->options[id].name ? &command->options[id] : NULL;
+}
+
+void print_options(const struct command *command)
+{
+	unsigned int id;
+
+	for (id = 0; id < NR_IDS; id++) {
+		const struct option_spec *spec = spec_of(command, id);
+
+		if (spec)
+			printf("  %-3s --%-20s  %s\n",
+			       spec->letter ? QC_PATH("-%c,", spec->letter) : "",
+			       QC_PATH("%s %s", spec->name, spec->value ?: ""), spec->help);
+	}
+}
+
+static int read_number(double *number, const struct option_spec *spec, const char *text,
+		       struct qc_error *err)
+{
+	char *end;
+
+	*number = strtod(text, &end);
+	end += !strcmp(spec->value, "PCT") && end > text && *end == '%';
+	if (*end || !(*number >= spec->least && *number <= spec->most) ||
+	    (spec->whole && *number != floor(*number)))
+		return qc_bad_input(err, "--%s is '%s'; give a %snumber from %g to %.0f",
+				    spec->name, text, spec->whole ? "whole " : "", spec->least,
+				    spec->most);
+	return 0;
+}
+
+static int set_option(struct arguments *args, const struct option_spec *spec, unsigned int id,
+		      const char *text, struct qc_error *err)
+{
+	args->json |= id == ID_JSON;
+	args->help |= id == ID_HELP;
+	if (id >= MAX_OPTIONS)
+		return 0;
+	args->option[id] = text;
+	if (!spec->value)
+		return 0;
+	if (!*text)
+		return qc_bad_input(err, "--%s is empty; give it %s", spec->name, spec->value);
+	if (spec->repeats && args->nr_each == MAX_OPERANDS)
+		return qc_bad_input(err, "--%s is given over %d times", spec->name, MAX_OPERANDS);
+	if (spec->repeats)
+		args->each[args->nr_each++] = text;
+	return spec->most > 0 ? read_number(&args->number[id], spec, text, err) : 0;
+}
+
+/* Fills getopt's two tables. The "-" keeps operands in their place. */
+static void describe(const struct command *command, struct option *longs, char *letters)
+{
+	unsigned int id;
+
+	letters = stpcpy(letters, "-:");
+	for (id = 0; id < NR_IDS; id++) {
+		const struct option_spec *spec = spec_of(command, id);
+
+		if (!spec)
+			continue;
+		*longs++ = (struct option){ spec->name, !!spec->value, NULL, FIRST_LONG + (int)id };
+		if (spec->letter)
+			*letters++ = spec->letter;
+		if (spec->letter && spec->value)
+			*letters++ = ':';
+	}
+}
+
+static int add_operand(struct arguments *args, const struct command *command, const char *text,
+		       struct qc_error *err)
+{
+	if (args->operands == command->max_operands)
+		return qc_bad_input(err,
+				    "'%s' is one argument too many; give at most %u: qcycles %s %s",
+				    text, command->max_operands, command->name, command->operands);
+	args->operand[args->operands++] = text;
+	return 0;
+}
+
+static int take(struct arguments *args, const struct command *command, int found, const char *word,
+		struct qc_error *err)
+{
+	unsigned int id;
+
+	if (found == 1)
+		return add_operand(args, command, optarg, err);
+	if (found == ':')
+		return qc_bad_input(err, "%s needs a value; see qcycles %s --help", word,
+				    command->name);
+	for (id = 0; id < NR_IDS; id++) {
+		const struct option_spec *spec = spec_of(command, id);
+
+		if (spec && (found == FIRST_LONG + (int)id || found == spec->letter))
+			return set_option(args, spec, id, optarg ?: "", err);
+	}
+	return qc_bad_input(err, "%s has no option '%s'; see qcycles %s --help", command->name,
+			    word, command->name);
+}
+
+int parse_arguments(struct arguments *args, const struct command *command, int argc, char **argv,
+		    struct qc_error *err)
+{
+	struct option longs[NR_IDS + 1] = {};
+	char letters[2 * NR_IDS + 3] = "";
+	int found, word = 1;
+
+	*args = (struct arguments){};
+	describe(command, longs, letters);
+	for (; (found = getopt_long(argc, argv, letters, longs, NULL)) != -1; word = optind)
+		if (take(args, command, found, argv[word], err))
+			return -1;
+	args->before_dashes = args->operands;
+	while (optind < argc)
+		if (add_operand(args, command, argv[optind++], err))
+			return -1;
+	if (args->operands < command->min_operands && !args->help)
+		return qc_bad_input(err, "an argument is missing; use: qcycles %s %s",
+				    command->name, command->operands);
+	return 0;
+}

@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The command line of "qcycles capture". Its letters are tcpdump's. */
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/shell.h"
+#include "cli/command.h"
+#include "cmd/capture/filter.h"
+#include "cmd/capture/run.h"
+#include "control/command.h"
+#include "sys/link.h"
+
+#define MILLION 1e6
+
+enum {
+	OPT_INTERFACE,
+	OPT_WRITE,
+	OPT_COUNT,
+	OPT_SNAPLEN,
+	OPT_FILE_SIZE,
+	OPT_FILE_SECONDS,
+	OPT_FILES,
+	OPT_NO_PROMISC,
+	OPT_SECONDS,
+	OPT_FORMAT,
+	OPT_PER_QUEUE,
+	OPT_PATH,
+	OPT_EXCLUSIVE,
+	OPT_FORCE,
+	OPT_RING_MB,
+};
+
+struct ports {
+	struct qc_link link[QC_RING_MAX_PORTS];
+	const char *name[QC_RING_MAX_PORTS + 1];
+};
+
+static int find_ports(struct ports *ports, const struct arguments *args, struct qc_error *err)
+{
+	unsigned int i, j;
+
+	if (args->nr_each > QC_RING_MAX_PORTS)
+		return qc_bad_input(err, "-i is given %u times; give at most %d", args->nr_each,
+				    QC_RING_MAX_PORTS);
+	for (i = 0; i < args->nr_each; i++) {
+		if (qc_link_get(&ports->link[i], args->each[i], err))
+			return -1;
+		ports->name[i] = ports->link[i].name;
+		for (j = 0; j < i; j++)
+			if (ports->link[j].index == ports->link[i].index)
+				return qc_bad_input(err, "%s is given twice; name it once",
+						    ports->name[i]);
+		if (!(ports->link[i].flags & IFF_UP))
+			say("%s is down; it receives nothing until: ip link set %s up",
+			    ports->name[i], qc_shell_port(ports->name[i]));
+	}
+	return 0;
+}
+
+static int read_writer_options(struct qc_writer_options *options, const struct arguments *args,
+			       struct qc_error *err)
+{
+	*options = (struct qc_writer_options){
+		.path = args->option[OPT_WRITE],
+		.per_queue = args->option[OPT_PER_QUEUE],
+		.count = (u64)args->number[OPT_COUNT],
+		.rotate_bytes = (u64)(args->number[OPT_FILE_SIZE] * MILLION),
+		.rotate_seconds = (u64)args->number[OPT_FILE_SECONDS],
+		.files = (u64)args->number[OPT_FILES],
+	};
+	if (!options->path)
+		return qc_bad_input(
+			err,
+			"no file is given; add -w FILE, or to see the packets: -w - | tcpdump -r -");
+	return qc_writer_choose_format(options, args->option[OPT_FORMAT], err) ?:
+		       qc_writer_check(options, err);
+}
+
+static int read_request(struct capture_request *request, const struct arguments *args,
+			struct qc_error *err)
+{
+	const char *path = args->option[OPT_PATH];
+
+	if (path && strcmp(path, "capmod") && strcmp(path, "driver"))
+		return qc_bad_input(err, "unknown path '%s'; use capmod or driver", path);
+	request->terms.path = path;
+	request->terms.exclusive = args->option[OPT_EXCLUSIVE];
+	request->terms.force = args->option[OPT_FORCE];
+	request->reader.flags = args->option[OPT_NO_PROMISC] ? 0 : QC_RING_PROMISC;
+	request->reader.snaplen = (u32)args->number[OPT_SNAPLEN];
+	request->reader.ring_mb = (u32)args->number[OPT_RING_MB];
+	request->duration = (u64)(args->number[OPT_SECONDS] * QC_SEC);
+	request->json = args->json;
+	return read_writer_options(&request->writer, args, err);
+}
+
+static int run_capture(const struct arguments *args, struct qc_error *err)
+{
+	struct capture_request request = {};
+	struct qc_filter filter = {};
+	struct ports ports = {};
+	int ret;
+
+	if (read_request(&request, args, err))
+		return -1;
+	changes_recover();
+	if (find_ports(&ports, args, err))
+		return -1;
+	ret = qc_filter_compile(&filter, args->operand, ports.name, err);
+	if (!ret && geteuid())
+		ret = qc_cannot(err, "only root may capture; use sudo");
+	if (!ret) {
+		request.terms.interfaces = ports.name;
+		request.reader.interfaces = ports.name;
+		request.reader.filter = filter.code;
+		request.reader.filter_len = filter.length;
+		request.writer.filter = filter.text;
+		ret = capture(&request, err);
+	}
+	qc_filter_free(&filter);
+	return ret;
+}
+
+COMMAND(capture) = {
+	.name = "capture",
+	.operands = "-i INTERFACE -w FILE [FILTER]",
+	.summary = "Capture packets to a file, and account for every frame",
+	.details =
+		"Runs until Ctrl-C. FILTER is as for tcpdump. Loads capmod if it is absent.",
+	.options = {
+		[OPT_INTERFACE] = { "interface", 'i', "INTERFACE",
+				    "capture what it receives; may be repeated",
+				    .repeats = true },
+		[OPT_WRITE] = { "write", 'w', "FILE",
+				"write to FILE; - is standard output" },
+		[OPT_COUNT] = { "count", 'c', "N", "stop after N packets", 1,
+				1e15, true },
+		[OPT_SNAPLEN] = { "snaplen", 's', "BYTES",
+				  "keep this much of each frame; 0 is all", 0,
+				  QC_RING_MAX_SNAPLEN, true },
+		[OPT_FILE_SIZE] = { "file-size", 'C', "MB",
+				    "start a new file at MB million bytes",
+				    0.001, 1e9 },
+		[OPT_FILE_SECONDS] = { "file-seconds", 'G', "S",
+				       "start a new file every S seconds; FILE is for strftime",
+				       1, A_YEAR, true },
+		[OPT_FILES] = { "files", 'W', "N",
+				"with -C, keep N files; with only -G, stop after N",
+				1, 1e9, true },
+		[OPT_NO_PROMISC] = { "no-promisc", 'p', NULL,
+				     "do not make the interfaces promiscuous" },
+		[OPT_SECONDS] = SECONDS_OPTION("seconds", "stop after this time"),
+		[OPT_FORMAT] = { "format", 0, "NAME",
+				 "pcapng, or pcap (the default for FILE.pcap)" },
+		[OPT_PER_QUEUE] = { "per-queue", 0, NULL,
+				    "write a file for each queue" },
+		[OPT_PATH] = { "path", 0, "NAME",
+			       "capmod (default), or driver to take frames there" },
+		[OPT_EXCLUSIVE] = { "exclusive", 0, NULL,
+				    "keep the frames from the host's stack" },
+		[OPT_FORCE] = { "force", 0, NULL,
+				"take the traffic of a port that seems to be in use" },
+		[OPT_RING_MB] = { "ring-mb", 0, "N",
+				  "MiB of ring for each CPU (default 8)", 1,
+				  QC_RING_MAX_MB, true },
+	},
+	.max_operands = MAX_OPERANDS,
+	.run = run_capture,
+};

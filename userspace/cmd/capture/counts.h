@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What became of each frame of a capture. */
+#ifndef QC_CMD_CAPTURE_COUNTS_H
+#define QC_CMD_CAPTURE_COUNTS_H
+
+#include <qcycles/ring.h>
+
+#include "base/json.h"
+#include "record/value.h"
+
+/* A frame that reached a queue has exactly one. */
+enum qc_fate {
+	QC_FATE_WRITTEN,
+	QC_FATE_MERGED, /* inside a written packet, besides its first frame */
+	QC_FATE_FILTERED,
+	QC_FATE_AFTER_LIMIT, /* it came when the capture had all that was asked for */
+	QC_FATE_RING_FULL, /* this and the rest are losses */
+	QC_FATE_UNWRITTEN, /* the disk was full, or the pipe closed */
+	QC_NR_FATES,
+};
+
+extern const char *const qc_fate_names[QC_NR_FATES];
+
+struct qc_fates {
+	u64 n[QC_NR_FATES];
+};
+
+/**
+ * struct qc_tally_port - one interface
+ * @name: its name
+ * @queue: by number
+ * @nr_queues: how many it can have
+ * @active_queues: how many it has now
+ * @drops: frames lost before they reached a queue, by reason. No frame is in two
+ * @drops_unseen: why @drops misses some losses, or NULL
+ * @lag_ms: how late the NIC may report @drops
+ * @gone: it vanished during the capture
+ */
+struct qc_tally_port {
+	char name[QC_NAME_SIZE];
+	struct qc_fates *queue;
+	unsigned int nr_queues;
+	unsigned int active_queues;
+	struct qc_stats drops;
+	const char *drops_unseen;
+	unsigned int lag_ms;
+	bool gone;
+};
+
+/* Starts zeroed. @path and @environment are names from record/snapshot.h. */
+struct qc_tally {
+	struct qc_tally_port port[QC_RING_MAX_PORTS];
+	unsigned int nr_ports;
+	const char *path;
+	const char *environment;
+	double seconds;
+	u64 files;
+	u64 file_bytes;
+};
+
+/* All of its queues start active. NULL if memory or the ports have run out. */
+struct qc_tally_port *qc_tally_add_port(struct qc_tally *tally, const char *name,
+					unsigned int queues);
+void qc_tally_free(struct qc_tally *tally);
+
+u64 qc_fates_received(const struct qc_fates *fates);
+u64 qc_fates_lost(const struct qc_fates *fates);
+
+struct qc_fates qc_tally_port_fates(const struct qc_tally_port *port);
+u64 qc_tally_port_drops(const struct qc_tally_port *port);
+struct qc_fates qc_tally_fates(const struct qc_tally *tally);
+u64 qc_tally_drops(const struct qc_tally *tally);
+
+/* Whether a summary has a line for it. */
+bool qc_tally_shows(const struct qc_tally_port *port, unsigned int queue);
+
+json_t *qc_tally_json(const struct qc_tally *tally);
+
+#endif /* QC_CMD_CAPTURE_COUNTS_H */

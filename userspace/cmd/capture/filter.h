@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A filter expression, compiled by libpcap as tcpdump's is for a live capture. */
+#ifndef QC_CMD_CAPTURE_FILTER_H
+#define QC_CMD_CAPTURE_FILTER_H
+
+#include <qcycles/base.h>
+
+#include "base/error.h"
+
+#define QC_MAX_FILTER_TEXT 32768
+
+/* Starts zeroed, which takes every frame. */
+struct qc_filter {
+	char *text;
+	void *code;
+	u32 length;
+};
+
+/*
+ * @words are joined by spaces. One of @interfaces may be opened for a moment.
+ * Both end with NULL. Free the filter even after a failure.
+ */
+int qc_filter_compile(struct qc_filter *filter, const char *const *words,
+		      const char *const *interfaces, struct qc_error *err);
+void qc_filter_free(struct qc_filter *filter);
+
+#endif /* QC_CMD_CAPTURE_FILTER_H */

@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cmd/capture/guard.h"
+
+/* In its own session, so that what ends the capture's group does not end it. */
+static void await_end(int lifeline)
+{
+	char byte;
+
+	setsid();
+	prctl(PR_SET_NAME, "capture-guard");
+	close(STDOUT_FILENO);
+	while (read(lifeline, &byte, 1) > 0)
+		;
+}
+
+int qc_capture_guard_start(struct qc_capture_guard *guard, void (*then)(void *data), void *data,
+			   struct qc_error *err)
+{
+	void *note = mmap(NULL, sizeof(*guard->note), PROT_READ | PROT_WRITE,
+			  MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	int ends[2];
+
+	if (note == MAP_FAILED)
+		return qc_no_memory(err);
+	guard->note = note;
+	if (pipe2(ends, O_CLOEXEC))
+		return qc_cannot(err, "cannot make a pipe: %m; close some files");
+	guard->pid = fork();
+	if (!guard->pid) {
+		close(ends[1]);
+		await_end(ends[0]);
+		qc_output_mend(guard->note);
+		if (then)
+			then(data);
+		_exit(0);
+	}
+	close(ends[0]);
+	guard->lifeline = ends[1];
+	if (guard->pid < 0)
+		return qc_cannot(err, "cannot start a process: %m; end some");
+	return 0;
+}
+
+void qc_capture_guard_end(struct qc_capture_guard *guard)
+{
+	if (guard->pid > 0) {
+		kill(guard->pid, SIGKILL);
+		waitpid(guard->pid, NULL, 0);
+	}
+	if (guard->pid)
+		close(guard->lifeline);
+	if (guard->note)
+		munmap(guard->note, sizeof(*guard->note));
+}

@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <sys/param.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/shell.h"
+#include "base/stoppable.h"
+#include "base/wait.h"
+#include "cli/command.h"
+#include "cmd/capture/rings.h"
+#include "cmd/capture/run.h"
+#include "cmd/capture/view.h"
+#include "control/module.h"
+
+#define TICK (100 * QC_MSEC)
+
+struct capturing {
+	const struct capture_request *request;
+	struct qc_loan loan;
+	struct qc_rings rings;
+	struct qc_tally tally;
+	struct qc_writer *writer;
+	u64 end; /* on the clock of qc_now() */
+	bool started;
+	bool on_terminal;
+	bool told_merged[QC_RING_MAX_PORTS];
+};
+
+/* For is_stopping(), which has no argument. */
+static struct capturing *current;
+
+static void show_progress(const struct capturing *c, bool shown)
+{
+	if (c->on_terminal)
+		qc_view_progress(stderr, shown ? &c->tally : NULL);
+}
+
+static void warn_of_merging(struct capturing *c)
+{
+	unsigned int i;
+
+	for (i = 0; i < c->tally.nr_ports; i++) {
+		const struct qc_tally_port *port = &c->tally.port[i];
+
+		if (c->told_merged[i] || !qc_tally_port_fates(port).n[QC_FATE_MERGED])
+			continue;
+		c->told_merged[i] = true;
+		show_progress(c, false);
+		say("GRO or LRO has merged frames of %s, so some packets are not as they were on the wire; run: ethtool -K %s gro off lro off",
+		    port->name, qc_shell_port(port->name));
+	}
+}
+
+/* The first that has gone; with @all, only if the others have too. */
+static const char *gone_port(const struct qc_tally *tally, bool all)
+{
+	const char *name = NULL;
+	unsigned int i;
+
+	for (i = 0; i < tally->nr_ports; i++) {
+		if (tally->port[i].gone)
+			name = name ?: tally->port[i].name;
+		else if (all)
+			return NULL;
+	}
+	return name;
+}
+
+/* However long a pipe takes over the rest, the ports are given back on time. */
+static bool is_stopping(void)
+{
+	if (qc_stop_requested() || qc_now() >= current->end)
+		qc_rings_stop(&current->rings);
+	return qc_stop_requested();
+}
+
+static void tick(struct capturing *c)
+{
+	/* A wait that never has to sleep lets no signal in. */
+	qc_wait(-1, 0);
+	qc_rings_refresh(&c->rings);
+	qc_writer_tick(c->writer);
+	warn_of_merging(c);
+	show_progress(c, true);
+}
+
+static void keep_capturing(struct capturing *c)
+{
+	u64 duration = c->request->duration, now = qc_now(), due = now + TICK;
+	struct qc_reader *reader = c->rings.reader;
+
+	c->end = duration ? now + duration : QC_FOREVER;
+	while (now < c->end && !qc_stop_requested() && !qc_writer_done(c->writer) &&
+	       !gone_port(&c->tally, true)) {
+		qc_wait(qc_reader_fd(reader), MIN(due, c->end));
+		qc_reader_dispatch(reader, qc_writer_take, c->writer);
+		now = qc_now();
+		if (now >= due) {
+			tick(c);
+			due = now + TICK;
+		}
+	}
+	qc_rings_stop(&c->rings);
+	qc_reader_dispatch(reader, qc_writer_take, c->writer);
+	warn_of_merging(c);
+	show_progress(c, false);
+}
+
+static void announce(const struct capturing *c)
+{
+	const struct qc_ring_setup *setup = qc_reader_setup(c->rings.reader);
+	char names[PATH_MAX] = "";
+	unsigned int i;
+
+	for (i = 0; i < c->tally.nr_ports; i++)
+		qc_path(names, "%s",
+			QC_PATH("%s%s%s", names, i ? ", " : "", c->tally.port[i].name));
+	say("capturing on %s: %s path%s, snap length %u bytes, %u MiB of ring for each CPU", names,
+	    c->tally.path, setup->features & QC_RING_EXCLUSIVE ? ", exclusive" : "", setup->snaplen,
+	    setup->ring_mb);
+}
+
+/* Here and at the start, capmod tells the kernel's log why it refuses a port. */
+static int open_rings(struct capturing *c, struct qc_error *err)
+{
+	struct qc_reader_options options = c->request->reader;
+	int log = qc_log_open(), ret;
+
+	options.flags |= qc_loan_reader_flags(&c->loan, &c->request->terms);
+	ret = qc_rings_open(&c->rings, &options, &c->tally, err);
+	qc_log_close(log, "capmod", ret, err);
+	return ret;
+}
+
+static int start_rings(struct capturing *c, struct qc_error *err)
+{
+	int log = qc_log_open(), ret = qc_rings_start(&c->rings, err);
+
+	qc_log_close(log, "capmod", ret, err);
+	return ret;
+}
+
+/* The files replace those of the same names last, when nothing else can fail. */
+static int set_up(struct capturing *c, struct qc_error *err)
+{
+	struct qc_writer_options options = c->request->writer;
+
+	if (qc_loan_begin(&c->loan, &c->request->terms, err) || open_rings(c, err))
+		return -1;
+	options.snaplen = qc_reader_setup(c->rings.reader)->snaplen;
+	options.policy = (struct qc_output_policy){ is_stopping, c->loan.guard.note };
+	options.refresh = qc_rings_refresh;
+	options.source = &c->rings;
+	c->writer = qc_writer_open(&options, &c->tally, err);
+	if (!c->writer || start_rings(c, err))
+		return -1;
+	if (qc_stop_requested())
+		return qc_cannot(err, "interrupted before the start");
+	if (qc_writer_start(c->writer, err))
+		return -1;
+	c->started = true;
+	announce(c);
+	return 0;
+}
+
+static bool is_standard_output(const char *path)
+{
+	struct stat file, out;
+
+	return !strcmp(path, "-") ||
+	       (!stat(path, &file) && !fstat(STDOUT_FILENO, &out) && !S_ISCHR(file.st_mode) &&
+		file.st_dev == out.st_dev && file.st_ino == out.st_ino);
+}
+
+/* Every step is taken, and the first failure is the one to report. */
+static int finish(struct capturing *c, FILE *out, struct qc_error *err)
+{
+	const char *gone = gone_port(&c->tally, false);
+	int ret = qc_writer_close(c->writer, err);
+	struct qc_error later;
+
+	qc_rings_close(&c->rings);
+	if (qc_loan_end(&c->loan, &later))
+		say("%s", later.text);
+	if (c->started && qc_view_tally(out, &c->tally, c->request->json, ret ? &later : err))
+		ret = -1;
+	if (!ret && gone)
+		ret = qc_cannot(err,
+				"%s went away during the capture; start another once it is back",
+				gone);
+	qc_tally_free(&c->tally);
+	return ret;
+}
+
+int capture(const struct capture_request *request, struct qc_error *err)
+{
+	bool to_stdout = is_standard_output(request->writer.path);
+	struct capturing c = {
+		.request = request,
+		.loan.change.say = say,
+		.end = QC_FOREVER,
+		/* What reads a pipe may be printing there. */
+		.on_terminal = isatty(STDERR_FILENO) && !to_stdout,
+	};
+	FILE *out;
+	int ret;
+
+	qc_catch_signals();
+	/* A terminal too, which Ctrl-S can stall. */
+	stdout = qc_stoppable_stream(stdout, qc_stop_requested);
+	out = to_stdout ? stderr : stdout;
+	current = &c;
+	ret = set_up(&c, err);
+	if (!ret)
+		keep_capturing(&c);
+	ret |= finish(&c, out, ret ? &(struct qc_error){} : err);
+	current = NULL;
+	return ret;
+}

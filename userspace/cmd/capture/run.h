@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A capture from start to summary, once its command line is understood. */
+#ifndef QC_CMD_CAPTURE_RUN_H
+#define QC_CMD_CAPTURE_RUN_H
+
+#include <qcycles/reader.h>
+
+#include "cmd/capture/capmod.h"
+#include "cmd/capture/writer.h"
+
+struct capture_request {
+	struct qc_loan_terms terms;
+	struct qc_reader_options reader;
+	struct qc_writer_options writer;
+	u64 duration; /* 0 for no limit */
+	bool json;
+};
+
+int capture(const struct capture_request *request, struct qc_error *err);
+
+#endif /* QC_CMD_CAPTURE_RUN_H */

@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The packets that go to one file at a time: all of them, or one queue's. */
+#ifndef QC_CMD_CAPTURE_STREAM_H
+#define QC_CMD_CAPTURE_STREAM_H
+
+#include "cmd/capture/history.h"
+#include "cmd/capture/names.h"
+
+/* A packet in the buffer, which counts as written unless the write fails. */
+struct qc_buffered {
+	struct qc_fates *fates;
+	u32 end;
+	u32 frames;
+};
+
+struct qc_stream {
+	u8 *end; /* of what @buffer holds */
+	u8 *full; /* flush once @end is here; one more packet always fits */
+	struct qc_buffered *next_packet;
+	u8 *buffer;
+	struct qc_buffered *packets;
+
+	const struct qc_writer_options *options;
+	struct qc_tally *tally;
+	bool one_queue;
+	unsigned int first_port, nr_ports;
+
+	struct qc_file_id id;
+	struct qc_file_history history; /* with -C, -G and -W together */
+	u64 start_ns;
+	u64 period_end_ns; /* of the last period that went to this file */
+	u64 header_bytes;
+	u64 losses_noted;
+	struct qc_file_stats before[QC_RING_MAX_PORTS]; /* at @start_ns */
+	struct qc_output output;
+};
+
+/* For all queues if @port is negative. NULL if memory has run out. */
+struct qc_stream *qc_stream_new(const struct qc_writer_options *options, struct qc_tally *tally,
+				int port, unsigned int queue, size_t flush_bytes);
+
+/* Deletes a file that was never committed. Accepts NULL. */
+void qc_stream_free(struct qc_stream *stream);
+
+/* Opens file @stream->id of @period, not yet committed, with its header. */
+int qc_stream_open(struct qc_stream *stream, const char *period, u64 time_ns, struct qc_error *err);
+
+/* Gives the file its name, and deletes those that are then too many. */
+int qc_stream_commit(struct qc_stream *stream, struct qc_error *err);
+
+/* What fails to be written is moved to QC_FATE_UNWRITTEN. */
+int qc_stream_flush(struct qc_stream *stream, struct qc_error *err);
+
+/* Whether frames were lost since the file last said so. */
+bool qc_stream_has_news(const struct qc_stream *stream);
+
+/* Flushes, and in pcapng records the counts since the file began. */
+int qc_stream_note_counts(struct qc_stream *stream, u64 time_ns, struct qc_error *err);
+
+/* Ends the file with its counts. The next file's start from there. */
+int qc_stream_close(struct qc_stream *stream, u64 time_ns, struct qc_error *err);
+
+static inline u64 qc_stream_size(const struct qc_stream *stream)
+{
+	return stream->output.bytes + (stream->end - stream->buffer);
+}
+
+/* True if it must now be flushed. */
+static __always_inline bool qc_stream_add(struct qc_stream *stream, const struct qc_record *record,
+					  struct qc_fates *fates)
+{
+	u32 frames = record->frames;
+	u8 *end = stream->options->format == QC_PCAP ?
+			  qc_pcap_packet(stream->end, record) :
+			  qc_pcapng_packet(stream->end, record, record->port - stream->first_port);
+
+	stream->end = end;
+	*stream->next_packet++ = (struct qc_buffered){ fates, end - stream->buffer, frames };
+	fates->n[QC_FATE_WRITTEN]++;
+	fates->n[QC_FATE_MERGED] += frames - 1;
+	return end >= stream->full;
+}
+
+#endif /* QC_CMD_CAPTURE_STREAM_H */

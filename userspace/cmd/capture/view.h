@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The progress and the summary of a capture. */
+#ifndef QC_CMD_CAPTURE_VIEW_H
+#define QC_CMD_CAPTURE_VIEW_H
+
+#include "cmd/capture/counts.h"
+
+int qc_view_tally(FILE *out, const struct qc_tally *tally, bool json, struct qc_error *err);
+
+/* One line that overwrites the last, for a terminal. NULL wipes it. */
+void qc_view_progress(FILE *out, const struct qc_tally *tally);
+
+#endif /* QC_CMD_CAPTURE_VIEW_H */

@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "base/file.h"
+#include "base/process.h"
+#include "cmd/compare/plan.h"
+#include "control/capmod.h"
+#include "control/guard.h"
+#include "control/pci.h"
+#include "control/pci_check.h"
+#include "record/state.h"
+#include "source/af_packet/af_packet.h"
+#include "source/hooks/debugfs.h"
+#include "sys/ethtool.h"
+
+static int plan_paths(struct plan *plan, const char *list, struct qc_error *err)
+{
+	char *rest = QC_PATH("%s",
+			     strcmp(list, "all") != 0 ? list : "driver,capmod,af_packet,dpdk");
+	const char *name;
+
+	while ((name = strsep(&rest, ","))) {
+		int path = qc_name_index(qc_path_names, QC_NR_PATHS, name + strspn(name, " "));
+
+		if (path < QC_PATH_DRIVER || path > QC_PATH_DPDK)
+			return qc_bad_input(
+				err,
+				"--paths has '%.100s'; give all, or some of driver,capmod,af_packet,dpdk",
+				name);
+		plan->runs[path] = true;
+	}
+	return 0;
+}
+
+static int plan_dpdk_port(struct plan *plan, const char *address, struct qc_error *err)
+{
+	if (plan->rebind && address)
+		return qc_bad_input(
+			err,
+			"--rebind and --dpdk-port each name the NIC for the dpdk row; give only one");
+	if ((plan->rebind || address) && !plan->runs[QC_PATH_DPDK])
+		return qc_bad_input(err, "%s is for the dpdk path; add that to --paths",
+				    address ? "--dpdk-port" : "--rebind");
+	if (address && qc_pci_parse(plan->dpdk_port, address))
+		return qc_bad_input(err,
+				    "--dpdk-port is '%.100s'; give a PCI address, as in 0000:02:00.0",
+				    address);
+	return 0;
+}
+
+int plan_options(struct plan *plan, const struct arguments *args, struct qc_error *err)
+{
+	if (plan_method(&plan->method, args, OPT_SECONDS, OPT_TRAFFIC, OPT_REPEAT, err) ||
+	    plan_handler(plan->handler, args->option[OPT_HANDLER] ?: "count", err) ||
+	    plan_paths(plan, args->option[OPT_PATHS] ?: "driver,capmod,dpdk", err))
+		return -1;
+	plan->events = args->option[OPT_COUNT_EVENTS];
+	plan->force = args->option[OPT_FORCE];
+	plan->rebind = args->option[OPT_REBIND];
+	if (plan_dpdk_port(plan, args->option[OPT_DPDK_PORT], err))
+		return -1;
+	return plan->runs[QC_PATH_AF_PACKET] ? qc_af_packet_check(plan->handler, err) : 0;
+}
+
+static int check_rebind(struct plan *plan, struct qc_error *err)
+{
+	const char *name = plan->link.name;
+
+	if (!qc_pci_of_interface(plan->dpdk_port, name))
+		return qc_bad_input(err,
+				    "%s is not a PCI device, so DPDK cannot have it; leave out --rebind",
+				    name);
+	return qc_pci_check_rebind(plan->dpdk_port, err);
+}
+
+static int plan_dpdk(struct plan *plan, struct qc_error *err)
+{
+	plan->rebind &= !plan->nic->no_dpdk;
+	if (!plan->rebind && !plan->dpdk_port[0])
+		return 0;
+	if ((plan->rebind ? check_rebind(plan, err) :
+			    qc_pci_check_dpdk_port(plan->dpdk_port, err)) ||
+	    qc_find_companion(plan->dpdk_cap, "dpdk-cap", "QCYCLES_DPDK_CAP", err))
+		return -1;
+	if (plan->dpdk_cap[0] || qc_find_program(plan->dpdk_cap, "dpdk-cap"))
+		return 0;
+	return qc_cannot(
+		err,
+		"dpdk-cap is not beside qcycles, in this directory or on the PATH; install libdpdk-dev and run make, or set QCYCLES_DPDK_CAP");
+}
+
+/* One that is loaded must make way for af_packet too, and so be found again. */
+static int plan_capmod(struct plan *plan, struct qc_error *err)
+{
+	plan->moves_capmod = plan->runs[QC_PATH_DRIVER] || plan->runs[QC_PATH_CAPMOD] ||
+			     qc_capmod_is_loaded();
+	if (!plan->moves_capmod)
+		return 0;
+	if (qc_debugfs_check(err) || qc_capmod_check_name(plan->link.name, err))
+		return -1;
+	plan->capmod.interface = plan->link.name;
+	plan->capmod.handler = plan->handler;
+	plan->capmod.force = plan->force;
+	plan->capmod.promiscuous = !plan->user || qc_capmod_is_promiscuous(plan->link.name);
+	return qc_capmod_find(plan->capmod.file, err);
+}
+
+int plan_port(struct plan *plan, const char *interface, struct qc_error *err)
+{
+	const char *name = plan->link.name;
+	char path[PATH_MAX];
+
+	if (qc_link_get(&plan->link, interface, err))
+		return -1;
+	plan->user = plan->force ? NULL : qc_port_user(&plan->link);
+	if (plan_capmod(plan, err))
+		return -1;
+	qc_ethtool_port(&plan->port, name);
+	plan->nic = qc_nic_find(plan->port.driver);
+
+	if (!qc_debugfs_find(path, QC_CORE, name))
+		plan->no_driver_path =
+			qc_intern("%s is not patched; load one built by scripts/patch-driver",
+				  plan->port.driver);
+	else if (plan->user)
+		plan->no_driver_path = qc_intern(
+			"%s has %s, and this path would take its traffic; remove that, or add --force",
+			name, plan->user);
+
+	return plan_dpdk(plan, err) ?: qc_state_path(path, "", err);
+}

@@ -1,0 +1,196 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <net/if.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "diagnosis/diagnose.h"
+#include "record/collection.h"
+#include "record/replay.h"
+#include "source/observe.h"
+#include "source/text/transcript.h"
+#include "view/findings.h"
+
+struct doctor {
+	struct qc_findings findings;
+	struct qc_transcript transcript;
+	bool pasted;
+	struct visit visit;
+};
+
+static int diagnose(struct doctor *doctor, const struct qc_watched *watched, struct qc_error *err)
+{
+	const struct qc_interval *interval = watched->interval;
+
+	/* "Nothing found" must not be said of a port that was not seen. */
+	if (!interval->steps)
+		return qc_cannot(
+			err,
+			"nothing could be measured on %s, as %s; try again once it is left alone",
+			interval->sum.port.name, qc_why(interval->skipped_why));
+	return qc_diagnose_watched(&doctor->findings, watched, err);
+}
+
+static int read_collection(struct doctor *doctor, struct qc_lines *lines, struct qc_error *err)
+{
+	struct qc_collected port = {};
+	struct qc_watched watched = { &port.interval, &port.profile, false };
+	int ret;
+
+	do {
+		ret = qc_collection_read(&port, lines, err) ?:
+			      qc_diagnose_watched(&doctor->findings, &watched, err);
+		qc_collected_free(&port);
+		port = (struct qc_collected){};
+		watched.beside_others = true;
+	} while (!ret && (ret = qc_lines_next(lines, err)) > 0);
+	return ret;
+}
+
+static int read_recording(struct doctor *doctor, struct qc_lines *lines, struct qc_error *err)
+{
+	struct qc_replay replay = {};
+	struct qc_watched watched = { .interval = &replay.interval };
+	int ret = qc_replay_read(&replay, lines, err) ?: diagnose(doctor, &watched, err);
+
+	if (replay.cut_short)
+		qc_remark(&doctor->findings.basis,
+			  "'%s' was cut short, and is read up to its last whole line.",
+			  lines->name);
+	if (replay.windows)
+		qc_remark(&doctor->findings.basis, "'%s': " QC_WINDOWS_NOTE ".", lines->name);
+	qc_replay_free(&replay);
+	return ret;
+}
+
+static int read_json(struct doctor *doctor, struct qc_lines *lines, struct qc_error *err)
+{
+	lines->max_bytes = 0;
+	if (*lines->text == '{' && qc_starts_collection(lines))
+		return read_collection(doctor, lines, err);
+	if (*lines->text == '{' && qc_starts_recording(lines))
+		return read_recording(doctor, lines, err);
+	return qc_bad_input(
+		err,
+		"'%s' is JSON, but no recording; give a file from qcycles record or qcycles collect, or the output of " QC_KINDS_READ,
+		lines->name);
+}
+
+/* Not "[root@host ~]#", nor a wiki's "{{{" or "{code}". */
+static bool starts_json(const char *line)
+{
+	if (*line != '{' && *line != '[')
+		return false;
+	return strchr(*line == '{' ? "\"" : "{", line[1 + strspn(line + 1, " ")]);
+}
+
+/* A recording may be of any length, so the limit waits for the first line. */
+static int read_lines(struct doctor *doctor, struct qc_lines *lines, struct qc_error *err)
+{
+	int ret;
+
+	lines->max_bytes = QC_MAX_PASTE_BYTES;
+	ret = qc_lines_next(lines, err);
+	if (ret > 0 && starts_json(lines->text))
+		return read_json(doctor, lines, err);
+	if (qc_transcript_admit(lines, err) || ret < 0)
+		return -1;
+	if (!ret)
+		return qc_bad_input(
+			err,
+			"'%s' is %s; doctor reads recordings, and the output of " QC_KINDS_READ,
+			lines->name, lines->hit_nul ? "not text" : "empty");
+	doctor->pasted = true;
+	return qc_transcript_read(&doctor->transcript, lines, err);
+}
+
+static int read_file(struct doctor *doctor, const char *path, struct qc_error *err)
+{
+	struct qc_lines lines;
+	int ret;
+
+	if (!strcmp(path, "-") && isatty(STDIN_FILENO))
+		say("paste the text, and end it with Ctrl-D");
+	if (qc_lines_open(&lines, path, err))
+		return -1;
+	ret = read_lines(doctor, &lines, err);
+	qc_lines_close(&lines);
+	return ret;
+}
+
+static int take_operand(struct doctor *doctor, const char *name, struct qc_error *err)
+{
+	if (!strchr(name, '/') && if_nametoindex(name))
+		return visit_add(&doctor->visit, name, err);
+	if (!strchr(name, '/') && strcmp(name, "-") && !qc_file_exists(name))
+		return qc_bad_input(err,
+				    "there is no interface or file '%s'; ip link lists the interfaces",
+				    name);
+	return read_file(doctor, name, err);
+}
+
+static int watch(struct doctor *doctor, struct qc_error *err)
+{
+	struct visit *visit = &doctor->visit;
+	unsigned int i;
+
+	if (visit_run(visit, err))
+		return -1;
+	for (i = 0; i < visit->count; i++) {
+		struct qc_watched watched = { &visit->port[i].interval, &visit->profile, i > 0 };
+
+		if (diagnose(doctor, &watched, err))
+			return -1;
+	}
+	return 0;
+}
+
+static int examine(struct doctor *doctor, const struct arguments *args, struct qc_error *err)
+{
+	unsigned int i;
+
+	if (!args->operands && read_file(doctor, "-", err))
+		return -1;
+	for (i = 0; i < args->operands; i++)
+		if (take_operand(doctor, args->operand[i], err))
+			return -1;
+	for (i = 0; !doctor->visit.count && i < NR_VISIT_OPTIONS; i++)
+		if (args->option[i])
+			return qc_bad_input(
+				err,
+				"only --json applies to a file; leave the other options out, or name an interface");
+	if (doctor->visit.count && watch(doctor, err))
+		return -1;
+	return doctor->pasted ? qc_diagnose_text(&doctor->findings, &doctor->transcript, err) : 0;
+}
+
+static int run_doctor(const struct arguments *args, struct qc_error *err)
+{
+	struct doctor *doctor = calloc(1, sizeof(*doctor));
+	int ret;
+
+	if (!doctor)
+		return qc_no_memory(err);
+	doctor->visit.args = args;
+	ret = examine(doctor, args, err) ?:
+		      qc_view_findings(stdout, &doctor->findings, args->json, err);
+	if (!ret && doctor->findings.count)
+		ret = QC_FINDING;
+	visit_free(&doctor->visit);
+	qc_transcript_free(&doctor->transcript);
+	free(doctor);
+	return ret;
+}
+
+COMMAND(doctor) = {
+	.name = "doctor",
+	.operands = "[INTERFACE|FILE]...",
+	.summary = "Say why packets are lost or dear, live or from pasted text",
+	.details = "An interface is watched for a few seconds, and nothing is changed.\n"
+		   "A file is a recording, a collection, or pasted output of ethtool -S,\n"
+		   "/proc/interrupts, softnet_stat, mpstat, ip -s link and the like.\n"
+		   "With neither, it reads standard input. The status is 1 if it finds anything.",
+	.options = { WATCH_OPTIONS, VISIT_OPTIONS },
+	.max_operands = MAX_OPERANDS,
+	.run = run_doctor,
+};

@@ -1,0 +1,319 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The metrics. Users' dashboards hold their names: add, and never rename. */
+#include "base/clock.h"
+#include "cmd/export/prometheus.h"
+#include "out/metrics.h"
+
+/* Beside the values of enum qc_counter. */
+#define TIMED_PACKETS QC_NR_COUNTERS
+
+/* One port, and what a family's line in the table chooses from it. */
+struct subject {
+	const struct qc_snapshot *last;
+	const struct qc_live *live;
+	int id;
+};
+
+typedef void writer(struct qc_metric *metric, const struct subject *s);
+
+/* A step in which the port could not be read has no length. */
+static bool is_up(const struct qc_live *live)
+{
+	return !live->steps || live->seconds > 0;
+}
+
+static void up(struct qc_metric *metric, const struct subject *s)
+{
+	qc_metric_count(metric, QC_NO_LABELS, qc_value(is_up(s->live)));
+}
+
+static void info(struct qc_metric *metric, const struct subject *s)
+{
+	const struct qc_snapshot *last = s->last;
+
+	qc_metric_count(metric,
+			QC_LABELS("driver", last->port.driver, "source",
+				  qc_source_names[last->source], "environment",
+				  qc_environment_names[last->machine.environment], "path",
+				  qc_path_names[last->path], "scope", qc_scope_names[last->scope],
+				  "handler", last->handler.name, "estimated",
+				  last->estimated ? "true" : "false"),
+			qc_value(1));
+}
+
+static void read_at(struct qc_metric *metric, const struct subject *s)
+{
+	qc_metric_count(metric, QC_NO_LABELS, qc_value(s->last->time_ns / QC_SEC));
+}
+
+static void tsc_rate(struct qc_metric *metric, const struct subject *s)
+{
+	struct qc_value rate = s->last->tsc_khz;
+
+	rate.n *= 1000;
+	qc_metric_count(metric, QC_NO_LABELS, rate);
+}
+
+static void port_packets(struct qc_metric *metric, const struct subject *s)
+{
+	if (s->last->received.measured)
+		qc_metric_count(metric, QC_NO_LABELS, s->last->received);
+	else if (s->last->level != QC_LEVEL_OFF && s->last->rx.count)
+		qc_metric_count(metric, QC_NO_LABELS, qc_queues_total(&s->last->rx, QC_PACKETS));
+}
+
+/* In the last step, it had packets and none of them was timed. */
+static bool went_untimed(const struct qc_live *live, unsigned int index)
+{
+	const struct qc_live_line *line = live->line;
+	unsigned int i;
+
+	for (i = 1; i <= live->nr_queues; i++)
+		if (line[i].index == index)
+			return line[i].figure[QC_LIVE_PACKETS].x > 0 &&
+			       !line[i].figure[QC_LIVE_CYCLES].measured;
+	return false;
+}
+
+/* BPF's counters of polls stand still while it cannot time one. */
+static struct qc_value counter(const struct qc_queue *queue, const struct subject *s)
+{
+	const struct qc_value *count = queue->count;
+	bool some_only = queue->timed.measured;
+
+	if (s->id == TIMED_PACKETS)
+		return some_only || !count[QC_BUSY_CYCLES].measured ? queue->timed :
+								      count[QC_PACKETS];
+	if (!some_only || s->id == QC_PACKETS || s->id == QC_BYTES)
+		return count[s->id];
+	if ((!queue->timed.n && !count[s->id].n) || went_untimed(s->live, queue->index))
+		return qc_no_value(NULL);
+	return count[s->id];
+}
+
+/* At level off they stand still, which would read as no traffic. */
+static void queue_counter(struct qc_metric *metric, const struct subject *s)
+{
+	const struct qc_queues *rx = &s->last->rx;
+	unsigned int i;
+
+	for (i = 0; i < rx->count && s->last->level != QC_LEVEL_OFF; i++)
+		qc_metric_count(metric, QC_LABELS("queue", QC_DIGITS(rx->queue[i].index)),
+				counter(&rx->queue[i], s));
+}
+
+/* At 0, there may be such work in polls that BPF cannot time. */
+static void aside_counter(struct qc_metric *metric, const struct subject *s)
+{
+	const struct qc_queues *aside = &s->last->aside;
+	unsigned int i;
+
+	for (i = 0; i < aside->count; i++)
+		if (aside->queue[i].count[s->id].n)
+			qc_metric_count(metric,
+					QC_LABELS("work", qc_aside_names[aside->queue[i].index]),
+					aside->queue[i].count[s->id]);
+}
+
+static struct qc_figure gauge(const struct qc_live_line *line, int id)
+{
+	struct qc_figure figure = line->figure[id];
+
+	if (id == QC_LIVE_LOAD)
+		figure.x /= 100;
+	return figure;
+}
+
+static void port_gauge(struct qc_metric *metric, const struct subject *s)
+{
+	if (s->live->nr_lines)
+		qc_metric_figure(metric, QC_NO_LABELS, gauge(s->live->line, s->id));
+}
+
+static void queue_gauge(struct qc_metric *metric, const struct subject *s)
+{
+	const struct qc_live_line *line = s->live->line;
+	unsigned int i;
+
+	for (i = 1; i <= s->live->nr_queues; i++)
+		qc_metric_figure(metric, QC_LABELS("queue", QC_DIGITS(line[i].index)),
+				 gauge(&line[i], s->id));
+}
+
+static void stages(struct qc_metric *metric, const struct subject *s)
+{
+	static const char *const names[] = { "rx", "stack", "handler" };
+	const struct qc_live_line *line = s->live->line;
+	unsigned int i, j;
+
+	for (i = 1; i <= s->live->nr_queues; i++)
+		for (j = 0; j < QC_ARRAY_SIZE(names); j++)
+			qc_metric_figure(metric,
+					 QC_LABELS("queue", QC_DIGITS(line[i].index), "stage",
+						   names[j]),
+					 line[i].figure[QC_LIVE_RX + j]);
+}
+
+static void events(struct qc_metric *metric, const struct subject *s)
+{
+	const struct qc_events *all = &s->live->row.events;
+	unsigned int i, j;
+
+	for (i = 0; i < all->nr_queues; i++) {
+		for (j = 0; j < all->count; j++) {
+			const char *name = all->event[j].name;
+			unsigned int queue = all->queue[i].index;
+			struct qc_event_figure figure = qc_events_per_packet(all, name, (int)queue);
+
+			if (s->id)
+				figure.value.x = figure.percent / 100;
+			qc_metric_figure(metric,
+					 QC_LABELS("queue", QC_DIGITS(queue), "event", name),
+					 figure.value);
+		}
+	}
+}
+
+static void ledger_lines(struct qc_metric *metric, const struct subject *s)
+{
+	const struct qc_loss *loss;
+
+	qc_for_each_loss(loss, &s->last->ledger)
+		if ((int)loss->kind == s->id)
+			qc_metric_count(metric,
+					QC_LABELS("place", qc_place_names[loss->place], "name",
+						  loss->name, "scope",
+						  loss->machine_wide ? "machine" : "port", "queue",
+						  loss->queue.measured ? QC_DIGITS(loss->queue.n) :
+									 NULL,
+						  "process", loss->process, "inode",
+						  loss->inode ? QC_DIGITS(loss->inode) : NULL),
+					loss->n);
+}
+
+static void ledger_total(struct qc_metric *metric, const struct subject *s)
+{
+	struct qc_loss_totals totals = qc_ledger_totals(&s->live->ledger);
+	struct qc_value n = s->id ? totals.unexplained : qc_value(totals.lost);
+
+	if (s->live->ledger.measured && n.measured)
+		qc_metric_figure(metric, QC_NO_LABELS, qc_figure((double)n.n / s->live->seconds));
+}
+
+static void ledger_bound(struct qc_metric *metric, const struct subject *s)
+{
+	if (s->live->ledger.measured)
+		qc_metric_count(metric, QC_NO_LABELS,
+				qc_value(qc_ledger_totals(&s->live->ledger).at_least));
+}
+
+static void ledger_unseen(struct qc_metric *metric, const struct subject *s)
+{
+	const struct qc_ledger *ledger = &s->last->ledger;
+	const struct qc_loss *loss;
+	unsigned int i;
+
+	for (i = 0; i < QC_NR_PLACES; i++) {
+		bool unseen = ledger->unseen[i];
+
+		qc_for_each_loss(loss, ledger)
+			unseen |= loss->place == i && !loss->n.measured;
+		if (unseen)
+			qc_metric_count(metric, QC_LABELS("place", qc_place_names[i]), qc_value(1));
+	}
+}
+
+static const struct family {
+	const char *name;
+	writer *write;
+	int id;
+	const char *help;
+} families[] = {
+	{ "up", up, 0, "Whether the port could be read." },
+	{ "info", info, 0, "What measures the port, and where." },
+	{ "read_timestamp_seconds", read_at, 0, "When the port was read." },
+	{ "tsc_hertz", tsc_rate, 0, "Cycles in a second." },
+	{ "packets_total", port_packets, 0, "Packets that the port received." },
+	{ "load_ratio", port_gauge, QC_LIVE_LOAD,
+	  "Share of the time in busy polls, on the busiest CPU." },
+	{ "saturation_packets_per_second", port_gauge, QC_LIVE_LIMIT,
+	  "The rate at which the port's first CPU would be full." },
+	{ "queue_packets_total", queue_counter, QC_PACKETS, "Packets received." },
+	{ "queue_timed_packets_total", queue_counter, TIMED_PACKETS,
+	  "Packets of the polls whose cycles are counted." },
+	{ "queue_bytes_total", queue_counter, QC_BYTES, "Bytes received." },
+	{ "queue_polls_total", queue_counter, QC_POLLS, "Polls that had packets." },
+	{ "queue_busy_cycles_total", queue_counter, QC_BUSY_CYCLES,
+	  "Cycles in polls that had packets." },
+	{ "queue_empty_cycles_total", queue_counter, QC_EMPTY_CYCLES,
+	  "Cycles in polls that had none." },
+	{ "queue_cpu", queue_gauge, QC_LIVE_CPU, "The CPU that serves it." },
+	{ "queue_cycles_per_packet", queue_gauge, QC_LIVE_CYCLES,
+	  "A packet's mean cost in the last interval." },
+	{ "queue_stage_cycles_per_packet", stages, 0, "That cost, by stage." },
+	{ "queue_p99_cycles_per_packet", queue_gauge, QC_LIVE_P99,
+	  "The 99th percentile of the polls' mean costs." },
+	{ "queue_load_ratio", queue_gauge, QC_LIVE_LOAD, "Share of the time in its busy polls." },
+	{ "queue_saturation_packets_per_second", queue_gauge, QC_LIVE_LIMIT,
+	  "Its rate when its CPU would be full." },
+	{ "queue_events_per_packet", events, 0, "What --events counted." },
+	{ "queue_events_counted_ratio", events, 1,
+	  "Share of the packets on which that figure rests." },
+	{ "aside_cycles_total", aside_counter, QC_BUSY_CYCLES,
+	  "Cycles of receive work that is no queue's." },
+	{ "lost_packets_total", ledger_lines, QC_LOST,
+	  "Packets lost at one place. Two readers may have lost the same ones." },
+	{ "lost_packets_part_total", ledger_lines, QC_PART,
+	  "One queue's or one UDP socket's share of those." },
+	{ "harmless_discards_total", ledger_lines, QC_HARMLESS,
+	  "Packets discarded on purpose, or not meant for this machine." },
+	{ "failures_total", ledger_lines, QC_FAILURES,
+	  "Failures that need not have cost a packet." },
+	{ "lost_packets_per_second", ledger_total, 0,
+	  "Losses seen in the last interval, with no packet counted twice." },
+	{ "lost_packets_at_least", ledger_bound, 0, "Whether that is a lower bound." },
+	{ "unexplained_packets_per_second", ledger_total, 1,
+	  "Drops in rx_dropped that no place explains." },
+	{ "losses_unseen", ledger_unseen, 0, "Some losses at this place cannot be seen." },
+};
+
+void qc_view_prometheus(FILE *out, const struct qc_snapshot *last, const struct qc_live *live,
+			unsigned int count)
+{
+	const struct family *family;
+	unsigned int i;
+
+	for (family = families; family < families + QC_ARRAY_SIZE(families); family++) {
+		struct qc_metric metric = { .out = out,
+					    .name = family->name,
+					    .help = family->help };
+
+		for (i = 0; i < count; i++) {
+			struct subject s = { &last[i], &live[i], family->id };
+
+			metric.interface = last[i].port.name;
+			if (is_up(&live[i]) || family->write == up)
+				family->write(&metric, &s);
+		}
+	}
+}
+
+static bool starts_with(const char *text, const char *start)
+{
+	return !strncmp(text, start, strlen(start));
+}
+
+size_t qc_prometheus_take_down(char *page)
+{
+	char *line = page, *end;
+
+	if (!starts_with(page, "# HELP qcycles_up "))
+		return 0;
+	for (; (end = strchr(line, '\n')); line = end + 1) {
+		if (starts_with(line, "qcycles_up{"))
+			end[-1] = '0';
+		else if (line != page && !starts_with(line, "# TYPE qcycles_up "))
+			break;
+	}
+	return line - page;
+}

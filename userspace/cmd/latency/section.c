@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Packets' times by stage, from qcycles latency. */
+#include <math.h>
+
+#include "cmd/latency/view.h"
+#include "out/plot.h"
+#include "record/cost.h"
+#include "view/section.h"
+
+static void put_time(FILE *out, struct qc_figure ns)
+{
+	qc_html(out, "<td class=\"number\">%s", qc_figure_word(qc_microseconds(ns), 1).text);
+}
+
+static void head_stages(FILE *out, const char *const *names)
+{
+	unsigned int i;
+
+	for (i = 0; i < QC_NR_LEGS; i++)
+		if (names[i])
+			qc_html(out, "<th class=\"number\">%s", names[i]);
+}
+
+static void draw_stage(const struct qc_plot *plot, unsigned int at, const struct qc_leg *leg,
+		       const char *name)
+{
+	static const char *const styles[] = { [QC_P50] = "rx", [QC_P99] = "stack" };
+	unsigned int i;
+
+	qc_plot_tick(plot, at + 0.5, name);
+	if (!leg->packets)
+		qc_plot_label(plot, at + 0.5, 0, "not measured");
+	for (i = QC_P50; i <= QC_P99; i++) {
+		struct qc_figure us = qc_microseconds(leg->figure[i]);
+		double left = at + 0.2 + 0.3 * i;
+
+		if (us.measured)
+			qc_plot_box(plot, (struct qc_box){ left, left + 0.3, 0, us.x }, styles[i],
+				    qc_word("%s, %s: %.1f us", name, qc_quantile_names[i], us.x)
+					    .text);
+	}
+}
+
+static void draw(FILE *out, const struct qc_leg *leg, const char *const *names)
+{
+	struct qc_plot plot = { .out = out,
+				.width = QC_WIDE_PLOT,
+				.height = 200,
+				.x_title = "stage",
+				.y_title = "microseconds" };
+	unsigned int i, stages = 0;
+
+	for (; stages < QC_TOTAL && names[stages]; stages++)
+		plot.y_max = fmax(plot.y_max,
+				  fmax(leg[stages].figure[QC_P50].x, leg[stages].figure[QC_P99].x) /
+					  1000);
+	plot.x_max = stages;
+	qc_html(out, "<div class=\"wide\">");
+	qc_plot_begin(&plot);
+	for (i = 0; i < stages; i++)
+		draw_stage(&plot, i, &leg[i], names[i]);
+	qc_plot_end(&plot);
+	qc_html(out, "</div>\n<p>");
+	qc_plot_key(out, "rx", qc_quantile_names[QC_P50]);
+	qc_plot_key(out, "stack", qc_quantile_names[QC_P99]);
+	qc_html(out, "</p>\n");
+}
+
+static void put_queue(FILE *out, const char *label, const struct qc_latency_queue *queue,
+		      const char *const *names)
+{
+	unsigned int quantile, i;
+
+	for (quantile = 0; quantile < QC_NR_QUANTILES; quantile++) {
+		qc_html(out, "<tr><td>%s<td>%s", quantile ? "" : label,
+			qc_quantile_names[quantile]);
+		for (i = 0; i < QC_NR_LEGS; i++)
+			if (names[i])
+				put_time(out, queue->leg[i].figure[quantile]);
+		qc_html(out, "<td class=\"number\">%s\n",
+			quantile ? "" : qc_grouped((double)queue->leg[QC_TOTAL].packets, 0).text);
+	}
+}
+
+static void put_queues(FILE *out, const struct qc_latency_way *way, const char *const *names)
+{
+	unsigned int i;
+
+	qc_html(out, "<div class=\"scroll\"><table>\n<tr><th>queue<th>us");
+	head_stages(out, names);
+	qc_html(out, "<th class=\"number\">packets\n");
+	if (way->nr_queues > 1)
+		put_queue(out, "all", &way->all, names);
+	for (i = 0; i < way->nr_queues; i++)
+		put_queue(out, qc_latency_queue_name(way->queue[i].index), &way->queue[i], names);
+	qc_html(out, "</table></div>\n");
+}
+
+static void put_slowest(FILE *out, const struct qc_latency_way *way, const char *const *names)
+{
+	const struct qc_passage *passage;
+	unsigned int i;
+
+	if (!way->nr_slowest)
+		return;
+	qc_html(out, "<div class=\"scroll\"><table>\n<tr><th>slowest, us<th>process<th>queue");
+	head_stages(out, names);
+	for (passage = way->slowest; passage < way->slowest + way->nr_slowest; passage++) {
+		qc_html(out, "\n<tr><td>%s<td>%s<td>%s", qc_passage_packet(passage),
+			qc_passage_end(passage), qc_latency_queue_name(passage->queue));
+		for (i = 0; i < QC_NR_LEGS; i++)
+			if (names[i])
+				put_time(out, qc_figure_of(passage->leg[i]));
+	}
+	qc_html(out, "\n</table></div>\n");
+}
+
+static int put_way(FILE *out, const struct qc_input *input, enum qc_direction direction)
+{
+	const struct qc_latency_way *way = &input->latency->way[direction];
+	const char *const *names = qc_leg_names[direction];
+	struct qc_notes notes;
+	int ret;
+
+	if (qc_notes_begin(&notes))
+		return -1;
+	qc_figure_begin(out,
+			qc_word("%s: packets %s", input->name, qc_direction_names[direction]).text,
+			qc_input_origin(input));
+	draw(out, way->all.leg, names);
+	put_queues(out, way, names);
+	put_slowest(out, way, names);
+	qc_note_way(notes.out, way, direction);
+	qc_note_sampling(notes.out, input->latency);
+	ret = qc_notes_end(&notes, out);
+	qc_figure_end(out);
+	return ret;
+}
+
+static int write_latency(FILE *out, const struct qc_report *report)
+{
+	const struct qc_input *input;
+	unsigned int direction;
+	int figures = 0;
+
+	qc_for_each_input(input, report) {
+		for (direction = 0; input->latency && direction < QC_NR_DIRECTIONS; direction++) {
+			if (!input->latency->way[direction].nr_queues)
+				continue;
+			if (put_way(out, input, direction))
+				return -1;
+			figures++;
+		}
+	}
+	return figures;
+}
+
+const struct qc_section qc_latency_section = {
+	"latency", "Latency", write_latency, "Not measured: add a file from qcycles latency --json."
+};

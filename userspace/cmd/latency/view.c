@@ -1,0 +1,231 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+#include <netinet/in.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "cmd/latency/view.h"
+#include "out/table.h"
+#include "record/cost.h"
+#include "view/notes.h"
+
+const char *const qc_quantile_names[] = { "p50", "p99", "max" };
+
+const char *qc_latency_queue_name(u16 queue)
+{
+	return queue == QC_NO_QUEUE ? "unknown" : qc_intern("%u", queue);
+}
+
+const char *qc_passage_packet(const struct qc_passage *passage)
+{
+	const struct qc_packet *packet = &passage->packet;
+
+	if (!packet->protocol)
+		return "not IP";
+	if (!packet->source_port && !packet->destination_port)
+		return qc_intern("IP protocol %u", packet->protocol);
+	return qc_intern("%s %u>%u", packet->protocol == IPPROTO_TCP ? "TCP" : "UDP",
+			 packet->source_port, packet->destination_port);
+}
+
+/* Whose it was, and what became of it unless that was the usual. */
+const char *qc_passage_end(const struct qc_passage *passage)
+{
+	const struct qc_process *process = &passage->process;
+
+	if (!process->pid)
+		return qc_ending_names[passage->fate];
+	if (passage->fate <= QC_END_COMPLETED)
+		return qc_intern("%s[%u]", process->name, process->pid);
+	return qc_intern("%s[%u], %s", process->name, process->pid, qc_ending_names[passage->fate]);
+}
+
+static void head_stages(struct qc_table *table, const char *const *names)
+{
+	unsigned int i;
+
+	for (i = 0; i < QC_NR_LEGS; i++)
+		if (names[i])
+			qc_table_cell(table, "%s", names[i]);
+}
+
+static void add_queue(struct qc_table *table, const char *label,
+		      const struct qc_latency_queue *queue, const char *const *names)
+{
+	unsigned int quantile, i;
+
+	for (quantile = 0; quantile < QC_NR_QUANTILES; quantile++) {
+		qc_table_line(table);
+		qc_table_cell(table, "%s", quantile ? "" : label);
+		qc_table_cell(table, "%s", qc_quantile_names[quantile]);
+		for (i = 0; i < QC_NR_LEGS; i++)
+			if (names[i])
+				qc_table_figure(table,
+						qc_microseconds(queue->leg[i].figure[quantile]), 1);
+		if (!quantile)
+			qc_table_cell(table, "%" PRIu64, queue->leg[QC_TOTAL].packets);
+	}
+}
+
+static int print_queues(FILE *out, const struct qc_latency_way *way, enum qc_direction direction,
+			struct qc_error *err)
+{
+	const char *const *names = qc_leg_names[direction];
+	struct qc_table table = { .left = 2 };
+	unsigned int i;
+
+	qc_table_line(&table);
+	qc_table_cell(&table, "%s: queue", qc_direction_names[direction]);
+	qc_table_cell(&table, "us");
+	head_stages(&table, names);
+	qc_table_cell(&table, "packets");
+	if (way->nr_queues > 1)
+		add_queue(&table, "all", &way->all, names);
+	for (i = 0; i < way->nr_queues; i++)
+		add_queue(&table, qc_latency_queue_name(way->queue[i].index), &way->queue[i],
+			  names);
+	return qc_table_print(&table, out, err);
+}
+
+static int print_slowest(FILE *out, const struct qc_latency_way *way, enum qc_direction direction,
+			 struct qc_error *err)
+{
+	const char *const *names = qc_leg_names[direction];
+	struct qc_table table = { .left = 2 };
+	const struct qc_passage *passage;
+	unsigned int i;
+
+	if (!way->nr_slowest)
+		return 0;
+	qc_table_line(&table);
+	qc_table_cell(&table, "slowest, us");
+	qc_table_cell(&table, "process");
+	qc_table_cell(&table, "queue");
+	head_stages(&table, names);
+	for (passage = way->slowest; passage < way->slowest + way->nr_slowest; passage++) {
+		qc_table_line(&table);
+		qc_table_cell(&table, "%s", qc_passage_packet(passage));
+		qc_table_cell(&table, "%s", qc_passage_end(passage));
+		qc_table_cell(&table, "%s", qc_latency_queue_name(passage->queue));
+		for (i = 0; i < QC_NR_LEGS; i++)
+			if (names[i])
+				qc_table_figure(&table,
+						qc_microseconds(qc_figure_of(passage->leg[i])), 1);
+	}
+	return qc_table_print(&table, out, err);
+}
+
+/* Neighbours that lack figures for one reason share a line. */
+static void note_unmeasured(FILE *out, const struct qc_leg *leg, const char *const *names)
+{
+	const char *list = NULL, *why;
+	unsigned int i;
+
+	for (i = 0; i < QC_TOTAL; i++) {
+		if (!names[i] || leg[i].packets)
+			continue;
+		why = qc_why(leg[i].figure[QC_P50].why);
+		list = list ? qc_intern("%s, %s", list, names[i]) : names[i];
+		if (names[i + 1] && !leg[i + 1].packets &&
+		    !strcmp(why, qc_why(leg[i + 1].figure[QC_P50].why)))
+			continue;
+		qc_paragraph(out, "%s: not measured: %s.", list, why);
+		list = NULL;
+	}
+}
+
+static void note_partial(FILE *out, const struct qc_leg *leg, const char *const *names)
+{
+	const char *list = "";
+	unsigned int i;
+
+	for (i = 0; i < QC_TOTAL; i++)
+		if (leg[i].packets && leg[i].packets < leg[QC_TOTAL].packets)
+			list = qc_intern("%s, %s %" PRIu64, list, names[i], leg[i].packets);
+	if (*list)
+		qc_paragraph(out, "Packets that had the stage, where not all did:%s.", list + 1);
+}
+
+void qc_note_way(FILE *out, const struct qc_latency_way *way, enum qc_direction direction)
+{
+	const char *list = "";
+	unsigned int i;
+
+	for (i = 0; i < QC_NR_ENDINGS; i++)
+		if (way->fate[i])
+			list = qc_intern("%s, %" PRIu64 " %s", list, way->fate[i],
+					 qc_ending_names[i]);
+	qc_paragraph(out, "Packets %s:%s.", qc_direction_names[direction],
+		     *list ? list + 1 : " none was timed");
+	if (way->unfinished)
+		qc_paragraph(out,
+			     "%" PRIu64
+			     " more are in no figure: they were still queued after a second, or were freed unseen.",
+			     way->unfinished);
+	if (!*list)
+		return;
+	note_unmeasured(out, way->all.leg, qc_leg_names[direction]);
+	note_partial(out, way->all.leg, qc_leg_names[direction]);
+}
+
+static bool lacks_p99(const struct qc_latency_way *way)
+{
+	unsigned int queue, i;
+
+	for (queue = 0; queue < way->nr_queues; queue++)
+		for (i = 0; i < QC_NR_LEGS; i++) {
+			const struct qc_leg *leg = &way->queue[queue].leg[i];
+
+			if (leg->packets && !leg->figure[QC_P99].measured)
+				return true;
+		}
+	return false;
+}
+
+void qc_note_sampling(FILE *out, const struct qc_latency *latency)
+{
+	double traced = qc_seconds(latency->traced), duration = qc_seconds(latency->duration);
+
+	if (*latency->process)
+		qc_paragraph(out, "Only the packets of process %s.", latency->process);
+	if (latency->port_filter)
+		qc_paragraph(out, "Only packets from or to port %u.", latency->port_filter);
+	if (traced >= 0.99 * duration)
+		qc_paragraph(out, "Traced throughout %.1f s.", duration);
+	else
+		qc_paragraph(out,
+			     "Sampled: traced for %.3f of %.1f s, in %" PRIu64
+			     " window%s. A slower packet may have passed between them; --budget widens them.",
+			     traced, duration, latency->windows, latency->windows == 1 ? "" : "s");
+	if (latency->overflows)
+		qc_paragraph(out,
+			     "The buffer filled %" PRIu64
+			     " times, which loses the slowest packets first; narrow it with --port or --direction.",
+			     latency->overflows);
+	qc_paragraph(out,
+		     "Percentiles are of single packets, within 3.2%%%s. Times include the probes' own.",
+		     lacks_p99(&latency->way[QC_IN]) || lacks_p99(&latency->way[QC_OUT]) ?
+			     "; p99 needs 100 packets" :
+			     "");
+}
+
+int qc_view_latency(FILE *out, const struct qc_latency *latency, struct qc_error *err)
+{
+	unsigned int i;
+
+	qc_note_machine(out, QC_PATH("Latency on %s: ", latency->port.name), &latency->machine);
+	for (i = 0; i < QC_NR_DIRECTIONS; i++) {
+		const struct qc_latency_way *way = &latency->way[i];
+
+		if (!way->watched)
+			continue;
+		if (way->nr_queues &&
+		    (print_queues(out, way, i, err) || print_slowest(out, way, i, err)))
+			return -1;
+		fputc('\n', out);
+		qc_note_way(out, way, i);
+	}
+	fputc('\n', out);
+	qc_note_sampling(out, latency);
+	return qc_flush(out, err);
+}

@@ -1,0 +1,224 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "cmd/profile/hotspots.h"
+#include "record/codec.h"
+
+static const char *const sampler_names[QC_NR_SAMPLERS] = {
+	[QC_ON_CYCLES] = "cycles",
+	[QC_ON_TIMER] = "timer",
+	[QC_ON_EVENT] = "event",
+};
+
+struct qc_hot_queue *qc_hotspots_add_queue(struct qc_hotspots *hot)
+{
+	struct qc_hot_queue *queue = reallocarray(hot->queue, hot->nr_queues + 1, sizeof(*queue));
+
+	if (!queue)
+		return NULL;
+	hot->queue = queue;
+	return memset(&queue[hot->nr_queues++], 0, sizeof(*queue));
+}
+
+struct qc_instruction *qc_annotation_add(struct qc_annotation *annotation)
+{
+	struct qc_instruction *line = reallocarray(annotation->line, annotation->count + 1,
+						   sizeof(*line));
+
+	if (!line)
+		return NULL;
+	annotation->line = line;
+	return memset(&line[annotation->count++], 0, sizeof(*line));
+}
+
+const struct qc_hot_queue *qc_hotspots_queue_on(const struct qc_hotspots *hot, unsigned int cpu)
+{
+	unsigned int i;
+
+	for (i = 0; i < hot->nr_queues; i++)
+		if (hot->queue[i].cpu == cpu)
+			return &hot->queue[i];
+	return NULL;
+}
+
+bool qc_hotspots_next_part(const struct qc_hotspots *hot, struct qc_part *part)
+{
+	const struct qc_hot_queue *queue = hot->queue;
+	unsigned int i = part->next;
+
+	while (i < hot->nr_queues && qc_hotspots_queue_on(hot, queue[i].cpu) != &queue[i])
+		i++;
+	*part = (struct qc_part){ QC_NO_CPU, hot->packets, i + 1 };
+	if (i >= hot->nr_queues)
+		return i == hot->nr_queues;
+	part->cpu = (int)queue[i].cpu;
+	for (part->packets = qc_value(0); i < hot->nr_queues; i++)
+		if ((int)queue[i].cpu == part->cpu)
+			part->packets.n += queue[i].packets;
+	return true;
+}
+
+const char *qc_hotspots_unit(const struct qc_hotspots *hot)
+{
+	if (hot->sampler == QC_ON_EVENT)
+		return hot->event;
+	return hot->sampler == QC_ON_TIMER ? "cycles" : "core cycles";
+}
+
+const char *qc_hotspots_key(const struct qc_hotspots *hot)
+{
+	return hot->sampler == QC_ON_EVENT ? "events_per_packet" : "cycles_per_packet";
+}
+
+struct qc_figure qc_hotspots_cost(const struct qc_hotspots *hot, u64 weight,
+				  struct qc_value packets)
+{
+	double scale = hot->sampler == QC_ON_TIMER ? (double)hot->tsc_khz / 1e6 : 1;
+
+	if (!packets.measured)
+		return qc_no_figure(packets.why);
+	if (!packets.n)
+		return qc_no_figure(
+			qc_intern("%s %s no packets; run it under traffic%s", hot->port.name,
+				  hot->sent ? "sent" : "received",
+				  hot->sent ? "" : ", or count the other way with --sent"));
+	return qc_figure((double)weight * scale / (double)packets.n);
+}
+
+void qc_hotspots_free(struct qc_hotspots *hot)
+{
+	qc_stacks_free(&hot->run.stacks);
+	free(hot->queue);
+	free(hot->annotation.line);
+	*hot = (struct qc_hotspots){};
+}
+
+static void put_queues(json_t *json, const struct qc_hotspots *hot)
+{
+	json_t *queues;
+	unsigned int i;
+
+	if (hot->no_queues) {
+		qc_put_unmeasured(json, "queues", hot->no_queues);
+		return;
+	}
+	queues = json_array();
+	for (i = 0; i < hot->nr_queues; i++)
+		qc_json_append(queues, json_pack("{si,si,so}", "queue", hot->queue[i].index, "cpu",
+						 hot->queue[i].cpu, "packets",
+						 qc_json_u64(hot->queue[i].packets)));
+	qc_json_put(json, "queues", queues);
+}
+
+static json_t *annotation_json(const struct qc_annotation *annotation)
+{
+	json_t *json = json_pack("{ss}", "function", annotation->function);
+	json_t *lines;
+	unsigned int i;
+
+	if (annotation->absent) {
+		qc_put_unmeasured(json, "instructions", annotation->absent);
+		return json;
+	}
+	lines = json_array();
+	for (i = 0; i < annotation->count; i++) {
+		const struct qc_instruction *line = &annotation->line[i];
+
+		qc_json_append(lines, json_pack("{so,so,ss}", "address",
+						json_sprintf("%" PRIx64, line->address), "samples",
+						qc_json_u64(line->samples), "text", line->text));
+	}
+	qc_json_put(json, "instructions", lines);
+	return json;
+}
+
+json_t *qc_hotspots_json(const struct qc_hotspots *hot)
+{
+	json_t *json = qc_profiling_json(&hot->run, QC_HOTSPOTS_TYPE);
+
+	qc_json_put(json, "sampler", json_string(sampler_names[hot->sampler]));
+	qc_json_put(json, "event", json_string(hot->event));
+	qc_json_put(json, "hz", qc_json_u64(hot->hz));
+	qc_json_put(json, "tsc_khz", qc_json_u64(hot->tsc_khz));
+	qc_json_put(json, "idle_weight", qc_json_u64(hot->idle));
+	qc_json_put(json, "polling_weight", qc_json_u64(hot->polling));
+	if (*hot->port.name)
+		qc_json_put(json, "port", qc_port_json(&hot->port));
+	qc_json_put(json, "sent", json_boolean(hot->sent));
+	qc_put_value(json, "packets", hot->packets);
+	put_queues(json, hot);
+	if (*hot->annotation.function)
+		qc_json_put(json, "annotation", annotation_json(&hot->annotation));
+	return json;
+}
+
+/* The array under @key; or NULL, with the reason in @why. */
+static json_t *get_list(const json_t *object, const char *key, const char **why, const char **bad)
+{
+	if (!json_is_null(json_object_get(object, key)))
+		return qc_json_get(object, key, JSON_ARRAY, bad);
+	*why = qc_why(qc_get_value(object, key, bad).why);
+	return NULL;
+}
+
+static void get_queues(struct qc_hotspots *hot, const json_t *object, const char **bad)
+{
+	json_t *queues = get_list(object, "queues", &hot->no_queues, bad), *json;
+	size_t i;
+
+	json_array_foreach(queues, i, json) {
+		struct qc_hot_queue *queue = qc_hotspots_add_queue(hot);
+		u64 index = qc_json_get_u64(json, "queue", bad);
+		u64 cpu = qc_json_get_u64(json, "cpu", bad);
+
+		if (!queue || i == QC_MAX_QUEUES || index >= QC_MAX_QUEUES || cpu >= QC_MAX_CPUS) {
+			qc_json_refuse(bad, "queues");
+			return;
+		}
+		*queue = (struct qc_hot_queue){ index, cpu, qc_json_get_u64(json, "packets", bad) };
+	}
+}
+
+static void get_annotation(struct qc_annotation *annotation, const json_t *object, const char **bad)
+{
+	json_t *lines, *json;
+	size_t i;
+
+	QC_TEXT_SET(annotation->function, qc_json_get_text(object, "function", bad));
+	lines = get_list(object, "instructions", &annotation->absent, bad);
+	json_array_foreach(lines, i, json) {
+		struct qc_instruction *line = qc_annotation_add(annotation);
+
+		if (!line || !qc_parse_u64(qc_json_text(json, "address"), 16, &line->address)) {
+			qc_json_refuse(bad, "address");
+			return;
+		}
+		line->samples = qc_json_get_u64(json, "samples", bad);
+		QC_TEXT_SET(line->text, qc_json_get_text(json, "text", bad));
+	}
+}
+
+void qc_get_hotspots(struct qc_hotspots *hot, const json_t *json, const char **bad)
+{
+	json_t *annotation = json_object_get(json, "annotation");
+
+	qc_get_profiling(&hot->run, json, bad);
+	hot->sampler = QC_JSON_GET_NAME(json, "sampler", sampler_names, bad);
+	QC_TEXT_SET(hot->event, qc_json_get_text(json, "event", bad));
+	hot->hz = qc_json_get_u64(json, "hz", bad);
+	hot->tsc_khz = qc_json_get_u64(json, "tsc_khz", bad);
+	hot->idle = qc_json_get_u64(json, "idle_weight", bad);
+	hot->polling = qc_json_get_u64(json, "polling_weight", bad);
+	if (json_object_get(json, "port"))
+		qc_get_port(&hot->port, json, bad);
+	hot->sent = qc_json_get_bool(json, "sent", bad);
+	hot->packets = qc_get_value(json, "packets", bad);
+	get_queues(hot, json, bad);
+	if (annotation)
+		get_annotation(&hot->annotation, annotation, bad);
+	if (!hot->tsc_khz)
+		qc_json_refuse(bad, "tsc_khz");
+	if (!hot->run.stacks.count)
+		qc_json_refuse(bad, "stacks");
+}

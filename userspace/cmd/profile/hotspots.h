@@ -1,0 +1,110 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A profile of work: where the CPUs were, and the packets of the same time. */
+#ifndef QC_CMD_PROFILE_HOTSPOTS_H
+#define QC_CMD_PROFILE_HOTSPOTS_H
+
+#include "cmd/profile/profiling.h"
+
+#define QC_HOTSPOTS_TYPE "profile"
+
+enum qc_sampled_on {
+	QC_ON_CYCLES, /* weights are the core's cycles, not the TSC's */
+	QC_ON_TIMER, /* nanoseconds */
+	QC_ON_EVENT,
+	QC_NR_SAMPLERS,
+};
+
+/* A receive queue that had packets, and the one CPU that polled it. */
+struct qc_hot_queue {
+	unsigned int index;
+	unsigned int cpu;
+	u64 packets;
+};
+
+struct qc_instruction {
+	u64 address;
+	u64 samples;
+	char text[96];
+};
+
+/* One function's code. @function is "" if none was asked for. */
+struct qc_annotation {
+	char function[QC_SYMBOL_SIZE];
+	const char *absent;
+	struct qc_instruction *line;
+	unsigned int count;
+};
+
+/**
+ * struct qc_hotspots - a zeroed one may be freed
+ * @run: its chains leave out idle CPUs
+ * @sampler: what set off the samples
+ * @event: perf's name for that
+ * @hz: samples a second on each CPU
+ * @tsc_khz: turns the timer's nanoseconds into cycles
+ * @idle: the weight of the samples of idle CPUs
+ * @polling: the weight of the chains that are in any port's receive poll
+ * @port: whose packets; its name is "" if there is none
+ * @sent: @packets are those that it sent, not those that it received
+ * @packets: in the time that was sampled
+ * @queue: by index
+ * @nr_queues: how many
+ * @no_queues: why the profile cannot be split by queue, or NULL
+ * @annotation: if one was asked for
+ */
+struct qc_hotspots {
+	struct qc_profiling run;
+	enum qc_sampled_on sampler;
+	char event[QC_NAME_SIZE];
+	u64 hz;
+	u64 tsc_khz;
+	u64 idle;
+	u64 polling;
+	struct qc_port port;
+	bool sent;
+	struct qc_value packets;
+	struct qc_hot_queue *queue;
+	unsigned int nr_queues;
+	const char *no_queues;
+	struct qc_annotation annotation;
+};
+
+/* Both add a zeroed entry. NULL for want of memory. */
+struct qc_hot_queue *qc_hotspots_add_queue(struct qc_hotspots *hot);
+struct qc_instruction *qc_annotation_add(struct qc_annotation *annotation);
+
+/* The first queue that @cpu polled, or NULL. */
+const struct qc_hot_queue *qc_hotspots_queue_on(const struct qc_hotspots *hot, unsigned int cpu);
+
+/**
+ * struct qc_part - the queues of one CPU, or all else
+ * @cpu: that of its chains
+ * @packets: its queues', or for all else the port's
+ * @next: the queue to go on from
+ */
+struct qc_part {
+	int cpu;
+	struct qc_value packets;
+	unsigned int next;
+};
+
+/* From a zeroed @part, goes through them all. False after the last. */
+bool qc_hotspots_next_part(const struct qc_hotspots *hot, struct qc_part *part);
+
+/* "cycles", "core cycles" or the event's name. */
+const char *qc_hotspots_unit(const struct qc_hotspots *hot);
+
+/* "cycles_per_packet" or "events_per_packet". */
+const char *qc_hotspots_key(const struct qc_hotspots *hot);
+
+/* @weight in that unit, for each of @packets. */
+struct qc_figure qc_hotspots_cost(const struct qc_hotspots *hot, u64 weight,
+				  struct qc_value packets);
+
+void qc_hotspots_free(struct qc_hotspots *hot);
+
+/* All that was measured but the chains, and nothing that follows from it. */
+json_t *qc_hotspots_json(const struct qc_hotspots *hot);
+void qc_get_hotspots(struct qc_hotspots *hot, const json_t *json, const char **bad);
+
+#endif /* QC_CMD_PROFILE_HOTSPOTS_H */

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a profile of work and one of waits both say: where, when and of what. */
+#ifndef QC_CMD_PROFILE_PROFILING_H
+#define QC_CMD_PROFILE_PROFILING_H
+
+#include "cmd/profile/stacks.h"
+#include "record/row.h"
+
+#define QC_PROFILE_NOTES 12
+
+/**
+ * struct qc_profiling - a zeroed one may be freed
+ * @machine: where it was taken
+ * @time_ns: when it ended, since 1970
+ * @duration_ns: how long it took
+ * @command: the one that was run, or ""
+ * @stacks: the call chains
+ * @note: what else a reader must know, up to the first NULL
+ */
+struct qc_profiling {
+	struct qc_machine machine;
+	u64 time_ns;
+	u64 duration_ns;
+	char command[QC_SYMBOL_SIZE];
+	struct qc_stacks stacks;
+	const char *note[QC_PROFILE_NOTES];
+};
+
+/* @note is a literal or a qc_intern(). */
+void qc_profiling_note(struct qc_profiling *profiling, const char *note);
+
+/* The start of a document of that @type. qc_put_stacks() comes last. */
+json_t *qc_profiling_json(const struct qc_profiling *profiling, const char *type);
+void qc_get_profiling(struct qc_profiling *profiling, const json_t *json, const char **bad);
+
+#endif /* QC_CMD_PROFILE_PROFILING_H */

@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Profiles of work and of waits: the terminal's tables, and a flame graph. */
+#include <stdlib.h>
+
+#include "cmd/profile/flame.h"
+#include "cmd/profile/view_hotspots.h"
+#include "cmd/profile/view_waits.h"
+#include "view/section.h"
+
+#define LINES_OF_A_QUEUE 5
+
+/* Frees @table. Its first line is the heading. */
+static int put_table(FILE *out, struct qc_table *table)
+{
+	unsigned int line, column;
+
+	qc_html(out, "<div class=\"scroll\"><table>\n");
+	for (line = 0; line < table->nr_lines; line++) {
+		qc_html(out, "<tr>");
+		for (column = 0; column < QC_MAX_COLUMNS && *qc_table_text(table, 0, column);
+		     column++)
+			qc_html(out, "<%s class=\"%s\">%s", line ? "td" : "th",
+				column < table->left ? "" : "number",
+				qc_table_text(table, line, column));
+		qc_html(out, "\n");
+	}
+	qc_html(out, "</table></div>\n");
+	free(table->line);
+	return table->out_of_memory ? -1 : 0;
+}
+
+static int put_flame(FILE *out, const struct qc_profile_file *file)
+{
+	int ret;
+
+	qc_html(out, "<div class=\"wide\">");
+	ret = qc_flame_in_page(out, file);
+	qc_html(out, "</div>\n");
+	return ret;
+}
+
+static int put_queues(FILE *out, const struct qc_hotspots *hot)
+{
+	struct qc_part part = {};
+	int ret = 0;
+
+	qc_html(out, "<details><summary>By queue</summary>\n");
+	if (hot->no_queues)
+		qc_html(out, "<p>Not measured: %s.</p>\n", hot->no_queues);
+	while (!ret && !hot->no_queues && qc_hotspots_next_part(hot, &part)) {
+		struct qc_table table = {};
+		struct qc_ranking ranking;
+
+		if (qc_rank_functions(&ranking, &hot->run.stacks, part.cpu))
+			return -1;
+		qc_html(out, "<p>%s</p>\n", qc_part_title(hot, &part, &ranking));
+		if (ranking.count) {
+			qc_hotspots_list(&table, hot, &ranking, part.packets, LINES_OF_A_QUEUE);
+			ret = put_table(out, &table);
+		}
+		free(ranking.rank);
+	}
+	qc_html(out, "</details>\n");
+	return ret;
+}
+
+static int put_work(FILE *out, const struct qc_profile_file *file)
+{
+	const struct qc_hotspots *hot = &file->hot;
+	struct qc_table summary = {}, list = {};
+	struct qc_notes notes;
+	struct qc_ranking all;
+	int ret;
+
+	if (qc_rank_functions(&all, &hot->run.stacks, QC_ALL_CPUS))
+		return -1;
+	qc_hotspots_summary(&summary, hot, &all);
+	qc_hotspots_list(&list, hot, &all, hot->packets, QC_TOP_LINES);
+	ret = put_table(out, &summary);
+	ret |= put_table(out, &list);
+	ret = ret || put_flame(out, file) || put_queues(out, hot) || qc_notes_begin(&notes);
+	if (!ret) {
+		qc_hotspots_heading(notes.out, hot);
+		qc_hotspots_notes(notes.out, hot, &all);
+		ret = qc_notes_end(&notes, out);
+	}
+	free(all.rank);
+	return ret;
+}
+
+static int put_waits(FILE *out, const struct qc_profile_file *file)
+{
+	struct qc_table table = {};
+	struct qc_notes notes;
+
+	qc_waits_list(&table, &file->waits, QC_TOP_LINES);
+	if (put_table(out, &table) || qc_notes_begin(&notes))
+		return -1;
+	qc_waits_heading(notes.out, &file->waits);
+	qc_waits_notes(notes.out, &file->waits);
+	return qc_notes_end(&notes, out) ?: put_flame(out, file);
+}
+
+static int write_profiles(FILE *out, const struct qc_report *report, bool of_waits)
+{
+	const struct qc_input *input;
+	int figures = 0;
+
+	qc_for_each_input(input, report) {
+		if (input->kind != QC_INPUT_PROFILE || input->profile.of_waits != of_waits)
+			continue;
+		qc_figure_begin(out, input->name, qc_input_origin(input));
+		if ((of_waits ? put_waits : put_work)(out, &input->profile))
+			return -1;
+		qc_figure_end(out);
+		figures++;
+	}
+	return figures;
+}
+
+static int write_work(FILE *out, const struct qc_report *report)
+{
+	return write_profiles(out, report, false);
+}
+
+static int write_waits(FILE *out, const struct qc_report *report)
+{
+	return write_profiles(out, report, true);
+}
+
+const struct qc_section qc_profile_section = {
+	"profile", "Hot code", write_work, "Not measured. Add a file from qcycles profile -o."
+};
+
+const struct qc_section qc_waits_section = {
+	"waits", "Waits", write_waits, "Not measured. Add a file from qcycles profile --wait -o."
+};

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* From threads' turns on a CPU to the places in which they waited. */
+#ifndef QC_CMD_PROFILE_SWITCHES_H
+#define QC_CMD_PROFILE_SWITCHES_H
+
+#include "cmd/profile/waits.h"
+#include "cmd/profile/waits_shared.h"
+#include "sys/kallsyms.h"
+
+/* Starts zeroed, but for @waits, which has its tick, and @symbols. */
+struct qc_turns {
+	struct qc_waits *waits;
+	struct qc_kallsyms symbols;
+	struct qc_hist *hist; /* by place */
+	json_t *index;
+};
+
+/* A turn that is not over counts until @now. Fails only for memory. */
+int qc_turns_add(struct qc_turns *turns, const struct qc_turn *turn, u64 now);
+
+/* Completes the waits, and frees the rest. */
+void qc_turns_finish(struct qc_turns *turns);
+
+/* What a call chain of the kernel's says about a wait. */
+struct qc_chain {
+	const struct qc_kallsym *frame[QC_WAIT_FRAMES]; /* the innermost first */
+	unsigned int depth;
+	unsigned int signs;
+};
+
+void qc_chain_read(struct qc_chain *chain, const struct qc_kallsyms *symbols,
+		   const __u64 *addresses);
+
+/* Fills the kind, function and call of a sleep, and if @waker, what ended it. */
+void qc_chain_place(struct qc_wait_place *place, const struct qc_turn *turn,
+		    const struct qc_chain *sleeper, const struct qc_chain *waker);
+
+#endif /* QC_CMD_PROFILE_SWITCHES_H */

@@ -1,0 +1,242 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Picking a driver's losses out of its counters, by the table in nics.c. */
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "nic/nic.h"
+
+/* Stands for every driver that the table lacks. */
+static const struct qc_nic_counter damaged[] = {
+	{ "rx_crc_errors", QC_AT_WIRE, QC_LOST, QC_OF_NETDEV, NULL },
+	{ "rx_length_errors", QC_AT_WIRE, QC_LOST, QC_OF_NETDEV, NULL },
+	{},
+};
+
+static const char *next_name(const char *one)
+{
+	one += strcspn(one, "|");
+	return one + !!*one;
+}
+
+/* @one is a name within a pattern, and ends at a '|' if not at its end. */
+static bool match_one(const char *one, const char *name, struct qc_value *queue)
+{
+	char *end;
+
+	*queue = qc_no_value(NULL);
+	for (; *one && *one != '|'; one++) {
+		if (*one == '#' && isdigit((u8)*name)) {
+			*queue = qc_value(strtoull(name, &end, 10));
+			name = end;
+		} else if (*one != *name++) {
+			return false;
+		}
+	}
+	return !*name;
+}
+
+bool qc_nic_match(const char *pattern, const char *name, struct qc_value *queue)
+{
+	struct qc_value ignored;
+	const char *one;
+
+	for (one = pattern ?: ""; *one; one = next_name(one))
+		if (match_one(one, name, queue ?: &ignored))
+			return true;
+	return false;
+}
+
+const char *qc_nic_recognise(const struct qc_stats *counters)
+{
+	const struct qc_nic *nic;
+	unsigned int i, j;
+
+	for (i = 0; (nic = qc_nic_at(i)); i++)
+		for (j = 0; j < counters->count; j++)
+			if (qc_nic_match(nic->marker, counters->stat[j].name, NULL))
+				return nic->driver;
+	return "";
+}
+
+const struct qc_nic_counter *qc_nic_counter(const struct qc_nic *nic, const char *name)
+{
+	const struct qc_nic_counter *counter;
+
+	for (counter = nic->counters; counter && counter->pattern; counter++)
+		if (!(counter->flags & QC_OF_NETDEV) && qc_nic_match(counter->pattern, name, NULL))
+			return counter;
+	return NULL;
+}
+
+/* "rx_queue_#_drops" becomes "rx_queue_N_drops". */
+static void spell(char name[QC_NAME_SIZE], const char *one)
+{
+	snprintf(name, QC_NAME_SIZE, "%.*s", (int)strcspn(one, "|"), one);
+	if (strchr(name, '#'))
+		*strchr(name, '#') = 'N';
+}
+
+/* The first of @pattern's names that @stats has, which goes to @name, summed. */
+static struct qc_value add_up(const struct qc_stats *stats, const char *pattern,
+			      char name[QC_NAME_SIZE])
+{
+	struct qc_value sum = {}, queue;
+	const char *one;
+	unsigned int i;
+
+	for (one = pattern; *one; one = next_name(one)) {
+		for (i = 0; i < stats->count; i++)
+			if (match_one(one, stats->stat[i].name, &queue))
+				sum = qc_value(sum.n + stats->stat[i].n);
+		if (sum.measured)
+			break;
+	}
+	spell(name, sum.measured ? one : pattern);
+	return sum;
+}
+
+static const struct qc_stats *home(const struct qc_snapshot *snapshot,
+				   const struct qc_nic_counter *counter)
+{
+	return counter->flags & QC_OF_NETDEV ? &snapshot->netdev : &snapshot->nic;
+}
+
+static bool is_drop(const struct qc_nic_counter *counter)
+{
+	return counter->kind == QC_LOST && counter->place >= QC_AT_NIC_BUFFER;
+}
+
+static const char *absence(const struct qc_nic_counter *counter, const char *name)
+{
+	if (!is_drop(counter) || counter->flags & QC_OPTIONAL)
+		return NULL;
+	return qc_intern("there is no counter %s", name);
+}
+
+/*
+ * Drivers put the same frames in two or three of these, so only the largest
+ * counts. rx_dropped is left out: the stack adds frames that were received.
+ */
+static struct qc_value netdev_overruns(const struct qc_stats *netdev)
+{
+	static const char *const names[] = { "rx_missed_errors", "rx_fifo_errors",
+					     "rx_over_errors" };
+	u64 most = 0;
+	size_t i;
+
+	for (i = 0; i < QC_ARRAY_SIZE(names); i++) {
+		const struct qc_stat *stat = qc_stats_find(netdev, names[i]);
+
+		if (!stat)
+			return qc_no_value(NULL);
+		most = stat->n > most ? stat->n : most;
+	}
+	return qc_value(most);
+}
+
+static int add_drop(struct qc_snapshot *snapshot, const struct qc_nic *nic,
+		    const struct qc_nic_counter *counter)
+{
+	char name[QC_NAME_SIZE];
+	struct qc_value sum = add_up(home(snapshot, counter), counter->pattern, name);
+	struct qc_stat *stat;
+
+	if (!sum.measured) {
+		if (!snapshot->drops_unseen)
+			snapshot->drops_unseen = absence(counter, name);
+		return 0;
+	}
+	/* One reason, however a kernel spells the queue. */
+	if (qc_nic_match(counter->pattern, "rx_queue_0_drops", NULL))
+		QC_TEXT_SET(name, "rx_queue_drops");
+	stat = qc_stats_add(&snapshot->drops, name, sum.n);
+	if (stat)
+		stat->wraps32 = nic->wraps32;
+	return stat ? 0 : -1;
+}
+
+int qc_nic_fill_drops(struct qc_snapshot *snapshot)
+{
+	const struct qc_nic *nic = qc_nic_find(snapshot->port.driver);
+	struct qc_value overruns = netdev_overruns(&snapshot->netdev);
+	const struct qc_nic_counter *counter = nic->counters;
+
+	snapshot->drops_unseen = nic->drops_unseen;
+	if (!counter && overruns.measured &&
+	    !qc_stats_add(&snapshot->drops, "netdev_overruns", overruns.n))
+		return -1;
+	for (; counter && counter->pattern; counter++)
+		if (is_drop(counter) && add_drop(snapshot, nic, counter))
+			return -1;
+	return 0;
+}
+
+/* Says in @total whether the driver counts by queue. */
+static int add_parts(struct qc_ledger *ledger, const struct qc_stats *stats, const char *pattern,
+		     struct qc_loss *total)
+{
+	struct qc_loss part = *total;
+	unsigned int i;
+
+	part.kind = QC_PART;
+	part.in_dropped = false;
+	for (i = 0; i < stats->count; i++) {
+		if (!qc_nic_match(pattern, stats->stat[i].name, &part.queue) ||
+		    !part.queue.measured || part.queue.n >= QC_MAX_QUEUES)
+			continue;
+		total->by_queue = true;
+		part.n = qc_value(stats->stat[i].n);
+		if (part.n.n && !qc_ledger_find(ledger, &part) && !qc_ledger_insert(ledger, &part))
+			return -1;
+	}
+	return 0;
+}
+
+static int add_line(struct qc_snapshot *snapshot, const struct qc_nic *nic,
+		    const struct qc_nic_counter *counter)
+{
+	const struct qc_stats *stats = home(snapshot, counter);
+	struct qc_ledger *ledger = &snapshot->ledger;
+	char other[QC_NAME_SIZE];
+	struct qc_loss loss = {
+		.place = counter->place,
+		.kind = counter->kind,
+		.wraps32 = nic->wraps32,
+		.in_dropped = counter->flags & QC_IN_DROPPED,
+	};
+
+	loss.n = add_up(stats, counter->pattern, loss.name);
+	if (!loss.n.measured) {
+		if (!ledger->unseen[loss.place])
+			ledger->unseen[loss.place] = absence(counter, loss.name);
+		return 0;
+	}
+	if (counter->less)
+		loss.n.n = qc_sub(loss.n.n, add_up(stats, counter->less, other).n);
+	else if (is_drop(counter) && add_parts(ledger, stats, counter->pattern, &loss))
+		return -1;
+	return qc_ledger_insert(ledger, &loss) ? 0 : -1;
+}
+
+int qc_nic_fill_ledger(struct qc_snapshot *snapshot)
+{
+	const struct qc_nic *nic = qc_nic_find(snapshot->port.driver);
+	const struct qc_nic_counter *counter = nic->counters ?: damaged;
+	const struct qc_stat *dropped = qc_stats_find(&snapshot->netdev, "rx_dropped");
+	struct qc_ledger *ledger = &snapshot->ledger;
+	struct qc_loss overruns = { .place = QC_AT_NIC,
+				    .name = "netdev_overruns",
+				    .n = netdev_overruns(&snapshot->netdev) };
+
+	ledger->measured = true;
+	ledger->unseen[QC_AT_RING] = nic->drops_unseen;
+	if (dropped)
+		ledger->dropped = qc_value(dropped->n);
+	for (; counter->pattern; counter++)
+		if (add_line(snapshot, nic, counter))
+			return -1;
+	if (nic->counters || !overruns.n.measured)
+		return 0;
+	return qc_ledger_insert(ledger, &overruns) ? 0 : -1;
+}

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The syntax of Prometheus' text format. */
+#ifndef QC_OUT_METRICS_H
+#define QC_OUT_METRICS_H
+
+#include <stdio.h>
+
+#include "record/value.h"
+
+/**
+ * struct qc_metric - one family, whose samples must stand together
+ * @out: where to
+ * @name: without "qcycles_". It is a counter if it ends in "_total"
+ * @help: one line
+ * @interface: the first label of the next sample
+ * @announced: its HELP and TYPE have been written
+ */
+struct qc_metric {
+	FILE *out;
+	const char *name;
+	const char *help;
+	const char *interface;
+	bool announced;
+};
+
+/* Names and values in turn. A value that is NULL or "" is left out. */
+#define QC_LABELS(...) ((const char *const[]){ __VA_ARGS__, NULL })
+#define QC_NO_LABELS QC_LABELS(NULL)
+
+/* Both write nothing for what is not measured. */
+void qc_metric_count(struct qc_metric *metric, const char *const *labels, struct qc_value value);
+void qc_metric_figure(struct qc_metric *metric, const char *const *labels, struct qc_figure figure);
+
+struct qc_digits {
+	char text[24];
+};
+
+/* A number as a label's value, which lasts to the end of the enclosing block. */
+#define QC_DIGITS(n) qc_digits(((struct qc_digits){}).text, n)
+const char *qc_digits(char text[24], u64 n);
+
+#endif /* QC_OUT_METRICS_H */

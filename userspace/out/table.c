@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include "out/table.h"
+
+struct qc_table_line {
+	char cell[QC_MAX_COLUMNS][QC_NAME_SIZE];
+};
+
+void qc_table_line(struct qc_table *table)
+{
+	struct qc_table_line *lines = reallocarray(table->line, table->nr_lines + 1,
+						   sizeof(*lines));
+
+	if (!lines) {
+		table->out_of_memory = true;
+		return;
+	}
+	memset(&lines[table->nr_lines++], 0, sizeof(*lines));
+	table->line = lines;
+	table->column = 0;
+}
+
+void qc_table_cell(struct qc_table *table, const char *format, ...)
+{
+	va_list args;
+	char *cell;
+
+	if (table->out_of_memory || table->column == QC_MAX_COLUMNS)
+		return;
+	cell = table->line[table->nr_lines - 1].cell[table->column++];
+	va_start(args, format);
+	vsnprintf(cell, QC_NAME_SIZE, format, args);
+	va_end(args);
+	qc_text_clean(cell);
+}
+
+void qc_table_figure(struct qc_table *table, struct qc_figure figure, int decimals)
+{
+	if (figure.measured)
+		qc_table_cell(table, "%.*f", decimals, figure.x);
+	else
+		qc_table_cell(table, "-");
+}
+
+const char *qc_table_text(const struct qc_table *table, unsigned int line, unsigned int column)
+{
+	return table->line[line].cell[column];
+}
+
+static int characters(const char *text)
+{
+	int count = 0;
+
+	for (; *text; text++)
+		count += (*text & 0xc0) != 0x80;
+	return count;
+}
+
+/* Returns the space between columns, which shrinks if the page is too narrow. */
+static int lay_out(const struct qc_table *table, int *width)
+{
+	unsigned int i, j;
+	int total = -2;
+
+	for (j = 0; j < QC_MAX_COLUMNS; j++) {
+		for (i = 0; i < table->nr_lines; i++)
+			if (width[j] < characters(table->line[i].cell[j]))
+				width[j] = characters(table->line[i].cell[j]);
+		total += width[j] ? width[j] + 2 : 0;
+	}
+	return total > QC_PAGE_WIDTH ? 1 : 2;
+}
+
+static void print_line(const struct qc_table *table, const struct qc_table_line *line,
+		       const int *width, int gap, FILE *out)
+{
+	unsigned int j;
+	int owed = 0;
+
+	for (j = 0; j < QC_MAX_COLUMNS; j++) {
+		const char *cell = line->cell[j];
+		int padding = width[j] - characters(cell);
+
+		owed += j < table->left ? 0 : padding;
+		if (*cell) {
+			fprintf(out, "%*s%s", owed, "", cell);
+			owed = 0;
+		}
+		owed += (j < table->left ? padding : 0) + gap;
+	}
+	fputc('\n', out);
+}
+
+int qc_table_print(struct qc_table *table, FILE *out, struct qc_error *err)
+{
+	int width[QC_MAX_COLUMNS] = {};
+	int gap = lay_out(table, width);
+	unsigned int i;
+
+	fputc('\n', out);
+	for (i = 0; i < table->nr_lines && !table->out_of_memory; i++)
+		print_line(table, &table->line[i], width, gap, out);
+	free(table->line);
+	return table->out_of_memory ? qc_no_memory(err) : 0;
+}
+
+void qc_paragraph(FILE *out, const char *format, ...)
+{
+	size_t room = QC_PAGE_WIDTH;
+	char text[2048];
+	const char *rest = text, *space;
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(text, sizeof(text), format, args);
+	va_end(args);
+	qc_text_clean(text);
+
+	while (strlen(rest) > room && (space = memrchr(rest, ' ', room + 1))) {
+		fprintf(out, "%.*s\n    ", (int)(space - rest), rest);
+		rest = space + 1;
+		room = QC_PAGE_WIDTH - 4;
+	}
+	fprintf(out, "%s\n", rest);
+}

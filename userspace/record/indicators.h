@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The few NIC counters that are no losses and still help to explain one. */
+#ifndef QC_RECORD_INDICATORS_H
+#define QC_RECORD_INDICATORS_H
+
+#include "record/value.h"
+
+enum qc_sign {
+	QC_SIGN_PAUSES_SENT,
+	QC_SIGN_BROADCASTS,
+	QC_SIGN_STEERED, /* by Flow Director */
+	QC_SIGN_NO_MBUF, /* DPDK's */
+};
+
+/* The driver's counter of @sign among @nic, or NULL. */
+const struct qc_stat *qc_sign(const struct qc_stats *nic, enum qc_sign sign);
+
+/* Adds how far each rose in one step of an interval. Fails only for memory. */
+int qc_indicators_add(struct qc_stats *sum, const struct qc_stats *first,
+		      const struct qc_stats *last);
+
+#endif /* QC_RECORD_INDICATORS_H */

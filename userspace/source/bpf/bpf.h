@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A port on any NAPI driver: the driver's packets, and cycles from BPF. */
+#ifndef QC_SOURCE_BPF_BPF_H
+#define QC_SOURCE_BPF_BPF_H
+
+#include "record/snapshot.h"
+#include "source/events.h"
+#include "sys/link.h"
+
+struct qc_bpf;
+
+/*
+ * @function and @events may be NULL. On failure it returns NULL, and sets @unusable to the
+ * cause in a few words.
+ */
+struct qc_bpf *qc_bpf_open(const struct qc_link *link, const char *function,
+			   const struct qc_events_source *events, const char **unusable,
+			   struct qc_error *err);
+
+/* Fills @snapshot, which is not freed first. A failure leaves nothing to free. */
+int qc_bpf_read(struct qc_bpf *bpf, struct qc_snapshot *snapshot, const char *interface,
+		struct qc_error *err);
+
+/* Without fentry, NAPI threads are not timed. */
+bool qc_bpf_has_fentry(const struct qc_bpf *bpf);
+
+/* Accepts NULL. */
+void qc_bpf_close(struct qc_bpf *bpf);
+
+#endif /* QC_SOURCE_BPF_BPF_H */

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+
+#include "base/text.h"
+#include "source/bpf/counts.h"
+
+struct qc_rise qc_progress_read(struct qc_progress *progress, const struct qc_poll_tally *tally)
+{
+	struct qc_rise rise;
+	unsigned int i;
+
+	for (i = 0; i < QC_NR_TALLIED; i++) {
+		u64 now = __atomic_load_n(&tally->count[i], __ATOMIC_RELAXED);
+
+		rise.count[i] = now - progress->seen[i];
+		progress->seen[i] = now;
+	}
+	return rise;
+}
+
+static u64 scale(u64 n, u64 times, u64 over)
+{
+	return (u64)ceil((double)n * ((double)times / (double)over));
+}
+
+void qc_progress_add(struct qc_progress *progress, const struct qc_rise *rise,
+		     struct qc_value packets)
+{
+	const u64 *n = rise->count;
+	u64 sampled = n[QC_TIMED_WORK] + n[QC_MIXED_WORK], all = n[QC_ALL_WORK];
+	u64 *count = progress->count;
+
+	count[QC_EMPTY_POLLS] += n[QC_ALL_EMPTY_POLLS];
+	count[QC_EMPTY_CYCLES] += n[QC_TIMED_EMPTY_CYCLES];
+	count[QC_RPS_POLLS] += n[QC_TIMED_RPS_POLLS];
+	if (!n[QC_TIMED_WORK] || !all)
+		return;
+
+	/* Some drivers return their budget for work on the transmit side. */
+	if (packets.measured && !packets.n) {
+		count[QC_EMPTY_POLLS] += n[QC_ALL_POLLS];
+		count[QC_EMPTY_CYCLES] += scale(n[QC_TIMED_CYCLES], all, sampled);
+		return;
+	}
+	count[QC_POLLS] += scale(n[QC_ALL_POLLS], n[QC_TIMED_WORK], sampled);
+	count[QC_BUSY_CYCLES] += scale(n[QC_TIMED_CYCLES], all, sampled);
+	count[QC_PROBE_CYCLES] += scale(n[QC_TIMED_PROBE], all, sampled);
+	count[QC_SAMPLED_HANDLER] += scale(n[QC_TIMED_FUNCTION], all, sampled);
+
+	/* The driver's count has the packets of untimed polls too. */
+	if (packets.measured && !n[QC_OUTSIDE_WORK])
+		all = packets.n;
+	progress->timed += scale(all, n[QC_TIMED_WORK], sampled);
+}
+
+void qc_progress_show(struct qc_queue *queue, const struct qc_progress *progress,
+		      const struct qc_poll_tally *tally, bool function)
+{
+	static const enum qc_counter shown[] = {
+		QC_POLLS,	QC_BUSY_CYCLES,	 QC_PROBE_CYCLES,
+		QC_EMPTY_POLLS, QC_EMPTY_CYCLES, QC_RPS_POLLS,
+	};
+	size_t i;
+
+	for (i = 0; i < QC_ARRAY_SIZE(shown); i++)
+		queue->count[shown[i]] = qc_value(progress->count[shown[i]]);
+	if (function)
+		queue->count[QC_SAMPLED_HANDLER] = qc_value(progress->count[QC_SAMPLED_HANDLER]);
+	queue->timed = qc_value(progress->timed);
+	if (!progress->seen[QC_TIMED_WORK])
+		return;
+	queue->hist[QC_HIST_POLL_COST] = tally->cost;
+	queue->hist[QC_HIST_BATCH] = tally->batch;
+}

@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The kernel's fields that polls.bpf.c reads. libbpf finds where they are. */
+#ifndef QC_SOURCE_BPF_KERNEL_TYPES_H
+#define QC_SOURCE_BPF_KERNEL_TYPES_H
+
+#define NET_RX_SOFTIRQ 3
+
+#define NAPIF_STATE_IN_BUSY_POLL (1 << 6)
+#define NAPIF_STATE_THREADED (1 << 8)
+
+#pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
+
+struct list_head {
+	struct list_head *next;
+};
+
+struct ns_common {
+	unsigned int inum;
+};
+
+struct net {
+	struct ns_common ns;
+};
+
+struct netdev_rx_queue {
+	struct rps_map *rps_map;
+	struct rps_dev_flow_table *rps_flow_table;
+	struct napi_struct *napi; /* since Linux 6.8 */
+};
+
+struct net_device {
+	int ifindex;
+	unsigned int real_num_rx_queues;
+	struct netdev_rx_queue *_rx;
+	struct list_head napi_list;
+	struct {
+		struct net *net;
+	} nd_net;
+};
+
+struct gro_node {
+	unsigned long bitmask;
+	unsigned int rx_count;
+};
+
+struct napi_struct {
+	unsigned long state;
+	struct net_device *dev;
+	struct list_head dev_list;
+	unsigned int napi_id;
+	struct gro_node gro; /* since Linux 6.15, in place of the next two */
+	unsigned long gro_bitmask;
+	int rx_count;
+};
+
+struct sk_buff {
+	struct net_device *dev;
+	unsigned short queue_mapping;
+};
+
+#pragma clang attribute pop
+
+#endif /* QC_SOURCE_BPF_KERNEL_TYPES_H */

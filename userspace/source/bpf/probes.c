@@ -1,0 +1,236 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <malloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "source/bpf/calibrate.h"
+#include "source/bpf/function.h"
+#include "source/bpf/probes.h"
+#include "sys/bpf.h"
+#include "sys/instant.h"
+
+#include <polls.skel.h>
+
+/* Long enough to give the TSC's rate to a few parts in a million. */
+#define RATE_NS (20 * QC_MSEC)
+
+#define ATTACH(bpf, name) attach(&(bpf)->links.name, (bpf)->progs.name)
+
+static int attach(struct bpf_link **link, struct bpf_program *program)
+{
+	if (!*link)
+		*link = bpf_program__attach(program);
+	return *link ? 0 : -1;
+}
+
+static void detach(struct bpf_link **link)
+{
+	bpf_link__destroy(*link);
+	*link = NULL;
+}
+
+/* By BPF's clock. */
+static struct qc_instant instant_now(void)
+{
+	return qc_instant(CLOCK_MONOTONIC, 4);
+}
+
+static void set_rate(struct qc_probes *probes, struct qc_instant start)
+{
+	struct timespec rest = { .tv_nsec = (long)qc_sub(start.ns + RATE_NS, qc_now()) };
+	struct qc_instant end;
+	double rate;
+
+	nanosleep(&rest, NULL);
+	end = instant_now();
+	rate = (double)(end.tsc - start.tsc) / (double)(end.ns - start.ns);
+	probes->tsc_khz = (u64)(rate * 1e6 + 0.5);
+	probes->span_cycles = (u64)(rate * (double)probes->bpf->bss->costs.span);
+	probes->bpf->bss->rate = (u64)(rate * (1 << QC_RATE_SHIFT) + 0.5);
+}
+
+static size_t tallies_size(const struct qc_probes *probes)
+{
+	return (QC_TALLY_QUEUES + probes->nr_queues) * sizeof(struct qc_poll_tally);
+}
+
+static void choose_programs(struct polls_bpf *bpf, bool fentry, bool function)
+{
+	bpf_program__set_autoload(bpf->progs.poll_enter, fentry);
+	bpf_program__set_autoload(bpf->progs.poll_exit, fentry);
+	bpf_program__set_autoload(bpf->progs.fexit_sample, fentry);
+	bpf_program__set_autoload(bpf->progs.fentry_stamp, fentry || function);
+	bpf_program__set_autoload(bpf->progs.softirq_enter, !fentry);
+	bpf_program__set_autoload(bpf->progs.softirq_exit, !fentry);
+	bpf_program__set_autoload(bpf->progs.function_enter, function);
+	bpf_program__set_autoload(bpf->progs.function_exit, function);
+}
+
+static int load(struct qc_probes *probes, bool is_veth, bool function)
+{
+	struct polls_bpf *bpf = polls_bpf__open();
+	void *tallies;
+	int ret;
+
+	probes->bpf = bpf;
+	if (!bpf)
+		return -1;
+	bpf->rodata->max_queues = probes->nr_queues;
+	bpf->rodata->is_veth = is_veth;
+	bpf->rodata->has_fentry = probes->has_fentry;
+	choose_programs(bpf, probes->has_fentry, function);
+	bpf_map__set_max_entries(bpf->maps.tallies, QC_TALLY_QUEUES + probes->nr_queues);
+	ret = qc_events_share(probes->events, bpf->obj, &bpf->rodata->nr_events, &bpf->rodata->events_pinned) ?:
+		      polls_bpf__load(bpf);
+	/* libbpf has just freed its copy of the kernel's types. */
+	malloc_trim(0);
+	errno = -ret;
+	if (ret)
+		return -1;
+	tallies = mmap(NULL, tallies_size(probes), PROT_READ, MAP_SHARED,
+		       bpf_map__fd(bpf->maps.tallies), 0);
+	if (tallies == MAP_FAILED)
+		return -1;
+	probes->tally = tallies;
+	return 0;
+}
+
+/* Whatever ends a span goes first, so that none is left open. */
+static int attach_polls(struct qc_probes *probes)
+{
+	struct polls_bpf *bpf = probes->bpf;
+
+	if (ATTACH(bpf, polled))
+		return -1;
+	if (probes->has_fentry)
+		return ATTACH(bpf, poll_exit) ?: ATTACH(bpf, poll_enter);
+	return ATTACH(bpf, softirq_exit) ?: ATTACH(bpf, softirq_enter);
+}
+
+static int start(struct qc_probes *probes, bool is_veth, bool function)
+{
+	struct qc_instant began = instant_now();
+	int cause;
+
+	if (!load(probes, is_veth, function) && !qc_calibrate_tracepoints(probes->bpf) &&
+	    !(probes->has_fentry && qc_calibrate_fentry(probes->bpf))) {
+		set_rate(probes, began);
+		/* Without its cost, qc_function_attach() refuses. */
+		if (function && qc_calibrate_kprobes(probes->bpf))
+			probes->bpf->bss->costs.call = 0;
+		if (!attach_polls(probes))
+			return 0;
+	}
+	cause = errno;
+	qc_probes_close(probes);
+	errno = cause;
+	return -1;
+}
+
+static int refuse(struct qc_probes *probes, const char *cause, const char *fix,
+		  struct qc_error *err)
+{
+	probes->unusable = cause;
+	return qc_cannot(err, "%s; %s", cause, fix);
+}
+
+static int explain(struct qc_probes *probes, struct qc_error *err)
+{
+	int cause = errno;
+
+	if (cause == EPERM && geteuid())
+		return refuse(probes, "BPF needs root",
+			      "run it with sudo, or with CAP_BPF and CAP_PERFMON", err);
+	if (cause == EPERM)
+		return refuse(
+			probes, "BPF is not permitted here",
+			"it needs CAP_BPF and CAP_PERFMON on the host, and a kernel that is not locked down",
+			err);
+	if (cause == ENODATA)
+		return refuse(probes, "BPF's clock is too coarse", "choose the clocksource tsc",
+			      err);
+	if (!qc_file_exists("/sys/kernel/btf/vmlinux"))
+		return refuse(probes, "the kernel has no BTF",
+			      "BPF needs one with CONFIG_DEBUG_INFO_BTF", err);
+	return refuse(probes, qc_intern("the kernel refused the BPF probes (%s)", strerror(cause)),
+		      "QCYCLES_BPF_LOG=1 shows why", err);
+}
+
+int qc_probes_open(struct qc_probes *probes, const struct qc_link *link, bool is_veth,
+		   const char *function, struct qc_error *err)
+{
+	u64 address = 0;
+
+	if (function && qc_function_check(function, &address, err))
+		return -1;
+	qc_silence_libbpf();
+	probes->nr_queues = qc_clamp(link->max_rx_queues ?: 1, QC_MAX_QUEUES);
+	probes->has_fentry = true;
+	if (start(probes, is_veth, function)) {
+		probes->has_fentry = false;
+		if (start(probes, is_veth, function))
+			return explain(probes, err);
+	}
+	probes->bpf->bss->netns = qc_own_netns();
+	qc_probes_follow(probes, link);
+	return function ? qc_function_attach(probes->bpf, function, address, err) : 0;
+}
+
+void qc_probes_follow(struct qc_probes *probes, const struct qc_link *link)
+{
+	probes->bpf->bss->layout++;
+	probes->bpf->bss->ifindex = link->index;
+}
+
+/* If one cannot be attached, time is shown as unattributed, which is true. */
+void qc_probes_learn(struct qc_probes *probes, bool on)
+{
+	struct polls_bpf *bpf = probes->bpf;
+
+	if (on) {
+		ATTACH(bpf, learn_gro);
+		ATTACH(bpf, learn_frags);
+		ATTACH(bpf, learn_skb);
+		ATTACH(bpf, learn_list);
+	} else {
+		detach(&bpf->links.learn_gro);
+		detach(&bpf->links.learn_frags);
+		detach(&bpf->links.learn_skb);
+		detach(&bpf->links.learn_list);
+	}
+}
+
+u64 qc_probes_unplaced(const struct qc_probes *probes)
+{
+	return probes->bpf->bss->unplaced;
+}
+
+void qc_probes_step(struct qc_probes *probes, bool many_polls)
+{
+	probes->bpf->bss->reading++;
+
+	/* It is a third of the cost, and only times what follows a full poll. */
+	if (probes->bpf->bss->tails)
+		ATTACH(probes->bpf, softirq_exit);
+	else if (many_polls)
+		detach(&probes->bpf->links.softirq_exit);
+}
+
+u64 qc_probes_tsc(const struct qc_probes *probes, u64 ns)
+{
+	struct qc_instant now = instant_now();
+	double ago = (double)qc_sub(now.ns, ns) * (double)probes->tsc_khz;
+
+	return now.tsc - (u64)(ago / 1e6);
+}
+
+void qc_probes_close(struct qc_probes *probes)
+{
+	if (probes->tally)
+		munmap((void *)probes->tally, tallies_size(probes));
+	polls_bpf__destroy(probes->bpf);
+	probes->tally = NULL;
+	probes->bpf = NULL;
+}

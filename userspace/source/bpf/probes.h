@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The programs of source/bpf/polls.bpf.c, attached for one port. They hang on file
+ * descriptors alone, so the kernel takes them off however the process ends.
+ */
+#ifndef QC_SOURCE_BPF_PROBES_H
+#define QC_SOURCE_BPF_PROBES_H
+
+#include "record/snapshot.h"
+#include "source/bpf/poll_counts.h"
+#include "source/events.h"
+#include "sys/link.h"
+
+/**
+ * struct qc_probes - starts zeroed, and then may be closed
+ * @events: to count in the polls too, or NULL; set before opening
+ * @bpf: the skeleton
+ * @tally: mapped from the kernel, which keeps counting in them
+ * @nr_queues: that have a tally
+ * @has_fentry: or else tracepoints alone, which cannot time NAPI threads
+ * @tsc_khz: the TSC's rate
+ * @span_cycles: what is taken off each poll
+ * @unusable: after a failure to open, its cause in a few words
+ */
+struct qc_probes {
+	const struct qc_events_source *events;
+	struct polls_bpf *bpf;
+	const struct qc_poll_tally *tally;
+	unsigned int nr_queues;
+	bool has_fentry;
+	u64 tsc_khz;
+	u64 span_cycles;
+	const char *unusable;
+};
+
+/* @function may be NULL. */
+int qc_probes_open(struct qc_probes *probes, const struct qc_link *link, bool is_veth,
+		   const char *function, struct qc_error *err);
+
+/* For a port that came back or changed its queues: forgets all its NAPIs. */
+void qc_probes_follow(struct qc_probes *probes, const struct qc_link *link);
+
+/*
+ * Switches the probes that find a NAPI's queue from its skbs. They run for each
+ * packet of every port, so they should be on no longer than they are needed.
+ */
+void qc_probes_learn(struct qc_probes *probes, bool on);
+
+/* It rises while packets come through a NAPI whose queue is not known. */
+u64 qc_probes_unplaced(const struct qc_probes *probes);
+
+/* For the end of each interval. @many_polls lets it save on probes. */
+void qc_probes_step(struct qc_probes *probes, bool many_polls);
+
+/* The TSC's value at a recent time on BPF's clock. */
+u64 qc_probes_tsc(const struct qc_probes *probes, u64 ns);
+
+void qc_probes_close(struct qc_probes *probes);
+
+#endif /* QC_SOURCE_BPF_PROBES_H */

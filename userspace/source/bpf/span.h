@@ -1,0 +1,112 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Choosing the polls to time, and timing them. A part of polls.bpf.c. */
+#ifndef QC_SOURCE_BPF_SPAN_H
+#define QC_SOURCE_BPF_SPAN_H
+
+#include "source/bpf/span_events.h"
+
+/* A CPU takes a sample about this often, or every time if that is rarer. */
+#define SAMPLE_NS 100000ULL
+#define MAX_WEIGHT 64
+
+struct qc_probe_costs costs;
+
+/* The tool raises it, so that a few polls after a flood are timed too. */
+u64 reading;
+
+enum activity {
+	OUTSIDE, /* a poll that ends now began where we could not see it */
+	SKIPPING,
+	TIMING,
+};
+
+struct cpu {
+	enum activity activity;
+	u32 seen; /* the queue that this poll's skbs named */
+	u64 reading;
+	u64 random;
+	u64 skip; /* the odds against a sample; one less than a power of two */
+	u64 napi; /* with fentry, the one being polled; else that of @held */
+	u64 since; /* when the span began */
+	struct span span; /* so far */
+	u32 weight;
+	u32 depth; /* of calls of the function */
+	u64 called;
+	struct poll held;
+	struct recent_napis recent;
+};
+
+struct {
+	__uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
+	__uint(max_entries, 1);
+	__type(key, u32);
+	__type(value, struct cpu);
+} cpus SEC(".maps");
+
+static __always_inline struct cpu *this_cpu(void)
+{
+	u32 zero = 0;
+
+	return bpf_map_lookup_elem(&cpus, &zero);
+}
+
+static __always_inline void begin_span(struct cpu *cpu)
+{
+	cpu->span = (struct span){ .probe_ns = costs.span };
+	cpu->depth = 0;
+	span_events_begin();
+	cpu->since = bpf_ktime_get_ns();
+}
+
+static __always_inline void set_odds(struct cpu *cpu, u64 since_sample)
+{
+	if (since_sample > SAMPLE_NS * MAX_WEIGHT)
+		cpu->skip = 0;
+	else if (since_sample > SAMPLE_NS)
+		cpu->skip /= 2;
+	else if (cpu->skip < MAX_WEIGHT - 1)
+		cpu->skip = 2 * cpu->skip + 1;
+}
+
+/* By chance, so that periodic traffic cannot skew the sample. */
+static __always_inline void begin(struct cpu *cpu)
+{
+	cpu->seen = UNKNOWN;
+	if (cpu->reading != reading) {
+		cpu->reading = reading;
+		cpu->skip = 0;
+	}
+	cpu->random = cpu->random * 6364136223846793005ULL + 1;
+	if (cpu->random >> 48 & cpu->skip) {
+		cpu->activity = SKIPPING;
+		return;
+	}
+	cpu->activity = TIMING;
+	cpu->weight = cpu->skip + 1;
+	set_odds(cpu, bpf_ktime_get_ns() - cpu->since);
+	begin_span(cpu);
+}
+
+/* Counts a poll. If it was timed, it returns true and has filled @poll. */
+static __always_inline bool end(struct cpu *cpu, struct poll *poll, struct napi_struct *napi,
+				int result)
+{
+	bool timed = cpu->activity == TIMING;
+	u64 now = timed ? bpf_ktime_get_ns() : 0;
+	u32 work = result > 0 ? result : 0;
+	u32 tally;
+
+	if (timed)
+		span_events_end();
+	tally = place(&cpu->recent, napi, work, cpu->seen);
+	cpu->seen = UNKNOWN;
+	count(tally, work, cpu->activity == OUTSIDE);
+	if (!timed)
+		return false;
+	*poll = (struct poll){ cpu->span, tally, work, cpu->weight, false };
+	poll->span.ns = now - cpu->since;
+	note(poll, napi, now);
+	return true;
+}
+
+#endif /* QC_SOURCE_BPF_SPAN_H */

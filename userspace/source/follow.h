@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Following ports a step at a time, for top and export. */
+#ifndef QC_SOURCE_FOLLOW_H
+#define QC_SOURCE_FOLLOW_H
+
+#include "record/live.h"
+#include "source/options.h"
+
+enum {
+	OPT_COUNT = NR_WATCH_OPTIONS,
+	OPT_STEP,
+	NR_FOLLOW_OPTIONS,
+};
+
+#define FOLLOW_OPTIONS                                                               \
+	[OPT_COUNT] = { "count", 'n', "N", "stop after N intervals", 1, 1e9, true }, \
+	[OPT_STEP] = SECONDS_OPTION("interval", "time between readings (default 1)")
+
+#define MAX_PORTS 16
+
+struct followed {
+	struct qc_source *source;
+	struct qc_platform_source *platform;
+	u64 platform_due;
+	struct qc_snapshot next;
+	bool lost; /* at the last reading, and @why says how */
+	struct qc_error why;
+};
+
+/**
+ * struct follower - starts zeroed, and needs closing even if it did not open
+ * @port: one for each operand
+ * @last: its newest snapshot
+ * @live: and its latest step
+ * @count: how many ports
+ * @left: steps to go
+ * @period: of a step
+ * @due: when the next one is, on the clock of qc_now()
+ * @mark: strings interned after this one are the latest step's
+ */
+struct follower {
+	struct followed port[MAX_PORTS];
+	struct qc_snapshot last[MAX_PORTS];
+	struct qc_live live[MAX_PORTS];
+	unsigned int count;
+	u64 left;
+	u64 period;
+	u64 due;
+	size_t mark;
+};
+
+/* In nanoseconds. */
+u64 follow_period(const struct arguments *args);
+
+int follow_open(struct follower *follower, const struct arguments *args, struct qc_error *err);
+
+/* A port that cannot be read may come back, so that is no failure yet. */
+int follow_step(struct follower *follower, struct qc_error *err);
+
+/* Fails if a port could not be read at the last step. */
+int follow_verdict(const struct follower *follower, struct qc_error *err);
+void follow_close(struct follower *follower);
+
+#endif /* QC_SOURCE_FOLLOW_H */

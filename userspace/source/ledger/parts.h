@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What source/ledger/ledger.c is made of. Each state starts zeroed. A part that cannot
+ * be read says so in the ledger, and fails only for memory.
+ */
+#ifndef QC_SOURCE_LEDGER_PARTS_H
+#define QC_SOURCE_LEDGER_PARTS_H
+
+#include "record/ledger.h"
+
+/*
+ * Names the process that holds each socket in @now. Those that @before has
+ * keep their owner, so /proc is searched only when there is a new one.
+ */
+void qc_find_owners(struct qc_ledger *now, const struct qc_ledger *before);
+
+/* The drops of packet sockets' mapped rings. */
+struct qc_mapped_rings {
+	struct rings_bpf *bpf;
+	const char *why_not;
+	struct qc_ring *ring;
+	unsigned int count;
+};
+
+/* Fills in the count of @loss, which is a socket with a ring. */
+int qc_mapped_rings_read(struct qc_mapped_rings *rings, struct qc_loss *loss);
+
+/* The same for a socket that has closed, if it had a ring. */
+void qc_mapped_rings_finish(struct qc_mapped_rings *rings, struct qc_loss *loss);
+void qc_mapped_rings_free(struct qc_mapped_rings *rings);
+
+struct qc_packet_sockets {
+	struct qc_ledger known;
+	struct qc_mapped_rings rings;
+};
+
+int qc_packet_sockets_read(struct qc_packet_sockets *sockets, struct qc_ledger *ledger,
+			   unsigned int ifindex);
+void qc_packet_sockets_free(struct qc_packet_sockets *sockets);
+
+struct qc_udp_sockets {
+	struct qc_ledger known;
+	u64 lost; /* when @known was read */
+};
+
+int qc_udp_sockets_read(struct qc_udp_sockets *sockets, struct qc_ledger *ledger);
+
+#endif /* QC_SOURCE_LEDGER_PARTS_H */

@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * UDP's losses. The namespace's counters are the total, since they outlive a
+ * socket and leave out bad checksums. The sockets' own say whose they were.
+ */
+#include <arpa/inet.h>
+#include <stdlib.h>
+
+#include "source/ledger/parts.h"
+#include "sys/link.h"
+
+#include <linux/inet_diag.h>
+#include <linux/sock_diag.h>
+
+#define MAX_SOCKETS (QC_MAX_LOSSES / 4)
+
+static const char *const counters[] = { "RcvbufErrors", "MemErrors" };
+
+#define NR_COUNTERS QC_ARRAY_SIZE(counters)
+
+static void take(struct qc_value *sums, const char *name, const char *text)
+{
+	int i = qc_name_index(counters, NR_COUNTERS, name);
+	u64 n;
+
+	if (i >= 0 && qc_parse_u64(text, 10, &n))
+		sums[i] = qc_value(sums[i].n + n);
+}
+
+/* A line of names, and then a line of their values. */
+static void read_ipv4(struct qc_value *sums)
+{
+	FILE *file = fopen("/proc/net/snmp", "re");
+	char names[1024], values[1024];
+	char *name = names, *value = values;
+	bool found = false;
+
+	if (!file)
+		return;
+	while (!found && fgets(names, sizeof(names), file))
+		found = !strncmp(names, "Udp: ", 5) && fgets(values, sizeof(values), file);
+	fclose(file);
+	while (found && name && value)
+		take(sums, strsep(&name, "\n "), strsep(&value, "\n "));
+}
+
+static void read_ipv6(struct qc_value *sums)
+{
+	FILE *file = fopen("/proc/net/snmp6", "re");
+	char name[64], value[32];
+
+	if (!file)
+		return;
+	while (fscanf(file, "%63s %31s", name, value) == 2)
+		if (!strncmp(name, "Udp6", 4))
+			take(sums, name + 4, value);
+	fclose(file);
+}
+
+static int parse_attribute(const struct nlattr *attr, void *data)
+{
+	const u32 *words = mnl_attr_get_payload(attr);
+
+	if (mnl_attr_get_type(attr) == INET_DIAG_SKMEMINFO &&
+	    mnl_attr_get_payload_len(attr) > SK_MEMINFO_DROPS * sizeof(u32))
+		*(struct qc_value *)data = qc_value(words[SK_MEMINFO_DROPS]);
+	return MNL_CB_OK;
+}
+
+static int parse_socket(const struct nlmsghdr *header, void *data)
+{
+	const struct inet_diag_msg *socket = mnl_nlmsg_get_payload(header);
+	struct qc_ledger *found = data;
+	char address[INET6_ADDRSTRLEN] = "";
+	struct qc_loss loss = { .place = QC_AT_UDP_SOCKET,
+				.kind = QC_PART,
+				.inode = socket->idiag_inode,
+				.machine_wide = true,
+				.wraps32 = true };
+
+	mnl_attr_parse(header, sizeof(*socket), parse_attribute, &loss.n);
+	if (!loss.n.n || found->count == MAX_SOCKETS)
+		return MNL_CB_OK;
+	inet_ntop(socket->idiag_family, socket->id.idiag_src, address, sizeof(address));
+	snprintf(loss.name, sizeof(loss.name),
+		 socket->idiag_family == AF_INET6 ? "[%s]:%u" : "%s:%u", address,
+		 ntohs(socket->id.idiag_sport));
+	return qc_ledger_insert(found, &loss) ? MNL_CB_OK : MNL_CB_ERROR;
+}
+
+/* Without udp_diag or IPv6 this finds nothing, and the total still stands. */
+static void list_sockets(struct qc_ledger *found, u8 family)
+{
+	union qc_rtnl_request request;
+	struct inet_diag_req_v2 *what = qc_rtnl_begin(&request, SOCK_DIAG_BY_FAMILY, NLM_F_DUMP,
+						      sizeof(*what));
+
+	what->sdiag_family = family;
+	what->sdiag_protocol = IPPROTO_UDP;
+	what->idiag_states = ~0U;
+	what->idiag_ext = 1 << (INET_DIAG_SKMEMINFO - 1);
+	qc_netlink_talk(NETLINK_SOCK_DIAG, &request, parse_socket, found);
+}
+
+/* A server may have very many, so they are listed only when one has lost. */
+static void refresh(struct qc_udp_sockets *sockets, u64 lost)
+{
+	struct qc_ledger found = {};
+
+	if (lost == sockets->lost)
+		return;
+	list_sockets(&found, AF_INET);
+	list_sockets(&found, AF_INET6);
+	qc_find_owners(&found, &sockets->known);
+	qc_ledger_free(&sockets->known);
+	sockets->known = found;
+	sockets->lost = lost;
+}
+
+int qc_udp_sockets_read(struct qc_udp_sockets *sockets, struct qc_ledger *ledger)
+{
+	struct qc_loss total = { .place = QC_AT_UDP_SOCKET, .machine_wide = true };
+	struct qc_value sums[NR_COUNTERS] = {};
+	const struct qc_loss *loss;
+	u64 lost = 0;
+	size_t i;
+
+	read_ipv4(sums);
+	read_ipv6(sums);
+	if (!sums[0].measured)
+		ledger->unseen[QC_AT_UDP_SOCKET] = "cannot read /proc/net/snmp";
+	for (i = 0; i < NR_COUNTERS && sums[i].measured; i++) {
+		QC_TEXT_SET(total.name, counters[i]);
+		total.n = sums[i];
+		lost += total.n.n;
+		if (!qc_ledger_insert(ledger, &total))
+			return -1;
+	}
+	refresh(sockets, lost);
+	qc_for_each_loss(loss, &sockets->known)
+		if (!qc_ledger_insert(ledger, loss))
+			return -1;
+	return 0;
+}

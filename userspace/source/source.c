@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "source/bpf/bpf.h"
+#include "source/counters/counters.h"
+#include "source/events.h"
+#include "source/hooks/kernel.h"
+#include "source/ledger/ledger.h"
+#include "source/platform/platform.h"
+#include "sys/cpus.h"
+
+struct qc_source {
+	const char *interface;
+	enum qc_source_id id;
+	const char *description;
+	const char *untimed; /* why the counters source has no cycles */
+	struct qc_bpf *bpf;
+	bool with_capmod; /* BPF has the polls, and capmod the handler */
+	struct qc_ledger_source *ledger;
+	struct qc_events_source *events;
+	struct qc_platform_source *platform;
+};
+
+static int take_bpf(struct qc_source *source, const struct qc_link *link, const char *function,
+		    struct qc_error *err)
+{
+	source->bpf = qc_bpf_open(link, function, source->events, &source->untimed, err);
+	if (!source->bpf)
+		return -1;
+	source->id = QC_SOURCE_BPF;
+	source->description = qc_bpf_has_fentry(source->bpf) ? "bpf" : "bpf without fentry";
+	if (function)
+		source->description = qc_intern("%s, timing %s", source->description, function);
+	return 0;
+}
+
+static int take_named(struct qc_source *source, const struct qc_link *link,
+		      const struct qc_source_options *options, struct qc_error *err)
+{
+	int id = qc_name_index(qc_source_names, QC_NR_SOURCES, options->source);
+
+	if (id < 0)
+		return qc_bad_input(err, "there is no source '%s'; choose hooks, bpf or counters",
+				    options->source);
+	if (id == QC_SOURCE_BPF)
+		return take_bpf(source, link, options->function, err);
+	if (options->function)
+		return qc_bad_input(err,
+				    "only the source bpf can time a function; leave out --source");
+	source->id = id;
+	source->description = qc_source_names[id];
+	source->untimed = "the source counters times nothing";
+	return 0;
+}
+
+static void take_best(struct qc_source *source, const struct qc_link *link)
+{
+	const char *why = qc_kernel_unusable(link->name);
+	struct qc_error ignored;
+
+	source->id = QC_SOURCE_HOOKS;
+	source->description = qc_source_names[source->id];
+	if (!why)
+		return;
+	if (take_bpf(source, link, NULL, &ignored)) {
+		why = qc_intern("%s and %s", why, source->untimed);
+		source->id = QC_SOURCE_COUNTERS;
+		source->description = qc_source_names[source->id];
+	}
+	source->description = qc_intern("%s, as %s", source->description, why);
+}
+
+static void widen_scope(struct qc_source *source, const struct qc_link *link)
+{
+	struct qc_snapshot snapshot;
+	struct qc_error ignored;
+
+	if (qc_kernel_read(&snapshot, link->name, &ignored))
+		return;
+	source->with_capmod = snapshot.scope == QC_SCOPE_HANDLER &&
+			      !take_bpf(source, link, NULL, &ignored);
+	qc_snapshot_free(&snapshot);
+}
+
+static int choose(struct qc_source *source, const struct qc_source_options *options,
+		  struct qc_error *err)
+{
+	struct qc_link link;
+
+	if (qc_link_get(&link, source->interface, err))
+		return -1;
+	if (options->source)
+		return take_named(source, &link, options, err);
+	if (options->function)
+		return take_bpf(source, &link, options->function, err);
+	take_best(source, &link);
+	if (options->whole_poll && source->id == QC_SOURCE_HOOKS)
+		widen_scope(source, &link);
+	return 0;
+}
+
+/* A ledger's first reading may stop to load BPF, and so is not of one instant. */
+static int warm_up(struct qc_source *source, struct qc_error *err)
+{
+	struct qc_snapshot snapshot;
+
+	if (qc_source_read(source, &snapshot, err))
+		return -1;
+	qc_snapshot_free(&snapshot);
+	return 0;
+}
+
+struct qc_source *qc_source_open(const char *interface, const struct qc_source_options *options,
+				 struct qc_error *err)
+{
+	struct qc_source *source = calloc(1, sizeof(*source));
+
+	if (!source) {
+		(void)qc_no_memory(err);
+		return NULL;
+	}
+	source->interface = interface;
+	if (qc_events_open(&source->events, interface, options, err) ||
+	    choose(source, options, err) ||
+	    qc_ledger_open(&source->ledger, interface, options, err) ||
+	    qc_platform_open(&source->platform, interface, options, err) ||
+	    (source->ledger && warm_up(source, err))) {
+		qc_source_close(source);
+		return NULL;
+	}
+	return source;
+}
+
+static void take_handler(struct qc_snapshot *snapshot, const struct qc_snapshot *capmod)
+{
+	struct qc_queues *rx = &snapshot->rx;
+	struct qc_queue *queue;
+
+	snapshot->path = capmod->path;
+	snapshot->handler = capmod->handler;
+	for (queue = rx->queue; queue < rx->queue + rx->count; queue++) {
+		const struct qc_queue *its = qc_queues_find(&capmod->rx, queue->index);
+
+		queue->count[QC_SAMPLED_PACKETS] = qc_value(its ? its->count[QC_SAMPLED_PACKETS].n :
+								  0);
+		queue->count[QC_SAMPLED_HANDLER] = qc_value(its ? its->count[QC_SAMPLED_HANDLER].n :
+								  0);
+	}
+}
+
+/* capmod is read on both sides of the polls, to know the skew. */
+static int read_with_capmod(struct qc_source *source, struct qc_snapshot *snapshot,
+			    struct qc_error *err)
+{
+	struct qc_snapshot before = {}, after = {};
+	const char *name = source->interface;
+	bool failed;
+
+	memset(snapshot, 0, sizeof(*snapshot));
+	failed = qc_kernel_read(&before, name, err) ||
+		 qc_bpf_read(source->bpf, snapshot, name, err) || qc_kernel_read(&after, name, err);
+	if (failed) {
+		qc_snapshot_free(snapshot);
+	} else {
+		take_handler(snapshot, &after);
+		snapshot->skew += qc_sub(after.handler.work[QC_WORK_PACKETS].n,
+					 before.handler.work[QC_WORK_PACKETS].n);
+	}
+	qc_snapshot_free(&after);
+	qc_snapshot_free(&before);
+	return failed ? -1 : 0;
+}
+
+static int read_port(struct qc_source *source, struct qc_snapshot *snapshot, struct qc_error *err)
+{
+	struct qc_link link;
+
+	if (source->with_capmod)
+		return read_with_capmod(source, snapshot, err);
+	if (source->id == QC_SOURCE_HOOKS)
+		return qc_kernel_read(snapshot, source->interface, err);
+	if (source->id == QC_SOURCE_BPF)
+		return qc_bpf_read(source->bpf, snapshot, source->interface, err);
+	return qc_counters_read(snapshot, &link, source->interface, source->untimed, err);
+}
+
+static int check_size(const struct qc_port *port, struct qc_error *err)
+{
+	u64 queues = port->setting[QC_SET_RX_QUEUES].n;
+
+	if (queues <= QC_MAX_QUEUES)
+		return 0;
+	return qc_bad_input(err,
+			    "%s has %" PRIu64
+			    " receive queues, and the limit is %d; use fewer, with ethtool -L",
+			    port->name, queues, QC_MAX_QUEUES);
+}
+
+int qc_source_read(struct qc_source *source, struct qc_snapshot *snapshot, struct qc_error *err)
+{
+	if (read_port(source, snapshot, err))
+		return -1;
+	if (check_size(&snapshot->port, err) ||
+	    (qc_cpus_read(&snapshot->cpus) && qc_no_memory(err)) ||
+	    qc_events_read(source->events, snapshot, err) ||
+	    qc_ledger_read(source->ledger, snapshot, err) ||
+	    qc_platform_read(source->platform, snapshot, err)) {
+		qc_snapshot_free(snapshot);
+		return -1;
+	}
+	return 0;
+}
+
+const char *qc_source_describe(const struct qc_source *source)
+{
+	return source->description;
+}
+
+void qc_source_close(struct qc_source *source)
+{
+	if (!source)
+		return;
+	qc_platform_close(source->platform);
+	qc_events_close(source->events);
+	qc_ledger_close(source->ledger);
+	qc_bpf_close(source->bpf);
+	free(source);
+}

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Watching a kernel port with the best source present. It changes nothing. */
+#ifndef QC_SOURCE_SOURCE_H
+#define QC_SOURCE_SOURCE_H
+
+#include "base/error.h"
+#include "record/snapshot.h"
+
+/**
+ * struct qc_source_options - zeroed, it asks for the best source and no extras
+ * @source: one of qc_source_names, to have that one or fail
+ * @function: a kernel function to time as the handler stage
+ * @events: names with commas between them
+ * @whole_poll: where capmod could time only its handler, have BPF time the polls.
+ *	capmod must be on the port already. Without BPF the scope stays "handler"
+ * @ledger: fill the snapshot's ledger
+ * @platform: fill the snapshot's platform
+ */
+struct qc_source_options {
+	const char *source;
+	const char *function;
+	const char *events;
+	bool whole_poll;
+	bool ledger;
+	bool platform;
+};
+
+struct qc_source;
+
+/* NULL on failure. */
+struct qc_source *qc_source_open(const char *interface, const struct qc_source_options *options,
+				 struct qc_error *err);
+
+/* Fills @snapshot, which is not freed first. A failure leaves nothing to free. */
+int qc_source_read(struct qc_source *source, struct qc_snapshot *snapshot, struct qc_error *err);
+
+/* For the user: which source this is, and why no better one. One line. */
+const char *qc_source_describe(const struct qc_source *source);
+
+/* Accepts NULL. */
+void qc_source_close(struct qc_source *source);
+
+#endif /* QC_SOURCE_SOURCE_H */

@@ -1,0 +1,258 @@
+// SPDX-License-Identifier: GPL-2.0
+/* ethtool -S and sysctl dev.bce: lines of "NAME: NUMBER". */
+#include <ctype.h>
+
+#include "source/text/scanner.h"
+
+#define NAME_BYTES "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-#"
+#define MAX_LABEL 160
+
+static bool has_word(const char *name, const char *word)
+{
+	const char *at;
+
+	for (at = name; (at = strcasestr(at, word)); at++)
+		if (at == name || !isalpha((u8)at[-1]))
+			return true;
+	return false;
+}
+
+/* vmxnet3's names have spaces, and it repeats them for each queue. */
+static bool is_vmxnet3_name(const char *name)
+{
+	static const char *const names[] = {
+		"Rx Queue#",
+		"Tx Queue#",
+		"ucast pkts rx",
+		"mcast pkts rx",
+		"bcast pkts rx",
+		"ucast bytes rx",
+		"pkts rx OOB",
+		"pkts rx out of buf",
+		"pkts rx err",
+		"drv dropped rx total",
+		"rx buf alloc fail",
+		"ring full",
+		"ucast pkts tx",
+		"fcs",
+		"err",
+	};
+
+	return qc_name_index(names, QC_ARRAY_SIZE(names), name) >= 0;
+}
+
+/* Configuration files and other sysctls are lines of "NAME: NUMBER" too. */
+static bool is_nic_name(const char *name)
+{
+	static const char *const words[] = { "rx", "tx", "allowance", "brb", "fdir", "pci_stalled" };
+	static const char *const sysctls[] = { "net.", "dev.", "hw.", "kern." };
+	size_t i;
+
+	if (*name == '[')
+		name += strcspn(name, " ") + !!strchr(name, ' ');
+	if (name[strspn(name, NAME_BYTES)] || !strpbrk(name, "_."))
+		return false;
+	for (i = 0; i < QC_ARRAY_SIZE(sysctls); i++)
+		if (qc_after(name, sysctls[i]))
+			return false;
+	for (i = 0; i < QC_ARRAY_SIZE(words); i++)
+		if (has_word(name, words[i]))
+			return true;
+	return false;
+}
+
+/*
+ * A name that comes again is the next queue's, unless a queue's heading shows
+ * that the list has started over, or other text has come between.
+ */
+static void put_vmxnet3(struct qc_scanner *scan, const char *name, u64 n)
+{
+	struct qc_text_series *reading = qc_scan_open(scan, QC_TEXT_NIC, NULL);
+	const struct qc_text_tally *first = qc_text_series_find(reading, name);
+	char numbered[QC_NAME_SIZE + 16];
+
+	if (!strcmp(name, "err") && !qc_text_series_find(reading, "pkts rx err"))
+		return;
+	if (!first || scan->interrupted || (first->before && !scan->before) ||
+	    (strchr(name, '#') && n <= first->last[0])) {
+		qc_scan_put(scan, name, &n, 1);
+		return;
+	}
+	snprintf(numbered, sizeof(numbered), "%s|%u", name, reading->count);
+	qc_scan_put(scan, numbered, &n, 1);
+}
+
+/* "dev.bce.0.com_no_buffers" */
+static const char *open_bce(struct qc_scanner *scan, const char *label)
+{
+	const char *name = qc_after(label, "dev.bce.");
+	char port[QC_NAME_SIZE];
+	u64 unit;
+
+	name = name ? qc_paste_number(name, "", &unit) : NULL;
+	if (!name || *name != '.' || strlen(name) >= QC_NAME_SIZE)
+		return NULL;
+	snprintf(port, sizeof(port), "bce%llu", (unsigned long long)unit);
+	QC_TEXT_SET(qc_scan_open(scan, QC_TEXT_NIC, port)->driver, "bce");
+	return name + 1;
+}
+
+/* "/sys/class/net/eth0/statistics/rx_dropped", from grep. */
+static const char *open_sysfs(struct qc_scanner *scan, char *label)
+{
+	char *name = strstr(label, "/statistics/rx_"), *port;
+
+	if (!name)
+		return NULL;
+	*name = '\0';
+	port = strrchr(label, '/');
+	qc_scan_open(scan, QC_TEXT_LINK, port ? port + 1 : label);
+	return name + strlen("/statistics/");
+}
+
+/* Takes off "eth0: " from a loop, or "12:" or "a.txt:" from grep. */
+static const char *open_ethtool(struct qc_scanner *scan, char *label)
+{
+	size_t length = strcspn(label, ": \t");
+	char *name = label + length + strspn(label + length, ": \t");
+	const char *port = NULL;
+
+	if (!*name || *label == '[') {
+		name = label;
+	} else if (label[length] == ':' || !strchr(name, ' ')) {
+		bool colon = label[length] == ':';
+
+		label[length] = '\0';
+		if (qc_is_port_name(label))
+			port = label;
+		else if (!colon || (isalpha((u8)*label) && !strchr(label, '.')))
+			return NULL;
+	}
+	if (strlen(name) >= QC_NAME_SIZE || !is_nic_name(name))
+		return NULL;
+	qc_scan_open(scan, QC_TEXT_NIC, port);
+	return name;
+}
+
+/* A last line without its end may have lost digits. */
+static bool is_cut_short(struct qc_scanner *scan, const char *name, u64 n)
+{
+	struct qc_transcript *transcript = scan->transcript;
+	unsigned int latest = transcript->latest[QC_TEXT_NIC];
+	const struct qc_text_tally *then = qc_text_series_find(&scan->reading, name);
+
+	if (!then && latest && !strcmp(transcript->series[latest - 1].port, scan->reading.port))
+		then = qc_text_series_find(&transcript->series[latest - 1], name);
+	if (!scan->lines->ended || !then || n > then->last[0] / 5 || !then->last[0] ||
+	    then->last[0] > 3U << 30 || !*scan->reading.port)
+		return false;
+	qc_remark(&transcript->doubts, "The last line seems cut short, so its %s is left out.",
+		  name);
+	return true;
+}
+
+static bool put(struct qc_scanner *scan, char *label, u64 n)
+{
+	const char *name;
+
+	if (is_vmxnet3_name(label)) {
+		if (strchr(label, ' ') || scan->reading.count)
+			put_vmxnet3(scan, label, n);
+		return strchr(label, ' ');
+	}
+	name = open_bce(scan, label) ?: open_sysfs(scan, label) ?: open_ethtool(scan, label);
+	if (name && !is_cut_short(scan, name, n))
+		qc_scan_put(scan, name, &n, 1);
+	return name;
+}
+
+/* Copies what comes before the first ':' or '=' that a digit, or nothing, follows. */
+static const char *read_label(const char *line, char label[MAX_LABEL])
+{
+	size_t length, end;
+
+	for (length = 0; line[length] && length < MAX_LABEL; length++) {
+		const char *value = line + length + 1;
+
+		if (line[length] != ':' && line[length] != '=')
+			continue;
+		value += strspn(value, QC_BLANKS "\"");
+		if (*value && !isdigit((u8)*value))
+			continue;
+		for (end = length; end && strchr(QC_BLANKS "\"", line[end - 1]);)
+			end--;
+		memcpy(label, line, end);
+		label[end] = '\0';
+		return value;
+	}
+	return NULL;
+}
+
+static bool ends_number(const char *rest)
+{
+	return rest &&
+	       (!*rest || isblank((u8)*rest) || (strchr(",;.", *rest) && !isdigit((u8)rest[1])));
+}
+
+/* Returns the rest of the line, or NULL if it does not start with a counter. */
+static const char *read_pair(struct qc_scanner *scan, const char *line, bool *known)
+{
+	char label[MAX_LABEL];
+	const char *value = read_label(line, label), *rest;
+	u64 n;
+
+	if (!value)
+		return NULL;
+	if (!*value) {
+		if (is_nic_name(label) || qc_after(label, "dev.bce."))
+			QC_TEXT_SET(scan->label, label);
+		return NULL;
+	}
+	rest = qc_paste_number(value, QC_THOUSANDS " ", &n);
+	if (!ends_number(rest)) {
+		if (is_nic_name(label))
+			qc_remark(&scan->transcript->doubts,
+				  "Line %lu is left out: %s is '%.24s', not a count. Paste the output as it was printed.",
+				  scan->lines->number, label, value);
+		return NULL;
+	}
+	/* diff -y sets the two readings side by side. */
+	rest += strspn(rest, QC_BLANKS ",;.");
+	scan->before |= *rest == '|';
+	*known |= put(scan, label, n);
+	if (*rest == '|')
+		scan->before = false;
+	return rest + strspn(rest, QC_BLANKS "|");
+}
+
+static bool read_wrapped_value(struct qc_scanner *scan, const char *line)
+{
+	char label[QC_NAME_SIZE];
+	const char *rest;
+	u64 n;
+
+	memcpy(label, scan->label, sizeof(label));
+	scan->label[0] = '\0';
+	rest = *label ? qc_paste_number(line, QC_THOUSANDS " ", &n) : NULL;
+	return rest && !*rest && put(scan, label, n);
+}
+
+/* A web page may have run all the lines together. */
+bool qc_read_counters(struct qc_scanner *scan, const char *line)
+{
+	const char *rest = qc_after(line, "NIC statistics:");
+	bool known = read_wrapped_value(scan, line);
+
+	if (rest) {
+		qc_scan_close(scan);
+		qc_scan_open(scan, QC_TEXT_NIC, NULL)->whole = !scan->context.filtered;
+		line = rest + strspn(rest, QC_BLANKS);
+		known = true;
+	}
+	for (rest = line; rest && *rest && !scan->failed;)
+		rest = read_pair(scan, rest, &known);
+	/* Other lines of "NAME: NUMBER" in a reading do not interrupt it. */
+	return known || *scan->label ||
+	       (rest && scan->reading.kind == QC_TEXT_NIC && scan->reading.count &&
+		!scan->interrupted);
+}

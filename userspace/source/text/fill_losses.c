@@ -1,0 +1,239 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A pasted port's counters, and its ledger. */
+#include "base/clock.h"
+#include "source/text/guess.h"
+#include "source/text/ports.h"
+
+#define MAX_SUSPECTS 64
+
+static int copy_counters(struct qc_stats *stats, const struct qc_text_series *series, bool rises)
+{
+	char name[QC_NAME_SIZE];
+	unsigned int i;
+
+	for (i = 0; series && i < series->count && i < QC_MAX_STATS; i++) {
+		const struct qc_text_tally *tally = &series->tally[i];
+		const u64 *value = qc_tally_values(tally, rises);
+
+		QC_TEXT_SET(name, tally->name);
+		name[strcspn(name, "|")] = '\0';
+		if (!strcmp(name, "Rx Queue#"))
+			value = tally->last;
+		if (value && !qc_stats_add(stats, name, *value))
+			return -1;
+	}
+	return 0;
+}
+
+static int add_line(struct qc_ledger *ledger, enum qc_place place, const struct qc_stat *stat)
+{
+	struct qc_loss loss = { .place = place };
+
+	if (!stat)
+		return 0;
+	QC_TEXT_SET(loss.name, stat->name);
+	loss.n = qc_value(stat->n);
+	return qc_ledger_insert(ledger, &loss) ? 0 : -1;
+}
+
+/* Drivers put the same packets in several of these, so only one counts. */
+static const struct qc_stat *largest(const struct qc_snapshot *sum, const char *pattern)
+{
+	const struct qc_stats *lists[] = { &sum->nic, &sum->netdev };
+	const struct qc_stat *most = NULL, *stat;
+	size_t i;
+
+	for (i = 0; i < QC_ARRAY_SIZE(lists); i++)
+		for (stat = lists[i]->stat; stat != lists[i]->stat + lists[i]->count; stat++)
+			if (qc_nic_match(pattern, stat->name, NULL) && (!most || stat->n > most->n))
+				most = stat;
+	return most;
+}
+
+static struct qc_value lost_between(const struct qc_ledger *ledger, enum qc_place from,
+				    enum qc_place to)
+{
+	struct qc_value sum = {};
+
+	for (; from <= to; from++) {
+		struct qc_value lost = qc_ledger_at(ledger, from, QC_LOST);
+
+		if (lost.measured)
+			sum = qc_value(sum.n + lost.n);
+	}
+	return sum;
+}
+
+/* ifconfig's "frame" holds rx_over_errors too, which its "overruns" may repeat. */
+static int add_damage(struct qc_snapshot *sum)
+{
+	const struct qc_stat *overruns = largest(sum, "rx_fifo_errors");
+	const struct qc_stat *frame = largest(sum, QC_LINK_FRAME);
+
+	if (lost_between(&sum->ledger, QC_AT_WIRE, QC_AT_WIRE).n)
+		return 0;
+	if (frame && frame->n && !(overruns && overruns->n == frame->n))
+		return add_line(&sum->ledger, QC_AT_WIRE, frame);
+	frame = largest(sum,
+			"rx_crc_errors|rx_fcs_errors|rx_frame_errors|rx_length_errors|rx_align_errors");
+	return frame && frame->n ? add_line(&sum->ledger, QC_AT_WIRE, frame) : 0;
+}
+
+/* Where the driver's own counters show no drop, the interface's stand in. */
+static int add_vague_drops(struct qc_pasted *pasted)
+{
+	struct qc_snapshot *sum = &pasted->sum;
+	struct qc_ledger *ledger = &sum->ledger;
+	struct qc_value known = lost_between(ledger, QC_AT_NIC_BUFFER, QC_AT_DRIVER);
+	const struct qc_stat *dropped = largest(sum, "rx_dropped");
+	const struct qc_stat *both = largest(sum, QC_LINK_DROPPED);
+	bool explained = known.measured && !pasted->driver_guessed && !ledger->unseen[QC_AT_RING] &&
+			 !ledger->unseen[QC_AT_NIC_BUFFER];
+
+	ledger->dropped = qc_no_value(NULL);
+	if (!known.n && !explained)
+		return add_line(ledger, QC_AT_NIC,
+				largest(sum,
+					"rx_missed_errors|" QC_VAGUE_DROPS "|" QC_LINK_DROPPED));
+	/* The two were not read at one instant. */
+	if (explained && (dropped || both))
+		ledger->dropped = qc_value(dropped ? dropped->n : qc_sub(both->n, 2 * known.n));
+	return 0;
+}
+
+static int add_suspects(struct qc_pasted *pasted, const struct qc_stats *stats,
+			const struct qc_nic *nic)
+{
+	const struct qc_stat *stat;
+
+	for (stat = stats->stat; stat != stats->stat + stats->count; stat++)
+		if (stat->n && pasted->suspects.count < MAX_SUSPECTS &&
+		    qc_sounds_like_loss(stat->name) && !qc_nic_counter(nic, stat->name) &&
+		    !qc_stats_add(&pasted->suspects, stat->name, stat->n))
+			return -1;
+	return 0;
+}
+
+/* A counter that diff or "grep -v ': 0'" left out is 0, and not unknown. */
+static int add_hidden_zeros(struct qc_ledger *ledger)
+{
+	struct qc_stat zero = { .name = "every drop counter" };
+
+	memset(ledger->unseen, 0, sizeof(ledger->unseen));
+	if (lost_between(ledger, QC_AT_NIC_BUFFER, QC_AT_DRIVER).measured)
+		return 0;
+	return add_line(ledger, QC_AT_NIC, &zero);
+}
+
+static int fill_ledger(struct qc_pasted *pasted, const struct qc_text_series *series)
+{
+	struct qc_snapshot *sum = &pasted->sum;
+	const struct qc_nic *nic = qc_nic_find(sum->port.driver);
+
+	if (!nic->counters) {
+		nic = qc_best_fit(&sum->nic);
+		pasted->driver_guessed = true;
+	}
+	if (nic->counters) {
+		struct qc_port port = sum->port;
+
+		QC_TEXT_SET(sum->port.driver, nic->driver);
+		if (qc_nic_fill_ledger(sum))
+			return -1;
+		sum->port = port;
+	}
+	sum->ledger.measured = true;
+	if (pasted->driver_guessed) {
+		qc_blur_places(&sum->ledger, &sum->nic);
+		memset(sum->ledger.unseen, 0, sizeof(sum->ledger.unseen));
+	} else if (series && !nic->drops_unseen &&
+		   (series->zeros_hidden || (series->diffed && !pasted->totals)) &&
+		   add_hidden_zeros(&sum->ledger)) {
+		return -1;
+	}
+	return add_damage(sum) || add_vague_drops(pasted) ||
+	       (pasted->driver_guessed &&
+		(add_suspects(pasted, &sum->nic, nic) || add_suspects(pasted, &sum->netdev, nic)));
+}
+
+/* A second reading of other counters says nothing about the losses. */
+static bool losses_read_twice(const struct qc_text_series *series, const struct qc_nic *nic)
+{
+	bool once = false;
+	unsigned int i;
+
+	if (!qc_has_rises(series) ||
+	    (series->wrapped && series->kind == QC_TEXT_NIC && nic->counters && !nic->wraps32))
+		return false;
+	for (i = 0; i < series->count; i++) {
+		const struct qc_text_tally *tally = &series->tally[i];
+
+		if (!qc_nic_counter(nic, tally->name) && !qc_sounds_like_loss(tally->name))
+			continue;
+		if (tally->twice)
+			return true;
+		once = true;
+	}
+	return !once;
+}
+
+/* Those who see a large total and no finding will want to know why. */
+static void find_old_loss(struct qc_pasted *pasted, const struct qc_text_series *series)
+{
+	const struct qc_loss *loss;
+
+	qc_for_each_loss(loss, &pasted->sum.ledger) {
+		const struct qc_text_tally *tally = qc_text_series_find(series, loss->name);
+
+		if (loss->kind != QC_LOST || loss->n.n || !tally ||
+		    tally->last[0] <= pasted->old_loss.n)
+			continue;
+		QC_TEXT_SET(pasted->old_loss.name, loss->name);
+		pasted->old_loss.n = tally->last[0];
+	}
+}
+
+static int name_driver(struct qc_port *port, const struct qc_text_port *text)
+{
+	const struct qc_text_series *settings = text->of[QC_TEXT_SETTINGS];
+	const struct qc_text_series *nic = text->of[QC_TEXT_NIC];
+	struct qc_stats names = {};
+	int ret = copy_counters(&names, nic, false);
+
+	if (settings && *settings->driver)
+		QC_TEXT_SET(port->driver, settings->driver);
+	else if (nic && *nic->driver)
+		QC_TEXT_SET(port->driver, nic->driver);
+	else
+		QC_TEXT_SET(port->driver, qc_nic_recognise(&names));
+	qc_stats_free(&names);
+	return ret;
+}
+
+int qc_fill_losses(struct qc_pasted *pasted, const struct qc_text_port *port)
+{
+	const struct qc_text_series *nic = port->of[QC_TEXT_NIC];
+	const struct qc_text_series *link = port->of[QC_TEXT_LINK];
+	const struct qc_text_series *lead = nic ?: link;
+	struct qc_snapshot *sum = &pasted->sum;
+	bool rises;
+
+	if (name_driver(&sum->port, port))
+		return -1;
+	pasted->totals = true;
+	if (!lead)
+		return 0;
+	rises = losses_read_twice(lead, qc_nic_find(sum->port.driver));
+	pasted->totals = !rises;
+	if (rises && lead->seconds > 0 && lead->seconds < 1e9)
+		sum->clock_ns = (u64)(lead->seconds * QC_SEC);
+	/* A driver's table knows some of the interface's names. */
+	if (!nic && *sum->port.driver)
+		nic = link;
+	if (copy_counters(&sum->nic, nic, rises) || copy_counters(&sum->netdev, link, rises) ||
+	    fill_ledger(pasted, port->of[QC_TEXT_NIC]))
+		return -1;
+	if (rises)
+		find_old_loss(pasted, lead);
+	return 0;
+}

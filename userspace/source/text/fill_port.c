@@ -1,0 +1,209 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A pasted port's settings, queues and interrupts. */
+#include <math.h>
+
+#include "nic/nic.h"
+#include "source/counters/counters.h"
+#include "source/text/ports.h"
+#include "source/text/saved.h"
+#include "source/text/scanner.h"
+
+/* A longer list with only its first queue in use may be of a port with one. */
+#define MAX_UNPADDED 16
+
+static struct qc_value setting(const struct qc_text_series *series, const char *name)
+{
+	const struct qc_text_tally *tally = qc_text_series_find(series, name);
+
+	return tally ? qc_value(tally->last[0]) : qc_no_value(NULL);
+}
+
+static void fill_settings(struct qc_snapshot *sum, const struct qc_text_series *series)
+{
+	struct qc_value *fact = sum->platform.fact;
+	unsigned int i;
+
+	for (i = 0; i < QC_NR_SETTINGS; i++)
+		sum->port.setting[i] = setting(series, qc_setting_names[i]);
+	fact[QC_FACT_RX_RING_MAX] = setting(series, "rx_ring_max");
+	fact[QC_FACT_RX_QUEUES_MAX] = setting(series, "rx_queues_max");
+	fact[QC_FACT_HASH_UDP4_PORTS] = setting(series, "hash_udp4_ports");
+}
+
+/* irqbalance moves an interrupt about, which leaves no one CPU to name. */
+static struct qc_value usual_cpu(const u64 *count, unsigned int width, u64 *total)
+{
+	unsigned int cpu, top = 0;
+
+	for (cpu = 0, *total = 0; cpu < width; cpu++) {
+		*total += count[cpu];
+		if (count[cpu] > count[top])
+			top = cpu;
+	}
+	return *total && count[top] >= *total - *total / 5 ? qc_value(top) : qc_no_value(NULL);
+}
+
+static int add_irq(struct qc_pasted *pasted, const struct qc_text_series *table,
+		   const struct qc_text_tally *row, u64 queue)
+{
+	struct qc_value *fact = qc_platform_queue(&pasted->sum.platform, queue);
+	const u64 *count = qc_tally_values(row, qc_has_rises(table));
+	struct qc_value *rate = &pasted->interrupts_per_second;
+	u64 total = count[0], number = 0;
+
+	if (!fact)
+		return -1;
+	if (table->kind != QC_TEXT_VMSTAT)
+		fact[QC_QUEUE_IRQ_CPU] = usual_cpu(count, row->width, &total);
+	if (qc_has_rises(table) && table->seconds >= 1)
+		*rate = qc_value(rate->n + total * 1000 / (u64)(fmin(table->seconds, 1e9) * 1000));
+	else if (table->kind == QC_TEXT_VMSTAT)
+		*rate = qc_value(rate->n + row->last[1]);
+	qc_paste_number(row->name, "", &number);
+	fact[QC_QUEUE_IRQ] = qc_value(number);
+	fact[QC_QUEUE_INTERRUPTS] = qc_value(fact[QC_QUEUE_INTERRUPTS].n + total);
+	return 0;
+}
+
+/* A port with no interrupt but its own has one queue, which that serves. */
+static int fill_irqs(struct qc_pasted *pasted, const struct qc_text_port *port)
+{
+	const struct qc_text_series *table = port->irqs;
+	const struct qc_text_tally *row, *own = NULL;
+	struct qc_platform *platform = &pasted->sum.platform;
+	struct qc_irq_name irq;
+
+	if (table->cpus)
+		platform->fact[QC_FACT_CPUS] = qc_value(table->cpus);
+	pasted->freebsd |= table->kind == QC_TEXT_VMSTAT;
+	for (row = table->tally; row != table->tally + table->count; row++) {
+		if (!qc_tally_values(row, qc_has_rises(table)) ||
+		    !qc_irq_name(&irq, strchr(row->name, ' ') + 1) ||
+		    strcmp(irq.port, port->irq_name))
+			continue;
+		if (!irq.queue.measured)
+			own = row;
+		else if (add_irq(pasted, table, row, irq.queue.n))
+			return -1;
+	}
+	return own && !platform->queues.count ? add_irq(pasted, table, own, 0) : 0;
+}
+
+/* The highest queue that has ever received or sent, plus one. */
+static unsigned int queues_in_use(const struct qc_text_series *nic)
+{
+	static const char names[] =
+		"rx_queue_#_packets|tx_queue_#_packets|rx-#.packets|tx-#.packets|rx-#.rx_packets|tx-#.tx_packets|rx#_packets|tx#_packets";
+	unsigned int i, count = 0;
+	struct qc_value queue;
+
+	for (i = 0; i < nic->count; i++)
+		if (nic->tally[i].last[0] && qc_nic_match(names, nic->tally[i].name, &queue) &&
+		    queue.n >= count && queue.n < QC_MAX_QUEUES)
+			count = queue.n + 1;
+	return count;
+}
+
+/* Intel's and Mellanox's drivers list queues that are not in use, as zeros. */
+static void count_queues(struct qc_pasted *pasted, const struct qc_text_series *nic)
+{
+	struct qc_snapshot *sum = &pasted->sum;
+	struct qc_value *queues = &sum->port.setting[QC_SET_RX_QUEUES];
+	unsigned int listed = sum->rx.count, used;
+
+	if (!queues->measured && sum->platform.queues.count)
+		*queues = qc_value(sum->platform.queues.count);
+	if (queues->measured || !nic || !listed)
+		return;
+	used = queues_in_use(nic);
+	if (nic->zeros_hidden || nic->diffed)
+		listed = sum->rx.queue[listed - 1].index + 1;
+	if (used > 1 && (used < listed || nic->zeros_hidden || nic->diffed))
+		*queues = qc_value(used);
+	else if (listed > 1 || nic->whole)
+		*queues = qc_value(listed);
+	pasted->queues_padded = used == 1 && listed > MAX_UNPADDED;
+}
+
+/* Ours come after the driver's own counts of the same packets, and replace them. */
+static int fill_queues(struct qc_snapshot *sum, const struct qc_text_series *nic, bool totals)
+{
+	unsigned int i;
+
+	if (qc_counters_find_queues(sum))
+		return -1;
+	for (i = 0; i < nic->count; i++) {
+		const struct qc_text_tally *tally = &nic->tally[i];
+		const u64 *value = qc_tally_values(tally, !totals);
+
+		if (strstr(tally->name, "_max") || strstr(tally->name, ".ring_") ||
+		    strstr(tally->name, ".cpu") || strstr(tally->name, "_khz"))
+			value = tally->last;
+		if (value && strstr(tally->name, "q_cycles") &&
+		    (*value || !sum->rx.count || !strstr(tally->name, "_pkts")) &&
+		    qc_saved_take_cycles(sum, tally->name, *value))
+			return -1;
+	}
+	return 0;
+}
+
+static struct qc_value add_up(const struct qc_stats *stats, const char *const *names,
+			      bool absent_is_zero)
+{
+	struct qc_value sum = {};
+
+	for (; *names; names++) {
+		const struct qc_stat *stat = qc_stats_find(stats, *names);
+
+		if (stat)
+			sum = qc_value(sum.n + stat->n);
+		else if (!absent_is_zero)
+			return qc_no_value(NULL);
+	}
+	return sum;
+}
+
+/*
+ * Some counts are the MAC's, and hold the packets that then found no room in a
+ * ring. ixgbe's is preferred, since the driver's misses a bypass reader's.
+ */
+static struct qc_value received(const struct qc_snapshot *sum, const struct qc_text_series *series)
+{
+	static const char *const at_mac[] = { "rx_pkts_nic", NULL };
+	static const char *const usual[] = { "rx_packets", NULL };
+	const struct qc_nic *nic = qc_nic_find(sum->port.driver);
+	bool zeros = series && (series->zeros_hidden || series->diffed);
+	struct qc_value count = add_up(&sum->nic, at_mac, false);
+	bool holds_drops = count.measured || nic->wraps32;
+
+	if (!count.measured)
+		count = add_up(&sum->nic, *nic->packets ? nic->packets : usual, zeros);
+	if (!count.measured && series && series->whole && sum->rx.count)
+		count = qc_queues_total(&sum->rx, QC_PACKETS);
+	if (!count.measured)
+		count = add_up(&sum->netdev, usual, false);
+	if (holds_drops)
+		count.n = qc_sub(count.n, qc_ledger_at(&sum->ledger, QC_AT_RING, QC_LOST).n);
+	return count;
+}
+
+int qc_fill_port(struct qc_pasted *pasted, const struct qc_text_port *port)
+{
+	const struct qc_text_series *nic = port->of[QC_TEXT_NIC];
+	struct qc_snapshot *sum = &pasted->sum;
+
+	sum->source = QC_SOURCE_COUNTERS;
+	sum->path = QC_PATH_KERNEL;
+	QC_TEXT_SET(sum->port.name, port->name);
+	pasted->interface = qc_is_port_name(port->name) || strcmp(port->name, port->irq_name);
+	if (port->of[QC_TEXT_SETTINGS])
+		fill_settings(sum, port->of[QC_TEXT_SETTINGS]);
+	if (qc_fill_losses(pasted, port) ||
+	    (port->irqs && !port->minor && fill_irqs(pasted, port)) ||
+	    (nic && fill_queues(sum, nic, pasted->totals)))
+		return -1;
+	pasted->freebsd |= !strcmp(sum->port.driver, "bce");
+	count_queues(pasted, nic);
+	sum->received = received(sum, nic);
+	return 0;
+}

@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "base/text.h"
+#include "source/text/guess.h"
+
+static unsigned int fit(const struct qc_nic *nic, const struct qc_stats *stats)
+{
+	unsigned int i, known = 0;
+
+	for (i = 0; i < stats->count; i++)
+		known += qc_nic_counter(nic, stats->stat[i].name) &&
+			 !qc_nic_match(QC_VAGUE_DROPS, stats->stat[i].name, NULL);
+	return known;
+}
+
+const struct qc_nic *qc_best_fit(const struct qc_stats *stats)
+{
+	const struct qc_nic *nic, *best = qc_nic_find("");
+	unsigned int i, most = 0;
+
+	for (i = 0; (nic = qc_nic_at(i)); i++) {
+		unsigned int known = fit(nic, stats);
+
+		if (known > most) {
+			best = nic;
+			most = known;
+		}
+	}
+	return best;
+}
+
+static bool disputes(const struct qc_nic *nic, const struct qc_loss *loss)
+{
+	const struct qc_nic_counter *counter;
+	char name[QC_NAME_SIZE], *queue;
+
+	/* if_link.h gives this one a meaning. */
+	if (!strcmp(loss->name, "rx_missed_errors"))
+		return false;
+	QC_TEXT_SET(name, loss->name);
+	queue = strchr(name, 'N');
+	if (queue)
+		*queue = '0';
+	counter = qc_nic_counter(nic, name);
+	return counter && counter->place != loss->place;
+}
+
+void qc_blur_places(struct qc_ledger *ledger, const struct qc_stats *stats)
+{
+	unsigned int best = fit(qc_best_fit(stats), stats), i;
+	const struct qc_nic *nic;
+	struct qc_loss *loss;
+
+	for (i = 0; ledger->count && (nic = qc_nic_at(i)); i++) {
+		if (fit(nic, stats) < best)
+			continue;
+		qc_for_each_loss(loss, ledger)
+			if (loss->kind == QC_LOST && disputes(nic, loss))
+				loss->place = QC_AT_NIC;
+	}
+}
+
+bool qc_sounds_like_loss(const char *name)
+{
+	static const char *const bad[] = { "drop",  "discard",	"missed",  "no_buf",
+					   "nobuf", "overflow", "overrun", "out_of" };
+	static const char *const harmless[] = { "tx",	  "filter", "xdp",  "smbus",	"fdir",
+						"Filter", "mf_tag", "fcoe", "otherhost" };
+	size_t i;
+
+	for (i = 0; i < QC_ARRAY_SIZE(harmless); i++)
+		if (strstr(name, harmless[i]))
+			return false;
+	for (i = 0; i < QC_ARRAY_SIZE(bad); i++)
+		if (strstr(name, bad[i]))
+			return true;
+	return !strcmp(name, "rx_errors");
+}

@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: GPL-2.0
+/* An interface's statistics: ip -s link, both ifconfigs and /proc/net/dev. */
+#include <ctype.h>
+#include <net/if.h>
+#include <stdlib.h>
+
+#include "source/text/scanner.h"
+
+#define PROC_COLUMNS 16
+
+/* A column or label, and what it is in ip and in ifconfig. */
+static const struct {
+	const char *word;
+	const char *ip;
+	const char *ifconfig;
+} names[] = {
+	{ "bytes", "rx_bytes", "rx_bytes" },
+	{ "packets", "rx_packets", "rx_packets" },
+	{ "errors", "rx_errors", "rx_errors" },
+	{ "dropped", "rx_dropped", QC_LINK_DROPPED },
+	{ "overrun", "rx_over_errors", NULL },
+	{ "overruns", NULL, "rx_fifo_errors" },
+	{ "missed", "rx_missed_errors", NULL },
+	{ "length", "rx_length_errors", NULL },
+	{ "crc", "rx_crc_errors", NULL },
+	{ "frame", "rx_frame_errors", QC_LINK_FRAME },
+	{ "fifo", "rx_fifo_errors", NULL },
+	{ "nohandler", "rx_nohandler", NULL },
+	{ "mcast", "multicast", NULL },
+	{ "compressed", "rx_compressed", NULL },
+	{ "otherhost", "rx_otherhost_dropped", NULL },
+};
+
+static const char *statistic(const char *word, bool ip)
+{
+	size_t i;
+
+	for (i = 0; i < QC_ARRAY_SIZE(names); i++)
+		if (!strcmp(word, names[i].word))
+			return ip ? names[i].ip : names[i].ifconfig;
+	return NULL;
+}
+
+static void start_link(struct qc_scanner *scan, char *name, const char *line)
+{
+	qc_scan_close(scan);
+	scan->stacked = strstr(line, "MASTER") || strpbrk(name, "@.:") || qc_after(name, "bond") ||
+			qc_after(name, "team") || qc_after(name, "br") || !strcmp(name, "lo");
+	name[strcspn(name, "@")] = '\0';
+	QC_TEXT_SET(scan->link, name);
+}
+
+static void put(struct qc_scanner *scan, const char *name, u64 n)
+{
+	const char *port = *scan->link ? scan->link : NULL;
+
+	qc_scan_open(scan, QC_TEXT_LINK, port)->stacked = scan->stacked;
+	qc_scan_put(scan, name, &n, 1);
+}
+
+/* "6: eth4: <UP>", "eth4: flags=4163<UP>" or "eth4  Link encap:Ethernet". */
+static bool read_heading(struct qc_scanner *scan, const char *line)
+{
+	size_t digits = strspn(line, QC_DIGITS), length;
+	const char *rest = line;
+	char name[QC_NAME_SIZE];
+
+	if (digits && line[digits] == ':')
+		rest += digits + 1;
+	qc_next_word(&rest, name);
+	rest += strspn(rest, QC_BLANKS);
+	length = strlen(name);
+	if (length < 2 ||
+	    !(qc_after(rest, "Link encap") || qc_after(rest, "flags=") || (digits && *rest == '<')))
+		return false;
+	if (name[length - 1] == ':')
+		name[length - 1] = '\0';
+	start_link(scan, name, rest);
+	return true;
+}
+
+static bool read_ip_columns(struct qc_scanner *scan, const char *line)
+{
+	struct qc_link_columns *columns = &scan->link_columns;
+	const char *rest = qc_after(line, "RX errors:") ?: qc_after(line, "RX:");
+	char word[QC_NAME_SIZE];
+
+	/* A wrapped heading goes on before any value has come. */
+	if (rest || columns->next)
+		*columns = (struct qc_link_columns){};
+	if (!rest && !columns->count)
+		return false;
+	for (rest = rest ?: line; qc_next_word(&rest, word);) {
+		if (!statistic(word, true) || columns->count == QC_ARRAY_SIZE(columns->name)) {
+			columns->count = 0;
+			return false;
+		}
+		columns->name[columns->count++] = statistic(word, true);
+	}
+	return columns->count;
+}
+
+/* ip -h prints "1.73M". */
+static bool read_rounded(const char *word, u64 *n)
+{
+	static const char prefixes[] = "kMGTP";
+	char *unit;
+	double x = strtod(word, &unit);
+	const char *prefix = *unit ? strchr(prefixes, *unit) : NULL;
+
+	if (!isdigit((u8)*word) || !prefix || unit[1] || x > 1000)
+		return false;
+	for (; prefix >= prefixes; prefix--)
+		x *= 1000;
+	*n = (u64)(x + 0.5);
+	return true;
+}
+
+static bool read_ip_values(struct qc_scanner *scan, const char *line)
+{
+	struct qc_link_columns *columns = &scan->link_columns;
+	unsigned int first = columns->next;
+	char word[QC_NAME_SIZE];
+	u64 n;
+
+	while (columns->next < columns->count && qc_next_word(&line, word)) {
+		bool exact = qc_word_number(word, &n);
+
+		if (!exact && !read_rounded(word, &n))
+			break;
+		put(scan, columns->name[columns->next++], n);
+		scan->reading.rounded |= !exact;
+	}
+	return columns->next > first;
+}
+
+/* "RX packets:5 errors:0 dropped:0" or "RX errors 0  dropped 0". */
+static bool read_ifconfig(struct qc_scanner *scan, const char *line)
+{
+	const char *rest = qc_after(line, "RX ");
+	bool found = false;
+
+	/* A wrapped line has lost its "RX". Only this side has frames. */
+	if (!rest && scan->reading.kind == QC_TEXT_LINK && !scan->interrupted &&
+	    strstr(line, "frame"))
+		rest = line;
+	while (rest) {
+		char label[QC_NAME_SIZE];
+		size_t length;
+		u64 n;
+
+		rest += strspn(rest, QC_BLANKS);
+		length = strcspn(rest, QC_BLANKS ":");
+		snprintf(label, sizeof(label), "%.*s", (int)qc_clamp((s64)length, 16), rest);
+		rest += length;
+		rest = qc_paste_number(rest + strspn(rest, QC_BLANKS ":"), QC_THOUSANDS, &n);
+		if (!rest || !statistic(label, false))
+			break;
+		put(scan, statistic(label, false), n);
+		found = true;
+	}
+	return found;
+}
+
+static bool read_proc(struct qc_scanner *scan, const char *line)
+{
+	static const char *const columns[] = { "rx_bytes",	"rx_packets",	  "rx_errors",
+					       QC_LINK_DROPPED, "rx_fifo_errors", QC_LINK_FRAME };
+	size_t length = strcspn(line, ":" QC_BLANKS), i;
+	char name[QC_NAME_SIZE], word[QC_NAME_SIZE];
+	const char *rest = line + length + 1;
+	u64 value[PROC_COLUMNS];
+
+	if (line[length] != ':' || length >= IFNAMSIZ || !islower((u8)*line))
+		return false;
+	snprintf(name, sizeof(name), "%.*s", (int)length, line);
+	for (i = 0;
+	     i < PROC_COLUMNS && qc_next_word(&rest, word) && qc_word_number(word, &value[i]);)
+		i++;
+	if (i < (qc_is_port_name(name) ? QC_ARRAY_SIZE(columns) : PROC_COLUMNS))
+		return false;
+	start_link(scan, name, "");
+	for (i = 0; i < QC_ARRAY_SIZE(columns); i++)
+		put(scan, columns[i], value[i]);
+	return true;
+}
+
+bool qc_read_link(struct qc_scanner *scan, const char *line)
+{
+	return read_ip_values(scan, line) || read_ip_columns(scan, line) ||
+	       read_heading(scan, line) || read_ifconfig(scan, line) || read_proc(scan, line);
+}

@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "source/text/merge.h"
+
+static bool counts_traffic(const struct qc_text_series *series, const struct qc_text_tally *tally)
+{
+	if (series->kind >= QC_TEXT_INTERRUPTS)
+		return series->kind <= QC_TEXT_SOFTNET;
+	return tally->last[0] && (strstr(tally->name, "bytes") || strstr(tally->name, "packets"));
+}
+
+struct qc_likeness qc_likeness(const struct qc_text_series *series,
+			       const struct qc_text_series *reading)
+{
+	struct qc_likeness like = {};
+	unsigned int i;
+
+	for (i = 0; i < reading->count; i++) {
+		const struct qc_text_tally *now = &reading->tally[i];
+		const struct qc_text_tally *then = qc_text_series_find(series, now->name);
+
+		if (!then)
+			continue;
+		like.shared++;
+		like.traffic |= counts_traffic(series, now);
+		if (!qc_tally_follows(series, then, now->last, now->width))
+			like.fell++;
+		else if (now->width == then->width &&
+			 memcmp(now->last, then->last, now->width * sizeof(u64)))
+			like.rose++;
+	}
+	return like;
+}
+
+double qc_seconds_between(const struct qc_text_series *series, const struct qc_text_series *reading)
+{
+	if (reading->clock > series->clock)
+		return reading->clock - series->clock;
+	return reading->period ?: -1;
+}
+
+/* A reply quotes the mail that it answers, and an excerpt repeats a listing. */
+static bool is_copy(const struct qc_text_series *series, const struct qc_text_series *reading,
+		    struct qc_likeness like)
+{
+	bool excerpt = series->count != reading->count;
+
+	return like.shared && !like.rose && !like.fell &&
+	       (series->depth != reading->depth ||
+		((like.traffic || (excerpt && !series->zeros_hidden)) &&
+		 qc_seconds_between(series, reading) < 0));
+}
+
+static int take_tally(struct qc_text_series *series, const struct qc_text_tally *now, bool again)
+{
+	struct qc_text_tally *tally = qc_text_series_find(series, now->name);
+	bool fresh = !tally;
+
+	tally = tally ?: qc_text_series_add(series, now->name, now->last, now->width);
+	if (!tally)
+		return -1;
+	if (now->twice && tally->width == now->width) {
+		memcpy(tally->last, now->last, 2 * now->width * sizeof(u64));
+		tally->twice = true;
+	} else if (fresh && again && series->zeros_hidden) {
+		memcpy(tally->rise, now->last, now->width * sizeof(u64));
+		tally->twice = true;
+	} else if (!fresh && again) {
+		qc_tally_advance(series, tally, now->last, now->width);
+	}
+	return 0;
+}
+
+static void take_time(struct qc_text_series *series, const struct qc_text_series *reading,
+		      bool again)
+{
+	double seconds = qc_seconds_between(series, reading);
+
+	if (reading->readings > 1) {
+		series->readings = reading->readings;
+		series->seconds = reading->seconds;
+	} else if (again) {
+		series->readings++;
+		series->seconds = series->seconds < 0 || seconds < 0 ? -1 :
+								       series->seconds + seconds;
+	}
+	series->clock = reading->clock;
+	series->depth = reading->depth;
+}
+
+/* @again: it is a later reading, and not more lines of the same. */
+static int merge(struct qc_text_series *series, const struct qc_text_series *reading, bool again)
+{
+	unsigned int i;
+
+	for (i = 0; i < reading->count; i++)
+		if (take_tally(series, &reading->tally[i], again))
+			return -1;
+	take_time(series, reading, again);
+	if (*reading->driver)
+		QC_TEXT_SET(series->driver, reading->driver);
+	if (*reading->bus)
+		QC_TEXT_SET(series->bus, reading->bus);
+	series->cpus = reading->cpus ?: series->cpus;
+	series->whole |= reading->whole;
+	series->diffed |= reading->diffed;
+	series->rounded |= reading->rounded;
+	series->wrapped |= reading->wrapped;
+	series->reset |= reading->reset;
+	return 0;
+}
+
+static void swap(struct qc_text_series *series, struct qc_text_series *reading)
+{
+	struct qc_text_series other = *series;
+
+	*series = *reading;
+	*reading = other;
+	if (!*series->port)
+		QC_TEXT_SET(series->port, reading->port);
+}
+
+bool qc_is_earlier(const struct qc_text_series *series, const struct qc_text_series *reading,
+		   struct qc_likeness like)
+{
+	return like.fell && !like.rose && reading->depth > series->depth && series->readings == 1;
+}
+
+int qc_text_series_extend(struct qc_transcript *transcript, struct qc_text_series *series,
+			  struct qc_text_series *reading)
+{
+	struct qc_likeness like = qc_likeness(series, reading);
+
+	if (qc_is_earlier(series, reading, like)) {
+		swap(series, reading);
+	} else if (like.fell && reading->depth > series->depth) {
+		return 0;
+	} else if (like.fell && like.fell >= like.rose && !reading->diffed) {
+		qc_remark(&transcript->doubts,
+			  "The counters in %s%s%s fell, as after a reset, so only the later reading is used. If it is the earlier one, put it first.",
+			  qc_text_series_command(series), *series->port ? " of " : "",
+			  series->port);
+		swap(series, reading);
+		return 0;
+	}
+	return merge(series, reading, like.shared && !is_copy(series, reading, like));
+}

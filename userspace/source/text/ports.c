@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Which series are about the same port. */
+#include <stdlib.h>
+
+#include "source/text/ports.h"
+#include "source/text/scanner.h"
+
+/* Each of them makes a pass over its table. */
+#define MAX_PORTS_WITH_IRQS 64
+
+static struct qc_text_port *add_port(struct qc_text_ports *ports, unsigned int machine,
+				     const char *name)
+{
+	struct qc_text_port *port = &ports->port[ports->count++];
+
+	port->machine = machine;
+	QC_TEXT_SET(port->name, name);
+	return port;
+}
+
+/* Some drivers name their interrupts after the PCI address. */
+static struct qc_text_port *find_port(const struct qc_text_ports *ports, unsigned int machine,
+				      const char *name)
+{
+	struct qc_text_port *port = ports->port;
+
+	for (; port < ports->port + ports->count; port++) {
+		const struct qc_text_series *settings = port->of[QC_TEXT_SETTINGS];
+
+		if (port->machine == machine &&
+		    (!strcmp(port->name, name) || (settings && !strcmp(settings->bus, name))))
+			return port;
+	}
+	return NULL;
+}
+
+static void add_named(struct qc_text_ports *ports, const struct qc_text_series *series)
+{
+	struct qc_text_port *port = find_port(ports, series->machine, series->port);
+
+	port = port ?: add_port(ports, series->machine, series->port);
+	port->of[series->kind] = series;
+}
+
+struct irq_owners {
+	struct qc_text_port *port[MAX_PORTS_WITH_IRQS];
+	unsigned int count;
+};
+
+static struct qc_text_port *irq_owner(struct qc_text_ports *ports, struct irq_owners *owners,
+				      const struct qc_text_series *table, const char *name)
+{
+	struct qc_text_port *port;
+	unsigned int i;
+
+	for (i = 0; i < owners->count; i++)
+		if (owners->port[i]->irqs == table && !strcmp(owners->port[i]->irq_name, name))
+			return owners->port[i];
+	if (owners->count == MAX_PORTS_WITH_IRQS)
+		return NULL;
+	port = find_port(ports, table->machine, name);
+	if (!port || port->irqs)
+		port = add_port(ports, table->machine, name);
+	port->irqs = table;
+	QC_TEXT_SET(port->irq_name, name);
+	return owners->port[owners->count++] = port;
+}
+
+static void add_irqs(struct qc_text_ports *ports, struct irq_owners *owners,
+		     const struct qc_text_series *table)
+{
+	unsigned int first = owners->count, i, cpu;
+	u64 most = 0;
+
+	for (i = 0; i < table->count; i++) {
+		const struct qc_text_tally *row = &table->tally[i];
+		const u64 *count = qc_tally_values(row, qc_has_rises(table));
+		unsigned int width = table->kind == QC_TEXT_VMSTAT ? 1 : row->width;
+		struct qc_text_port *port;
+		struct qc_irq_name irq;
+
+		if (!count || !qc_irq_name(&irq, strchr(row->name, ' ') + 1))
+			continue;
+		port = irq_owner(ports, owners, table, irq.port);
+		for (cpu = 0; port && cpu < width; cpu++)
+			port->interrupts += count[cpu];
+		if (port && port->interrupts > most)
+			most = port->interrupts;
+	}
+	for (i = first; i < owners->count; i++)
+		owners->port[i]->minor = owners->port[i]->interrupts < most / 10;
+}
+
+/* virtio's and Mellanox's interrupts do not name the interface. */
+static bool could_own(const struct qc_text_port *port, const struct qc_text_port *device)
+{
+	const struct qc_text_series *nic = port->of[QC_TEXT_NIC];
+
+	if (!nic || port->irqs || port->machine != device->machine)
+		return false;
+	if (qc_after(device->irq_name, "virtio"))
+		return qc_text_series_find(nic, "rx_queue_0_kicks") ||
+		       qc_text_series_find(nic, "rx0_kicks");
+	return qc_text_series_find(nic, "rx_out_of_buffer");
+}
+
+/* Only if the text leaves no choice: one busy device, and one port that fits. */
+static void adopt_irqs(struct qc_text_ports *ports)
+{
+	struct qc_text_port *port, *end = ports->port + ports->count;
+	struct qc_text_port *device = NULL, *owner = NULL;
+	unsigned int devices = 0, owners = 0;
+
+	for (port = ports->port; port < end; port++) {
+		if (port->irqs && !port->minor && !port->of[QC_TEXT_NIC] &&
+		    !qc_is_port_name(port->name)) {
+			device = port;
+			devices++;
+		}
+	}
+	for (port = ports->port; devices == 1 && port < end; port++) {
+		if (could_own(port, device)) {
+			owner = port;
+			owners++;
+		}
+	}
+	if (owners != 1)
+		return;
+	owner->irqs = device->irqs;
+	QC_TEXT_SET(owner->irq_name, device->irq_name);
+	device->irqs = NULL;
+	device->minor = true;
+}
+
+static u64 link_drops(const struct qc_text_port *port)
+{
+	const struct qc_text_series *link = port->of[QC_TEXT_LINK];
+	unsigned int i;
+	u64 most = 0;
+
+	for (i = 0; link && i < link->count; i++)
+		if ((strstr(link->tally[i].name, "dropped") ||
+		     strstr(link->tally[i].name, "_errors")) &&
+		    link->tally[i].last[0] > most)
+			most = link->tally[i].last[0];
+	return most;
+}
+
+/*
+ * A series without a name is the only port's that lacks one. Among several it is
+ * that which drops most, so that the same packets are not counted twice.
+ */
+static void add_unnamed(struct qc_text_ports *ports, const struct qc_text_series *series)
+{
+	struct qc_text_port *port = ports->port, *best = NULL;
+	unsigned int candidates = 0;
+	u64 most = 0;
+
+	for (; port < ports->port + ports->count; port++) {
+		const struct qc_text_series *link = port->of[QC_TEXT_LINK];
+		u64 drops;
+
+		if (port->machine != series->machine || port->of[series->kind] || port->minor ||
+		    (link && link->stacked))
+			continue;
+		drops = link_drops(port);
+		if (!candidates++ || drops > most) {
+			best = port;
+			most = drops;
+		}
+	}
+	if (!best || (candidates > 1 && !most))
+		best = add_port(ports, series->machine, "");
+	best->of[series->kind] = series;
+}
+
+/* A bond repeats its ports' drops, and says less about them. */
+static void drop_stacked(struct qc_text_ports *ports)
+{
+	bool real_drops = false;
+	unsigned int i;
+
+	for (i = 0; i < ports->count; i++) {
+		const struct qc_text_port *port = &ports->port[i];
+
+		real_drops |= port->of[QC_TEXT_NIC] ||
+			      (link_drops(port) && !port->of[QC_TEXT_LINK]->stacked);
+	}
+	for (i = 0; real_drops && i < ports->count; i++) {
+		const struct qc_text_series **link = &ports->port[i].of[QC_TEXT_LINK];
+
+		if (*link && (*link)->stacked)
+			*link = NULL;
+	}
+}
+
+int qc_find_ports(struct qc_text_ports *ports, const struct qc_transcript *transcript)
+{
+	const struct qc_text_series *end = transcript->series + transcript->count;
+	const struct qc_text_series *series;
+	struct irq_owners owners = {};
+
+	ports->count = 0;
+	ports->port = calloc(transcript->count + MAX_PORTS_WITH_IRQS, sizeof(*ports->port));
+	if (!ports->port)
+		return -1;
+	for (series = transcript->series; series != end; series++)
+		if (series->kind < QC_TEXT_INTERRUPTS && *series->port)
+			add_named(ports, series);
+	for (series = transcript->series; series != end; series++)
+		if (series->kind == QC_TEXT_INTERRUPTS || series->kind == QC_TEXT_VMSTAT)
+			add_irqs(ports, &owners, series);
+	adopt_irqs(ports);
+	for (series = transcript->series; series != end; series++)
+		if (series->kind < QC_TEXT_INTERRUPTS && !*series->port)
+			add_unnamed(ports, series);
+	drop_stacked(ports);
+	return 0;
+}

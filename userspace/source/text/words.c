@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Words, and the names that ports and their interrupts have. */
+#include <ctype.h>
+#include <net/if.h>
+
+#include "source/text/scanner.h"
+
+bool qc_next_word(const char **text, char word[QC_NAME_SIZE])
+{
+	const char *start = *text + strspn(*text, QC_BLANKS);
+	size_t length = strcspn(start, QC_BLANKS);
+
+	*text = start + length;
+	length = qc_clamp((s64)length, QC_NAME_SIZE - 1);
+	memcpy(word, start, length);
+	word[length] = '\0';
+	return length;
+}
+
+const char *qc_after(const char *text, const char *prefix)
+{
+	for (; *prefix; prefix++, text++)
+		if (*text != *prefix)
+			return NULL;
+	return text;
+}
+
+bool qc_word_number(const char *word, u64 *number)
+{
+	word = qc_paste_number(word, QC_THOUSANDS, number);
+	return word && !*word;
+}
+
+bool qc_is_port_name(const char *word)
+{
+	static const char *const families[] = {
+		"eth",	"eno", "ens", "enp", "enP", "enX",   "end", "em",  "bond",
+		"team", "ib",  "nic", "NIC", "net", "lan",   "wan", "bce", "bge",
+		"igb",	"ix",  "ixl", "re",  "vmx", "vtnet", "mce", "sfc",
+	};
+	const char *rest;
+	size_t i;
+
+	for (rest = word; isalnum((u8)*rest) || *rest == '.'; rest++)
+		;
+	if (*rest || rest - word >= IFNAMSIZ)
+		return false;
+	if (qc_after(word, "enx"))
+		return rest - word == IFNAMSIZ - 1;
+	/* biosdevname's "p2p1". */
+	if (word[0] == 'p' && isdigit((u8)word[1]))
+		return word[1 + strspn(word + 1, QC_DIGITS)] == 'p';
+	for (i = 0; i < QC_ARRAY_SIZE(families); i++) {
+		rest = qc_after(word, families[i]);
+		if (rest && isdigit((u8)*rest))
+			return true;
+	}
+	return false;
+}
+
+static bool cut_suffix(char *text, const char *suffix)
+{
+	size_t length = strlen(text), cut = strlen(suffix);
+
+	if (length <= cut || strcasecmp(text + length - cut, suffix))
+		return false;
+	text[length - cut] = '\0';
+	return true;
+}
+
+/* Leaves the port's name in @stem, which came before the queue's number. */
+static bool cut_queue_word(char *stem)
+{
+	static const char *const suffixes[] = {
+		"-TxRx-", "-Tx-Rx-", "-rxtx-",	 "-rx-",  "-fp-", "-input.", "-q",
+		"_comp",  "-comp-",  " (queue ", ":que ", ":rxq", ":rx",     ":q",
+	};
+	size_t i;
+
+	for (i = 0; i < QC_ARRAY_SIZE(suffixes); i++)
+		if (cut_suffix(stem, suffixes[i]))
+			return strcmp(suffixes[i], "-q") || qc_is_port_name(stem);
+	return cut_suffix(stem, "-") && (qc_is_port_name(stem) || !strcmp(stem, "mlx4"));
+}
+
+bool qc_irq_name(struct qc_irq_name *irq, const char *name)
+{
+	static const char *const drivers[] = { "i40e-", "ice-", "iavf-", "i40evf-" };
+	char stem[QC_NAME_SIZE], *end, *bus;
+	const char *port = stem;
+	size_t i;
+
+	QC_TEXT_SET(stem, name);
+	bus = strchr(stem, '@');
+	if (bus)
+		*bus++ = '\0';
+	cut_suffix(stem, ")");
+	irq->queue = qc_no_value(NULL);
+	if (!qc_is_port_name(stem)) {
+		for (end = stem + strlen(stem); end > stem && isdigit((u8)end[-1]);)
+			end--;
+		if (!qc_parse_u64(end, 10, &irq->queue.n) || irq->queue.n >= QC_MAX_QUEUES)
+			return false;
+		*end = '\0';
+		/* i40e's "BDF:fdir-TxRx-0" carries no traffic. */
+		if (!cut_queue_word(stem) || strchr(stem, ':'))
+			return false;
+		irq->queue.measured = true;
+	}
+	for (i = 0; i < QC_ARRAY_SIZE(drivers); i++)
+		port = qc_after(stem, drivers[i]) ?: port;
+	if (bus)
+		port = qc_after(bus, "pci:") ?: bus;
+	QC_TEXT_SET(irq->port, port);
+	return true;
+}

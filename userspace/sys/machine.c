@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <cpuid.h>
+#include <sys/utsname.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "record/host.h"
+#include "sys/machine.h"
+
+#define CPUID_FEATURES 1
+#define ECX_HYPERVISOR (1U << 31)
+#define CPUID_HYPERVISOR 0x40000000
+#define CPUID_BRAND 0x80000002
+#define CPUID_POWER 0x80000007
+#define EDX_INVARIANT_TSC (1U << 8)
+
+struct registers {
+	u32 eax, ebx, ecx, edx;
+};
+
+/* Zeros for a leaf that the CPU does not have. */
+static struct registers cpuid(u32 leaf)
+{
+	struct registers r = {};
+
+	__get_cpuid(leaf, &r.eax, &r.ebx, &r.ecx, &r.edx);
+	return r;
+}
+
+static void read_cpu_name(struct qc_machine *machine)
+{
+	struct registers brand[4] = { cpuid(CPUID_BRAND), cpuid(CPUID_BRAND + 1),
+				      cpuid(CPUID_BRAND + 2) };
+	char *name = (char *)brand, *end = name + strlen(name);
+
+	while (end > name && end[-1] == ' ')
+		*--end = '\0';
+	QC_TEXT_SET(machine->cpu, name + strspn(name, " "));
+}
+
+static enum qc_environment cpu_environment(void)
+{
+	u32 highest, vendor[3];
+
+	if (!(cpuid(CPUID_FEATURES).ecx & ECX_HYPERVISOR))
+		return QC_ENV_HARDWARE;
+	__cpuid(CPUID_HYPERVISOR, highest, vendor[0], vendor[1], vendor[2]);
+	return memcmp(vendor, "TCGTCGTCGTCG", sizeof(vendor)) ? QC_ENV_VIRTUAL : QC_ENV_EMULATED;
+}
+
+static void identify(struct qc_machine *machine)
+{
+	char product[QC_NAME_SIZE];
+	struct utsname system = {};
+
+	uname(&system);
+	QC_TEXT_SET(machine->host, system.nodename);
+	qc_own_host_key(machine->host_key);
+	QC_TEXT_SET(machine->kernel, system.release);
+	read_cpu_name(machine);
+	machine->tsc_invariant = cpuid(CPUID_POWER).edx & EDX_INVARIANT_TSC;
+
+	/* The lab's NIC is a model even when KVM runs its CPUs. */
+	qc_file_read("/sys/class/dmi/id/product_name", product, sizeof(product));
+	machine->exact = !strcmp(product, "qcycles-lab-exact");
+	if (machine->exact || !strcmp(product, "qcycles-lab-emulated"))
+		machine->environment = QC_ENV_EMULATED;
+	else
+		machine->environment = cpu_environment();
+}
+
+const struct qc_machine *qc_this_machine(void)
+{
+	static struct qc_machine machine;
+	static bool known;
+
+	if (!known)
+		identify(&machine);
+	known = true;
+	return &machine;
+}
+
+void qc_snapshot_begin(struct qc_snapshot *snapshot)
+{
+	memset(snapshot, 0, sizeof(*snapshot));
+	snapshot->machine = *qc_this_machine();
+	snapshot->time_ns = qc_read_clock(CLOCK_REALTIME);
+	snapshot->clock_ns = qc_now();
+}

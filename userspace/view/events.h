@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Events per packet. qc_view_rows() calls these, and a row's JSON has them. */
+#ifndef QC_VIEW_EVENTS_H
+#define QC_VIEW_EVENTS_H
+
+#include <stdio.h>
+
+#include "record/row.h"
+
+/*
+ * A table with a line for each of @count @rows that has events, and for each of
+ * its queues, then what the counts cover and why any is missing. Prints nothing
+ * if no row has events.
+ */
+int qc_view_events(FILE *out, const struct qc_row *rows, unsigned int count, struct qc_error *err);
+
+/* One figure as a table has it: "-", or a number, after "~" if it is scaled. */
+const char *qc_event_text(char text[QC_NAME_SIZE], struct qc_event_figure figure);
+
+#endif /* QC_VIEW_EVENTS_H */

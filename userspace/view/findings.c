@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "base/file.h"
+#include "out/table.h"
+#include "view/findings.h"
+
+const char *qc_command_mark(const char *text)
+{
+	static const char *const programs[] = {
+		"cat ",	    "dmesg ", "echo ",	 "ethtool ", "grep ",	 "ifconfig ",
+		"ip ",	    "lspci ", "mpstat ", "netstat ", "pciconf ", "perf ",
+		"qcycles ", "ss ",    "sysctl ", "tcpdump ", "vmstat ",
+	};
+	const char *mark = strrchr(text, ':');
+	size_t i;
+
+	if (!mark || mark[1] != ' ' || strstr(mark, ". ") || mark[strlen(mark) - 1] == '.')
+		return NULL;
+	for (i = 0; i < QC_ARRAY_SIZE(programs); i++)
+		if (!strncmp(mark + 2, programs[i], strlen(programs[i])))
+			return mark;
+	return NULL;
+}
+
+/* A command gets a line of its own and is not wrapped, so that it can be copied. */
+static void print_advice(FILE *out, const char *label, const char *text)
+{
+	const char *mark = qc_command_mark(text);
+
+	if (!mark) {
+		qc_paragraph(out, "%s%s", label, text);
+		return;
+	}
+	qc_paragraph(out, "%s%.*s:", label, (int)(mark - text), text);
+	fprintf(out, "       %s\n", mark + 1);
+}
+
+static void print_finding(FILE *out, const struct qc_finding *finding, unsigned int place)
+{
+	fputc('\n', out);
+	qc_paragraph(out, "%u. %s%s%s: %s (%s)", place, qc_finding_name(finding->id),
+		     *finding->port ? " on " : "", finding->port, qc_finding_title(finding->id),
+		     qc_certainty_name(finding->certainty));
+	qc_paragraph(out, "  Evidence: %s", finding->evidence);
+	print_advice(out, "  Fix: ", finding->fix);
+}
+
+void qc_print_finding_list(FILE *out, const struct qc_findings *findings)
+{
+	unsigned int i;
+
+	if (!findings->count)
+		fputs("\nNothing found.\n", out);
+	for (i = 0; i < findings->count; i++)
+		print_finding(out, &findings->finding[i], i + 1);
+}
+
+static void print_remarks(FILE *out, const char *heading, const struct qc_remarks *remarks)
+{
+	unsigned int i;
+
+	if (remarks->count)
+		fputs(heading, out);
+	for (i = 0; i < remarks->count; i++)
+		print_advice(out, "  - ", remarks->text[i]);
+}
+
+int qc_view_findings(FILE *out, const struct qc_findings *findings, bool json, struct qc_error *err)
+{
+	const struct qc_value *lost = &findings->lost_packets;
+
+	if (json)
+		return qc_json_write(out, qc_findings_json(findings), JSON_INDENT(2), err);
+	print_remarks(out, "Read:\n", &findings->basis);
+	if (lost->measured)
+		fprintf(out, "Lost packets: %llu\n", (unsigned long long)lost->n);
+	else
+		qc_paragraph(out, "Lost packets: not measured (%s)", qc_why(lost->why));
+	qc_print_finding_list(out, findings);
+	print_remarks(out, "\nTo tell more:\n", &findings->missing);
+	return qc_flush(out, err);
+}

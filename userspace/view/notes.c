@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+
+#include "base/clock.h"
+#include "out/table.h"
+#include "record/disturbance.h"
+#include "view/notes.h"
+
+const struct qc_label qc_labels[QC_NR_FIGURES] = {
+	[QC_FIG_PACKETS] = { "packets", "", 0 },
+	[QC_FIG_BYTES] = { "bytes", "", 0 },
+	[QC_FIG_DROPS] = { "drops", "", 0 },
+	[QC_FIG_CYCLES] = { "cycles", "/pkt", 1 },
+	[QC_FIG_NS] = { "ns", "/pkt", 1 },
+	[QC_FIG_RX] = { "rx", "cyc", 1 },
+	[QC_FIG_STACK] = { "stack", "cyc", 1 },
+	[QC_FIG_HANDLER] = { "handler", "cyc", 1 },
+	[QC_FIG_P50] = { "p50", "cyc", 0 },
+	[QC_FIG_P99] = { "p99", "cyc", 0 },
+	[QC_FIG_BATCH] = { "pkts", "/poll", 1 },
+	[QC_FIG_IDLE] = { "idle", "cyc/pkt", 1 },
+	[QC_FIG_IDLE_PERCENT] = { "idle", "%", 0 },
+	[QC_FIG_PROBE] = { "stamps", "cyc/pkt", 1 },
+	[QC_FIG_DISTURBED] = { "disturbed", "%", 0 },
+	[QC_FIG_TX_PACKETS] = { "TX", "pkts", 0 },
+	[QC_FIG_TX_CYCLES] = { "TX", "cyc/pkt", 1 },
+	[QC_FIG_OFFERED] = { "offered", "pkt/s", 0 },
+	[QC_FIG_FRAME] = { "frame", "bytes", 0 },
+	[QC_FIG_BUSY_PERCENT] = { "busy", "%", 0 },
+	[QC_FIG_SECONDS] = { "time", "s", 2 },
+	[QC_FIG_CYCLES_MIN] = { "min", "cyc", 1 },
+	[QC_FIG_CYCLES_MAX] = { "max", "cyc", 1 },
+	[QC_FIG_SPREAD] = { "spread", "%", 1 },
+	[QC_FIG_CPU] = { "cpu", "", 0 },
+	[QC_FIG_RING_PEAK] = { "ring peak", "slots", 0 },
+	[QC_FIG_RING_SIZE] = { "ring size", "slots", 0 },
+	[QC_FIG_GAP_MAX] = { "longest gap", "cyc", 0 },
+	[QC_FIG_WAIT_MAX] = { "longest wait", "cyc", 0 },
+	[QC_FIG_REFILL_FAILED] = { "refills", "failed", 0 },
+	[QC_FIG_SHORT] = { "short", "%", 0 },
+	[QC_FIG_STANDARD] = { "standard", "%", 0 },
+	[QC_FIG_JUMBO] = { "jumbo", "%", 0 },
+};
+
+void qc_note_machine(FILE *out, const char *lead, const struct qc_machine *machine)
+{
+	qc_paragraph(out, "%s%s (%s, %s, Linux %s)", lead,
+		     qc_environment_names[machine->environment], machine->host, machine->cpu,
+		     machine->kernel);
+	if (machine->exact)
+		qc_paragraph(
+			out,
+			"Exact mode: one cycle is one emulated instruction. These figures are not speeds.");
+	else if (machine->environment == QC_ENV_EMULATED)
+		qc_paragraph(
+			out,
+			"Cycles and nanoseconds are the emulator's, and say nothing about hardware.");
+	else if (!machine->tsc_invariant)
+		qc_paragraph(
+			out,
+			"Warning: the TSC is not invariant, so a cycle's length may vary with the CPU's power state.");
+}
+
+double qc_row_age(const struct qc_row *row)
+{
+	return qc_seconds(qc_sub(qc_read_clock(CLOCK_REALTIME), row->time_ns));
+}
+
+static void note_age(FILE *out, const char *label, const struct qc_row *row)
+{
+	static const struct {
+		double seconds;
+		const char *name;
+	} units[] = { { 86400, "days" }, { 3600, "h" }, { 60, "min" }, { 1, "s" } };
+	double age = qc_row_age(row);
+	size_t i = 0;
+
+	while (i + 1 < QC_ARRAY_SIZE(units) && age < 2 * units[i].seconds)
+		i++;
+	qc_paragraph(out, "%s: saved %.0f %s ago", label, age / units[i].seconds, units[i].name);
+}
+
+static void note_drops(FILE *out, const char *label, const struct qc_stats *drops)
+{
+	unsigned int i;
+
+	for (i = 0; i < drops->count; i++)
+		if (drops->stat[i].n)
+			qc_paragraph(out, "%s: %" PRIu64 " dropped as %s", label, drops->stat[i].n,
+				     drops->stat[i].name);
+}
+
+/* Names the figures in @left that lack a value for @why, and returns the rest. */
+static u64 note_reason(FILE *out, const char *label, const struct qc_figure *figures, u64 left,
+		       const char *why)
+{
+	char names[QC_NR_FIGURES * 16] = "";
+	unsigned int i;
+	int length = 0;
+
+	for (i = 0; i < QC_NR_FIGURES; i++) {
+		const struct qc_figure *figure = &figures[i];
+
+		if (!(left & QC_FIG_BIT(i)) || figure->measured ||
+		    strcmp(qc_why(figure->why), why) != 0)
+			continue;
+		left &= ~QC_FIG_BIT(i);
+		length += snprintf(names + length, sizeof(names) - length, "%s%s%s",
+				   length ? ", " : "", qc_labels[i].name,
+				   i == QC_FIG_BATCH ? qc_labels[i].unit : "");
+	}
+	qc_paragraph(out, "%s: %s not measured: %s", label, names, why);
+	return left;
+}
+
+void qc_note_unmeasured(FILE *out, const char *label, const struct qc_figure *figures, u64 shown)
+{
+	unsigned int i;
+
+	for (i = 0; i < QC_NR_FIGURES; i++)
+		if (shown & QC_FIG_BIT(i) && !figures[i].measured)
+			shown = note_reason(out, label, figures, shown, qc_why(figures[i].why));
+}
+
+static void note_source(FILE *out, const char *label, const struct qc_row *row)
+{
+	const struct qc_queue_row *aside;
+
+	if (row->source != QC_SOURCE_HOOKS)
+		qc_paragraph(out, "%s: the source is %s", label, qc_source_names[row->source]);
+	for (aside = row->aside; aside < row->aside + row->nr_asides; aside++) {
+		double percent = aside->figure[QC_FIG_BUSY_PERCENT].x;
+
+		if (aside->index == QC_BACKLOG)
+			qc_paragraph(out,
+				     "%s: the backlog took %.1f%% of a CPU, for all interfaces together; the total leaves it out",
+				     label, percent);
+		else if (percent >= 0.05)
+			qc_paragraph(out,
+				     "%s: unattributed: %.1f%% of a CPU went to polls that cannot be charged to one queue",
+				     label, percent);
+	}
+}
+
+void qc_note_row(FILE *out, const char *label, const struct qc_row *row, u64 shown)
+{
+	const char *disturbed = qc_disturbed(row->figure);
+	unsigned int i;
+
+	if (row->absent) {
+		qc_paragraph(out, "%s: not measured: %s", label, row->absent);
+		return;
+	}
+	if (row->saved)
+		note_age(out, label, row);
+	note_source(out, label, row);
+	if (row->saturated)
+		qc_paragraph(out, "%s: saturated", label);
+	if (disturbed && row->figure[QC_FIG_CYCLES].measured)
+		qc_paragraph(out, "%s: %s", label, disturbed);
+	note_drops(out, label, &row->drops);
+	for (i = 0; i < QC_MAX_NOTES && row->note[i]; i++)
+		qc_paragraph(out, "%s: %s", label, row->note[i]);
+	qc_note_unmeasured(out, label, row->figure, shown);
+}
