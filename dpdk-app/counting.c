@@ -17,12 +17,12 @@ static u64 own_ticks(struct poller *p, u64 start, u64 end)
 	return delays_take_off(&p->delays, absence.end - start, &absence);
 }
 
-u64 counting_begin(struct poller *p, u64 stamp)
+u64 counting_begin(struct poller *p, u64 timestamp)
 {
 	struct counting *counting = &p->counting;
 	u64 start = qc_tsc(), end;
 
-	counting->before = p->config.cost.stamp;
+	counting->before = p->config.cost.timestamp;
 	/* Again, as looking for an absence must not count as the poll's work. */
 	for (;;) {
 		counting->away = p->delays.total[QC_DELAY_AWAY];
@@ -30,14 +30,14 @@ u64 counting_begin(struct poller *p, u64 stamp)
 		end = qc_tsc();
 		if (in_time(p, end - start))
 			break;
-		counting->ticks = own_ticks(p, stamp, end);
+		counting->ticks = own_ticks(p, timestamp, end);
 		counting->before += counting->ticks;
-		stamp = offcpu_begin(&p->offcpu);
-		start = stamp;
+		timestamp = offcpu_begin(&p->offcpu);
+		start = timestamp;
 	}
 	counting->ticks = end - start;
 	counting->before += end - start;
-	return stamp + end - start + p->config.cost.stamp;
+	return timestamp + end - start + p->config.cost.timestamp;
 }
 
 /*
@@ -55,7 +55,7 @@ static void omit_if_interrupted(struct poller *p)
 		thread->meter.end[i].missed = QC_UNREAD;
 }
 
-u64 counting_end(struct poller *p, unsigned int packets, u64 stamp)
+u64 counting_end(struct poller *p, unsigned int packets, u64 timestamp)
 {
 	struct qc_thread_events *thread = &p->counting.thread;
 	u64 *count = p->totals.account.count;
@@ -63,7 +63,7 @@ u64 counting_end(struct poller *p, unsigned int packets, u64 stamp)
 
 	if (!packets) {
 		count[QC_EMPTY_CYCLES] += p->counting.before;
-		return stamp;
+		return timestamp;
 	}
 	start = qc_tsc();
 	qc_thread_events_read(thread, thread->meter.end);
@@ -74,10 +74,10 @@ u64 counting_end(struct poller *p, unsigned int packets, u64 stamp)
 	end = qc_tsc();
 	count[QC_PROBE_CYCLES] += p->counting.before;
 	if (!in_time(p, end - start)) {
-		count[QC_PROBE_CYCLES] += own_ticks(p, stamp, end);
+		count[QC_PROBE_CYCLES] += own_ticks(p, timestamp, end);
 		return offcpu_begin(&p->offcpu);
 	}
-	ticks = end - start + p->config.cost.stamp;
+	ticks = end - start + p->config.cost.timestamp;
 	count[QC_PROBE_CYCLES] += ticks;
-	return stamp + ticks;
+	return timestamp + ticks;
 }

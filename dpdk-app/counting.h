@@ -25,10 +25,10 @@ struct counting {
 };
 
 /*
- * Both take the next poll's first stamp, and return it moved on by the ticks
+ * Both take the next poll's first timestamp, and return it moved on by the ticks
  * that they took, so that no packet is charged with them.
  */
-u64 counting_begin(struct poller *poller, u64 stamp);
-u64 counting_end(struct poller *poller, unsigned int packets, u64 stamp);
+u64 counting_begin(struct poller *poller, u64 timestamp);
+u64 counting_end(struct poller *poller, unsigned int packets, u64 timestamp);
 
 #endif /* DPDK_CAP_COUNTING_H */

@@ -148,7 +148,7 @@ static bool is_same_file(const char *path, FILE *stream)
 static int show_capture(struct app *app)
 {
 	const char *path = app->options.writer.path;
-	const struct qc_tally *tally = &app->writing.tally;
+	const struct qc_totals *totals = &app->writing.totals;
 	FILE *out = !strcmp(path, "-") || is_same_file(path, app->out) ?
 			    stderr :
 			    qc_stoppable_stream(app->out, signals_pending);
@@ -158,10 +158,10 @@ static int show_capture(struct app *app)
 		if (qc_view_rows(out, &app->rows, false, &app->err))
 			return -1;
 		fputc('\n', out);
-		return qc_view_tally(out, tally, false, &app->err);
+		return qc_view_totals(out, totals, false, &app->err);
 	}
 	json = qc_rows_json(app->rows.row, app->rows.count);
-	qc_json_put(json, "capture", qc_tally_json(tally));
+	qc_json_put(json, "capture", qc_totals_json(totals));
 	return qc_json_write(out, json, JSON_INDENT(2), &app->err);
 }
 
@@ -229,7 +229,7 @@ static int run_app(struct app *app, int argc, char **argv)
 	app->writing.out = app->out;
 	ret = start_guard(app) ?: under_eal(app) ?: show_result(app);
 	qc_capture_guard_end(&app->writing.guard);
-	qc_tally_free(&app->writing.tally);
+	qc_totals_free(&app->writing.totals);
 	qc_rows_free(&app->rows);
 	eal_args_free(&app->eal);
 	return ret;

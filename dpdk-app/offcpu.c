@@ -3,7 +3,7 @@
 
 #include "offcpu.h"
 
-/* The TSC's rate is measured over at least this long, from stamps this close. */
+/* The TSC's rate is measured over at least this long, from timestamps this close. */
 #define RATE_SPAN (100 * QC_MSEC)
 #define RATE_JITTER_TICKS 8192
 
@@ -78,7 +78,7 @@ struct absence offcpu_since(const struct offcpu *offcpu, const struct offcpu_rea
 	};
 }
 
-/* By the thread's CPU time, up to the stamp @end. */
+/* By the thread's CPU time, up to the timestamp @end. */
 static u64 unscheduled_ticks(struct offcpu *offcpu, u64 end)
 {
 	u64 wall_ns = offcpu->wall_ns, thread_ns = offcpu->thread_ns, ns;

@@ -43,7 +43,7 @@ struct offcpu {
 
 /**
  * struct absence - what came in a stretch of the thread's time
- * @end: the stamp at which the stretch ends
+ * @end: the timestamp at which the stretch ends
  * @ticks: how long the thread was away
  * @timed: the part of @ticks that BPF saw
  * @times: how often it left. The ways out and back are not in @ticks
@@ -70,12 +70,12 @@ struct offcpu_reading offcpu_read(const struct offcpu *offcpu);
 struct absence offcpu_since(const struct offcpu *offcpu, const struct offcpu_reading *first);
 
 /*
- * Ends the current stretch at the stamp @end. If BPF saw anything it ends now,
+ * Ends the current stretch at the timestamp @end. If BPF saw anything it ends now,
  * since that may have come after @end. This takes a system call.
  */
 struct absence offcpu_end(struct offcpu *offcpu, u64 end);
 
-/* Begins the next stretch, and returns its first stamp. */
+/* Begins the next stretch, and returns its first timestamp. */
 u64 offcpu_begin(struct offcpu *offcpu);
 
 #endif /* DPDK_CAP_OFFCPU_H */

@@ -6,7 +6,7 @@
 #include <rte_pci.h>
 
 #include "base/error.h"
-#include "record/value.h"
+#include "base/value.h"
 
 struct nic {
 	struct rte_pci_addr address;

@@ -52,7 +52,7 @@ static __rte_noinline u64 end_late_empty_poll(struct poller *p, u64 start, u64 e
 /*
  * This and the other kinds of poll return the next poll's start. That is their
  * own end, so the few instructions that count a poll fall into the next. After
- * anything dearer they take a new stamp.
+ * anything costlier they take a new timestamp.
  */
 static __rte_always_inline u64 end_empty_poll(struct poller *p, u64 start)
 {

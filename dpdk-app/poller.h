@@ -39,7 +39,7 @@ struct poller_totals {
 	u64 delay[QC_NR_DELAYS];
 	bool has_bpf;
 	int cpu;
-	struct qc_event_tally events;
+	struct qc_event_totals events;
 	struct qc_hist hist[QC_NR_HISTS];
 };
 
@@ -50,7 +50,7 @@ struct poller_totals {
  * @ring_size: that queue's descriptors
  * @pool: that queue's pool
  * @limit: it takes no further burst once it has this many packets
- * @cost: of the stamps
+ * @cost: of the timestamps
  * @clocks: BPF's, or NULL
  * @events: what to count, or NULL
  * @copier: where to copy the frames, or NULL

@@ -36,7 +36,7 @@ static void describe(struct qc_snapshot *s, const struct capture *capture)
 	s->scope = QC_SCOPE_PATH;
 	s->level = QC_LEVEL_FULL;
 	s->generation = capture->generation;
-	s->stamp_cycles = qc_value(capture->cost.stamp);
+	s->stamp_cycles = qc_value(capture->cost.timestamp);
 	s->span_cycles = qc_value(capture->cost.span);
 
 	s->handler.generation = capture->generation;
@@ -195,10 +195,10 @@ static int add_events(struct qc_events *events, const struct capture *capture)
 		return 0;
 	qc_events_start(events, capture->events, where_counted(capture));
 	for (unsigned int i = 0; i < capture->nr_pollers; i++) {
-		const struct qc_event_tally *tally = &capture->poller[i]->report.events;
+		const struct qc_event_totals *totals = &capture->poller[i]->report.events;
 
-		moved |= tally->moved;
-		if (qc_events_add_tally(events, i, tally))
+		moved |= totals->moved;
+		if (qc_events_add_totals(events, i, totals))
 			return -1;
 	}
 	qc_events_find_stuck(events, moved);

@@ -24,11 +24,11 @@ static void look_at_port(struct writing *w)
 	w->seconds = qc_seconds(qc_now() - w->start_ns);
 }
 
-/* Only the writer's thread may touch the tally. */
+/* Only the writer's thread may touch the totals. */
 static void refresh(void *writing)
 {
 	struct writing *w = writing;
-	struct qc_tally_port *port = w->tally.port;
+	struct qc_totals_port *port = w->totals.port;
 
 	for (unsigned int i = 0; i < port->nr_queues; i++)
 		port->queue[i].n[QC_FATE_RING_FULL] = __atomic_load_n(&w->rings.copier[i].ring_full,
@@ -36,7 +36,7 @@ static void refresh(void *writing)
 
 	pthread_mutex_lock(&w->lock);
 	look_at_port(w);
-	w->tally.seconds = w->seconds;
+	w->totals.seconds = w->seconds;
 	port->drops_unseen = w->drops_unseen;
 	qc_stats_free(&port->drops);
 	for (unsigned int i = 0; i < w->drops.count; i++)
@@ -77,7 +77,7 @@ static struct qc_writer *open_writer(struct writing *w, const struct qc_writer_o
 		return NULL;
 	}
 	dup2(fileno(w->out), STDOUT_FILENO);
-	writer = qc_writer_open(options, &w->tally, err);
+	writer = qc_writer_open(options, &w->totals, err);
 	dup2(diverted, STDOUT_FILENO);
 	close(diverted);
 	return writer;
@@ -92,9 +92,9 @@ int writing_open(struct writing *w, struct capture *capture, const struct option
 	w->capture = capture;
 	pthread_mutex_init(&w->lock, NULL);
 	w->done = eventfd(0, EFD_CLOEXEC);
-	w->tally.path = qc_path_names[QC_PATH_DPDK];
-	w->tally.environment = qc_environment_names[qc_this_machine()->environment];
-	if (w->done < 0 || !qc_tally_add_port(&w->tally, port->name, port->nr_queues) ||
+	w->totals.path = qc_path_names[QC_PATH_DPDK];
+	w->totals.environment = qc_environment_names[qc_this_machine()->environment];
+	if (w->done < 0 || !qc_totals_add_port(&w->totals, port->name, port->nr_queues) ||
 	    rings_open(&w->rings, port->nr_queues, options->ring_mb << 20, to.snaplen))
 		return qc_cannot(err, "cannot make the capture's rings (%s); lower --ring-mb",
 				 strerror(errno));

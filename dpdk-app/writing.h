@@ -24,7 +24,7 @@ struct options;
  * struct writing - starts zeroed, but for @out
  * @out: the real standard output, for "-w -"
  * @guard: its owner starts it before EAL, and ends it
- * @tally: the result, once closed; its owner frees it
+ * @totals: the result, once closed; its owner frees it
  * @started: there is a result
  * @failed: and the writer ended it early, for @error
  * @error: why
@@ -44,7 +44,7 @@ struct options;
 struct writing {
 	FILE *out;
 	struct qc_capture_guard guard;
-	struct qc_tally tally;
+	struct qc_totals totals;
 	bool started;
 	bool failed;
 	struct qc_error error;

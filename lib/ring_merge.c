@@ -45,14 +45,14 @@ long qc_cursor_drain(struct qc_cursor *cursor, qc_record_fn *take, void *user)
 /**
  * struct horizon - which records can be given out
  * @safe_ns: no record that is not yet in sight can be earlier
- * @future_ns: one that is later was stamped before the clock was set back
+ * @future_ns: one that is later was timestamped before the clock was set back
  */
 struct horizon {
 	u64 safe_ns;
 	u64 future_ns;
 };
 
-/* A ring with nothing pending will stamp its next record after we looked. */
+/* A ring with nothing pending will timestamp its next record after we looked. */
 static struct horizon look(struct qc_merge *merge, bool stopped)
 {
 	u64 safe = qc_sub(merge->now(merge->clock), SLACK_NS);

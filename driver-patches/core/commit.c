@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The end of a ring's turn: the last stamp, and counting the poll. */
+/* The end of a ring's turn: the last timestamp, and counting the poll. */
 #include <linux/jiffies.h>
 
 #include "compat.h"
@@ -148,7 +148,7 @@ void __qc_rx_end(struct napi_struct *napi, bool done)
 		else
 			qc_commit_any(cpu, end);
 
-		/* A new stamp, to keep the counting out of the next poll. */
+		/* A new timestamp, to keep the counting out of the next poll. */
 		cpu->left = done ? 0 : qc_tsc();
 		/* A queue that is being stopped waits for no poll. */
 		qc_polled_queue(cpu)->unfinished = !done && !napi_disable_pending(napi);

@@ -21,7 +21,7 @@ EXPORT_SYMBOL_GPL(__qc_irq);
 void __qc_tx_end(struct qc_port *port, unsigned int queue, u32 packets)
 {
 	u64 start = __this_cpu_read(qc_cpu.mark), end = qc_tsc();
-	u64 cycles = qc_sub(end, start + qc_cost.stamp);
+	u64 cycles = qc_sub(end, start + qc_cost.timestamp);
 	u32 mode = READ_ONCE(qc_level_mode);
 	struct qc_txq *txq;
 

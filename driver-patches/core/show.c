@@ -115,7 +115,7 @@ int qc_stats_show(struct seq_file *m, void *unused)
 	unsigned int i;
 
 	qc_show_header(m, port->dev->name, port->dev->ifindex, port->generation, &qc_cost);
-	seq_printf(m, "stamp_cycles %u\n", qc_cost.stamp);
+	seq_printf(m, "stamp_cycles %u\n", qc_cost.timestamp);
 	seq_printf(m, "level %s\n", qc_level_name());
 	seq_printf(m, "path %s\n", rcu_access_pointer(port->tap) ? "driver" : "stack");
 	seq_printf(m, "rx_queues %u\n", READ_ONCE(port->active_rx));

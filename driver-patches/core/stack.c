@@ -108,7 +108,7 @@ static void qc_deliver(struct napi_struct *napi, u32 packets, bool done)
 
 /*
  * NAPI delivers the last skbs of a poll in napi_complete_done(), or after the
- * poll has returned. That is this queue's work, but a stamp after it would race
+ * poll has returned. That is this queue's work, but a timestamp after it would race
  * with the queue's next owner. So do here just what NAPI is about to do.
  */
 void qc_flush(struct napi_struct *napi, struct qc_cpu *cpu, bool done)

@@ -16,7 +16,7 @@ void qc_tracer_begin(const struct qc_rxq *rxq)
 	trace_qcycles_rx_begin(generation, rxq->index, 0, true);
 	trace_qcycles_rx_end(generation, rxq->index, 0, true);
 	trace_qcycles_rx_begin(generation, rxq->index, 0, false);
-	__this_cpu_write(qc_tracer_ticks, qc_tsc_after() - start + qc_cost.stamp);
+	__this_cpu_write(qc_tracer_ticks, qc_tsc_after() - start + qc_cost.timestamp);
 }
 
 /* Moves *@end past the tracer, and returns all that it took of this turn. */

@@ -11,7 +11,7 @@
 
 #include <qcycles/tsc.h>
 
-struct bce_qc_stamp {
+struct bce_qc_timestamp {
 	u64 tsc;
 	u64 away;
 };
@@ -31,9 +31,9 @@ static __always_inline u64 bce_qc_away(void)
 	return since - ran;
 }
 
-static __always_inline struct bce_qc_stamp bce_qc_now(void)
+static __always_inline struct bce_qc_timestamp bce_qc_now(void)
 {
-	struct bce_qc_stamp now;
+	struct bce_qc_timestamp now;
 
 	do {
 		now.away = bce_qc_away();
@@ -42,8 +42,8 @@ static __always_inline struct bce_qc_stamp bce_qc_now(void)
 	return now;
 }
 
-/* Ticks for which this thread ran between two of its stamps. */
-static __always_inline u64 bce_qc_ran(struct bce_qc_stamp from, struct bce_qc_stamp to)
+/* Ticks for which this thread ran between two of its timestamps. */
+static __always_inline u64 bce_qc_ran(struct bce_qc_timestamp from, struct bce_qc_timestamp to)
 {
 	return qc_sub(to.tsc - to.away, from.tsc - from.away);
 }
@@ -57,7 +57,7 @@ static inline bool bce_qc_scheduler_uses_tsc(void)
 	return before <= now && now <= qc_tsc_after();
 }
 
-/* Whether stamps can be compared across CPUs and across idle time. */
+/* Whether timestamps can be compared across CPUs and across idle time. */
 static inline bool bce_qc_tsc_is_steady(void)
 {
 #ifdef SMP

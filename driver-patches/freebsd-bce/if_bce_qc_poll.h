@@ -56,7 +56,7 @@ struct bce_qc_rx {
 	u32 sizes[BCE_QC_NR_SIZES];
 	u64 bytes;
 	u64 idle_since;
-	struct bce_qc_stamp start;
+	struct bce_qc_timestamp start;
 	struct qc_probe_cost cost;
 	struct qc_sample sample;
 	u64 span;
@@ -66,7 +66,7 @@ struct bce_qc_rx {
 struct bce_qc_tx {
 	bool measured;
 	u32 packets;
-	struct bce_qc_stamp start;
+	struct bce_qc_timestamp start;
 };
 
 static inline struct bce_qc *bce_qc_alloc(struct mtx *lock)
@@ -218,7 +218,7 @@ static inline void bce_qc_commit_busy(struct bce_qc *qc, const struct bce_qc_rx 
 
 static __always_inline void bce_qc_rx_end(struct bce_qc *qc, const struct bce_qc_rx *rx)
 {
-	struct bce_qc_stamp end;
+	struct bce_qc_timestamp end;
 	u64 start;
 
 	if (!rx->level)
@@ -254,7 +254,7 @@ static __always_inline void bce_qc_tx_end(struct bce_qc *qc, const struct bce_qc
 	if (!tx->measured)
 		return;
 	ran = bce_qc_ran(tx->start, bce_qc_now());
-	qc->tx_cycles += qc_sub(ran, qc->cost.stamp);
+	qc->tx_cycles += qc_sub(ran, qc->cost.timestamp);
 	qc->tx_packets += tx->packets;
 }
 

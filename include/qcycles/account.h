@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Turning a poll's stamps into counters. A queue has one writer, whoever polls
+ * Turning a poll's timestamps into counters. A queue has one writer, whoever polls
  * it, so nothing here locks. The caller keeps readers from seeing half a poll.
  */
 #ifndef QCYCLES_ACCOUNT_H
@@ -12,7 +12,7 @@
 #include <qcycles/sampler.h>
 #include <qcycles/stages.h>
 
-/* Starts zeroed. The stamps are those of the last poll, busy or empty. */
+/* Starts zeroed. The timestamps are those of the last poll, busy or empty. */
 struct qc_account {
 	u64 poll_start;
 	u64 poll_end;
@@ -40,7 +40,7 @@ static __always_inline void qc_account_empty(struct qc_account *account, u64 sta
 	account->poll_start = start;
 	account->poll_end = end;
 	account->count[QC_EMPTY_POLLS]++;
-	account->count[QC_EMPTY_CYCLES] += qc_sub(end, start + cost->stamp);
+	account->count[QC_EMPTY_CYCLES] += qc_sub(end, start + cost->timestamp);
 }
 
 /* Counts a poll that had packets, and returns its busy cycles. */
@@ -48,7 +48,7 @@ static __always_inline u64 qc_account_busy(struct qc_account *account, const str
 					   const struct qc_probe_cost *cost)
 {
 	u64 elapsed = qc_sub(poll->end, poll->start) + poll->lead;
-	u64 busy = qc_sub(elapsed, cost->stamp + poll->probe);
+	u64 busy = qc_sub(elapsed, cost->timestamp + poll->probe);
 
 	account->poll_start = poll->start;
 	account->poll_end = poll->end;

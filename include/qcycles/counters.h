@@ -14,7 +14,7 @@ enum qc_counter {
 	QC_BYTES,
 	QC_POLLS, /* busy ones */
 	QC_BUSY_CYCLES,
-	QC_PROBE_CYCLES, /* the stamps' cost, already taken off the above */
+	QC_PROBE_CYCLES, /* the timestamps' cost, already taken off the above */
 	QC_EMPTY_POLLS,
 	QC_EMPTY_CYCLES,
 	QC_SAMPLED_POLLS,

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Stage timing. Fenced stamps cost as much as a whole packet, so only a sample
+ * Stage timing. Fenced timestamps cost as much as a whole packet, so only a sample
  * of polls has them, and their own cost is measured and taken off.
  */
 #ifndef QCYCLES_SAMPLE_H
@@ -17,12 +17,12 @@ enum qc_stage {
 
 /**
  * struct qc_probe_cost - what measuring costs on this machine, in ticks
- * @stamp: one plain read; the two ends of a poll put that much inside it
+ * @timestamp: one plain read; the two ends of a poll put that much inside it
  * @inner: what an empty span reads
  * @span: what a span adds to the code around it, @inner included
  */
 struct qc_probe_cost {
-	u32 stamp;
+	u32 timestamp;
 	u32 inner;
 	u32 span;
 };
@@ -31,7 +31,7 @@ struct qc_probe_cost {
  * struct qc_sample - the spans of one sampled poll; starts zeroed
  * @stage: ticks per stage. Signed: clamping each span would bias short ones
  * @claimed: ticks that closed spans account for, which an enclosing span omits
- * @probe: ticks spent on the spans' own stamps
+ * @probe: ticks spent on the spans' own timestamps
  */
 struct qc_sample {
 	s64 stage[QC_NR_SPAN_STAGES];
@@ -69,7 +69,7 @@ static inline void qc_calibrate_nothing(void *arg)
 	(void)arg;
 }
 
-static inline void qc_calibrate_stamp(void *arg)
+static inline void qc_calibrate_timestamp(void *arg)
 {
 	((struct qc_calibration *)arg)->sample.probe = qc_tsc();
 }
@@ -107,10 +107,10 @@ static inline void qc_calibrate(struct qc_probe_cost *cost)
 {
 	struct qc_calibration c = {};
 	u32 call = qc_ticks_per_call(qc_calibrate_nothing, &c);
-	u32 stamp = qc_ticks_per_call(qc_calibrate_stamp, &c);
+	u32 timestamp = qc_ticks_per_call(qc_calibrate_timestamp, &c);
 	u32 span = qc_ticks_per_call(qc_calibrate_span, &c);
 
-	cost->stamp = qc_sub(stamp, call);
+	cost->timestamp = qc_sub(timestamp, call);
 	cost->inner = qc_calibrate_inner();
 	qc_set_span_cost(cost, qc_sub(span, call));
 }

@@ -65,7 +65,7 @@ static inline u32 qc_sample_interval(u64 cost, u64 packets, u64 ticks)
 }
 
 /*
- * Follows a sample whose stamps took @cost ticks per packet. After a pause the
+ * Follows a sample whose timestamps took @cost ticks per packet. After a pause the
  * interval doubles up from 1, so that a short run is not judged by its cold
  * start.
  */

@@ -47,7 +47,7 @@ static inline u64 qc_doubt(u64 varied, u64 sampled)
 }
 
 /*
- * By chance, the sample is dearer or cheaper per packet than all polls are: it
+ * By chance, the sample is costlier or cheaper per packet than all polls are: it
  * holds too many or too few of the rare events, such as a refill or a wait for
  * a lock. A stage whose cost is steady cannot be the cause, so the difference
  * goes to the stages by how much they vary, and by their size if none does.

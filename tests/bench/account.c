@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * What the shared accounting adds to a poll loop, in ticks of the real TSC per
- * packet. It is used as the kernel's level "poll" uses it: two plain stamps and
+ * packet. It is used as the kernel's level "poll" uses it: two plain timestamps and
  * qc_account_busy() per poll, and in sampled polls a span per packet.
  *
  * Each round times the loop with and without it, back to back, so that a change
@@ -83,7 +83,7 @@ static void accounted_poll(struct core *core)
 	if (sampled)
 		qc_account_sample(&core->account, BATCH, busy, &sample);
 
-	/* The core stamps once more after a poll that used its budget. */
+	/* The core timestamps once more after a poll that used its budget. */
 	core->account.poll_end = qc_tsc();
 }
 
@@ -172,7 +172,7 @@ int main(void)
 	if (!core)
 		return 1;
 	printf("packets_per_poll %d\n", BATCH);
-	printf("stamp_cycles %u\n", core->cost.stamp);
+	printf("stamp_cycles %u\n", core->cost.timestamp);
 	printf("span_cycles %u\n", core->cost.span);
 	printf("sample_interval %u\n", core->account.sampler.interval);
 	printf("bare_ticks_per_packet %.2f\n", core->bare);

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # For cases/bpf.sh, in a network namespace of its own. Each frame gets a softirq
-# and a poll to itself, which is the dearest case.
+# and a poll to itself, which is the costliest case.
 set -euo pipefail
 
 PATH=$PWD:$PWD/build/lab/bin:$PATH

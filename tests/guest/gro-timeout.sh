@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh source-path=tests
-# The flush before the stamp honours gro_flush_timeout, as NAPI's own does.
+# The flush before the timestamp honours gro_flush_timeout, as NAPI's own does.
 # lab: --exact
 # kernels: one
 . guest/lib.sh

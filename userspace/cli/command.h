@@ -3,8 +3,8 @@
 #ifndef QC_CLI_COMMAND_H
 #define QC_CLI_COMMAND_H
 
+#include "base/value.h"
 #include "base/text.h"
-#include "record/value.h"
 
 #define MAX_OPTIONS 24
 #define MAX_OPERANDS 256

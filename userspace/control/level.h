@@ -4,7 +4,7 @@
 #define QC_CONTROL_LEVEL_H
 
 #include "base/error.h"
-#include "record/value.h"
+#include "base/value.h"
 
 void qc_get_level(char level[QC_NAME_SIZE]);
 

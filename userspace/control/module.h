@@ -4,7 +4,7 @@
 #define QC_CONTROL_MODULE_H
 
 #include "base/error.h"
-#include "record/value.h"
+#include "base/value.h"
 
 /* Reads the name in @file. Fails for a module that could never be unloaded. */
 int qc_module_inspect(char name[QC_NAME_SIZE], const char *file, struct qc_error *err);

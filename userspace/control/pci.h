@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 #include "base/json.h"
-#include "record/value.h"
+#include "base/value.h"
 
 #define QC_PCI_DEVICE(address, file) QC_PATH("/sys/bus/pci/devices/%s/%s", address, file)
 #define QC_PCI_DRIVER(name, file) QC_PATH("/sys/bus/pci/drivers/%s/%s", name, file)

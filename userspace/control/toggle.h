@@ -4,7 +4,7 @@
 #define QC_CONTROL_TOGGLE_H
 
 #include "base/json.h"
-#include "record/value.h"
+#include "base/value.h"
 
 /**
  * struct qc_toggle - starts off

@@ -139,7 +139,7 @@ static void tell_cost(struct qc_finding *finding, const struct qc_case *c)
 				    figure[QC_FIG_HANDLER].x);
 	if (top)
 		qc_finding_evidence(finding,
-				    " The dearest function is %s, with %.0f%% of the samples.",
+				    " The costliest function is %s, with %.0f%% of the samples.",
 				    top->name, qc_profile_percent(c->profile, top->samples).x);
 }
 

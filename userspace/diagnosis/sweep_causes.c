@@ -10,7 +10,7 @@
 #include "diagnosis/sweep_inquiry.h"
 
 #define MIN_PACKETS 1000
-#define DEARER 1.2
+#define COSTLIER 1.2
 #define LOSS_PERCENT 0.1
 
 static bool has_enough(const struct qc_step *step)
@@ -31,14 +31,14 @@ static void find_small_batches(const struct inquiry *q)
 {
 	struct qc_finding *finding;
 
-	if (!batches_shrank(q) || !rose(q, overhead(q->cheap), overhead(q->dear), DEARER))
+	if (!batches_shrank(q) || !rose(q, overhead(q->cheap), overhead(q->costly), COSTLIER))
 		return;
-	finding = found(q, QC_FIND_SMALL_BATCHES, trust_in_time(q->dear));
+	finding = found(q, QC_FIND_SMALL_BATCHES, trust_in_time(q->costly));
 	qc_finding_evidence(
 		finding,
 		"A poll takes %.1f packets %s and %.1f %s. Outside the handler, a packet's cost goes from %.0f to %.0f cycles.",
-		figure(q->cheap, QC_FIG_BATCH), with(q, q->cheap), figure(q->dear, QC_FIG_BATCH),
-		with(q, q->dear), overhead(q->cheap), overhead(q->dear));
+		figure(q->cheap, QC_FIG_BATCH), with(q, q->cheap), figure(q->costly, QC_FIG_BATCH),
+		with(q, q->costly), overhead(q->cheap), overhead(q->costly));
 	if (q->sweep->axis == QC_AXIS_RX_USECS)
 		qc_finding_fix(
 			finding,
@@ -108,7 +108,7 @@ static void find_remote_memory(const struct inquiry *q)
 	double remote = clue[QC_CLUE_REMOTE_CYCLES].x;
 	struct qc_finding *finding;
 
-	if (clue[QC_CLUE_REMOTE].x < REMOTE_PERCENT || remote < local * DEARER)
+	if (clue[QC_CLUE_REMOTE].x < REMOTE_PERCENT || remote < local * COSTLIER)
 		return;
 	finding = found(q, QC_FIND_NUMA_REMOTE, local > 0 ? trust_in_time(q->last) : QC_POSSIBLE);
 	qc_finding_evidence(finding,
@@ -161,7 +161,7 @@ static void find_large_ring(const struct inquiry *q)
 {
 	struct qc_finding *finding;
 
-	if (!stage_rose(q, QC_FIG_CYCLES, DEARER) || q->dear < q->cheap || batches_shrank(q))
+	if (!stage_rose(q, QC_FIG_CYCLES, COSTLIER) || q->costly < q->cheap || batches_shrank(q))
 		return;
 	finding = found(q, QC_FIND_CACHE_BOUND, QC_POSSIBLE);
 	tell_rise(finding, q, "A packet", QC_FIG_CYCLES);
@@ -186,8 +186,8 @@ static void choose_steps(struct inquiry *q)
 	for (step = q->sweep->step; step < end; step++)
 		if (has_enough(step) && step != q->cheap &&
 		    qc_step_ratio(step, q->cheap).measured &&
-		    (!q->dear || figure(step, QC_FIG_CYCLES) > figure(q->dear, QC_FIG_CYCLES)))
-			q->dear = step;
+		    (!q->costly || figure(step, QC_FIG_CYCLES) > figure(q->costly, QC_FIG_CYCLES)))
+			q->costly = step;
 }
 
 static void tell_missing(const struct inquiry *q)
@@ -198,14 +198,14 @@ static void tell_missing(const struct inquiry *q)
 	if (!qc_sweep_base(q->sweep))
 		qc_remark(missing, "No cost was measured: %s.",
 			  qc_why(q->last->row.figure[QC_FIG_CYCLES].why));
-	else if (!q->dear)
+	else if (!q->costly)
 		qc_remark(missing,
 			  "No two steps can be compared, so a change in cost is not explained. Sweep under steady traffic.");
-	if (!q->findings->count && stage_rose(q, QC_FIG_CYCLES, DEARER))
+	if (!q->findings->count && stage_rose(q, QC_FIG_CYCLES, COSTLIER))
 		qc_remark(missing,
 			  "A packet costs %.2f times as much %s as %s, and no known cause fits.",
-			  figure(q->dear, QC_FIG_CYCLES) / figure(q->cheap, QC_FIG_CYCLES),
-			  with(q, q->dear), with(q, q->cheap));
+			  figure(q->costly, QC_FIG_CYCLES) / figure(q->cheap, QC_FIG_CYCLES),
+			  with(q, q->costly), with(q, q->cheap));
 	if (adds_cpus(q->sweep) && !clue[QC_CLUE_SPINNING].measured)
 		qc_remark(missing, "Locks were not looked for: %s.",
 			  qc_why(clue[QC_CLUE_SPINNING].why));

@@ -14,7 +14,7 @@
  * @findings: to add to
  * @sweep: all of it
  * @cheap: the one with the fewest queues, or on another axis the cheapest
- * @dear: the dearest of those that may be compared with it; or NULL
+ * @costly: the costliest of those that may be compared with it; or NULL
  * @last: the one with the highest value that had packets enough
  * @port: for commands: the port's name, or a placeholder
  */
@@ -22,7 +22,7 @@ struct inquiry {
 	struct qc_findings *findings;
 	const struct qc_sweep *sweep;
 	const struct qc_step *cheap;
-	const struct qc_step *dear;
+	const struct qc_step *costly;
 	const struct qc_step *last;
 	const char *port;
 };
@@ -70,28 +70,28 @@ static inline enum qc_certainty trust_in_time(const struct qc_step *step)
 static inline bool rose(const struct inquiry *q, double before, double after, double factor)
 {
 	return after >= before * factor && after - before >= MIN_RISE_CYCLES &&
-	       (!q->dear->row.figure[QC_FIG_CYCLES_MIN].measured ||
-		figure(q->dear, QC_FIG_CYCLES_MIN) > figure(q->cheap, QC_FIG_CYCLES_MAX));
+	       (!q->costly->row.figure[QC_FIG_CYCLES_MIN].measured ||
+		figure(q->costly, QC_FIG_CYCLES_MIN) > figure(q->cheap, QC_FIG_CYCLES_MAX));
 }
 
 static inline bool stage_rose(const struct inquiry *q, enum qc_figure_id id, double factor)
 {
-	return q->dear && q->cheap->row.figure[id].measured &&
-	       rose(q, figure(q->cheap, id), figure(q->dear, id), factor);
+	return q->costly && q->cheap->row.figure[id].measured &&
+	       rose(q, figure(q->cheap, id), figure(q->costly, id), factor);
 }
 
 static inline void tell_rise(struct qc_finding *finding, const struct inquiry *q, const char *what,
 			     enum qc_figure_id id)
 {
 	qc_finding_evidence(finding, "%s costs %.0f cycles %s and %.0f %s.", what,
-			    figure(q->cheap, id), with(q, q->cheap), figure(q->dear, id),
-			    with(q, q->dear));
+			    figure(q->cheap, id), with(q, q->cheap), figure(q->costly, id),
+			    with(q, q->costly));
 }
 
 static inline bool batches_shrank(const struct inquiry *q)
 {
-	return q->dear && q->dear->row.figure[QC_FIG_BATCH].measured &&
-	       figure(q->dear, QC_FIG_BATCH) * BATCH_SHRINKS <= figure(q->cheap, QC_FIG_BATCH);
+	return q->costly && q->costly->row.figure[QC_FIG_BATCH].measured &&
+	       figure(q->costly, QC_FIG_BATCH) * BATCH_SHRINKS <= figure(q->cheap, QC_FIG_BATCH);
 }
 
 void qc_find_shared_state(const struct inquiry *q);

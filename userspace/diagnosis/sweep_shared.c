@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Shared state: more CPUs make the same work dearer, or wait for a lock. */
+/* Shared state: more CPUs make the same work costlier, or wait for a lock. */
 #include <math.h>
 
 #include "diagnosis/sweep_inquiry.h"
 
-#define HANDLER_DEARER 1.5
+#define HANDLER_COSTLIER 1.5
 #define UNRIVALLED_PERCENT 15
 #define OUTGROWS 1.4
 #define SHARE_RISE_PERCENT 10
@@ -19,7 +19,7 @@ static double percent_in(const struct qc_step *step, const struct qc_function *f
 /* A lock that was inlined, or a shared cache line, shows only in this way. */
 static void tell_grown_function(struct qc_finding *finding, const struct inquiry *q)
 {
-	const struct qc_profile *profile = &q->dear->profile;
+	const struct qc_profile *profile = &q->costly->profile;
 	const struct qc_function *worst = NULL;
 	double most = SHARE_RISE_PERCENT;
 	unsigned int i;
@@ -27,7 +27,7 @@ static void tell_grown_function(struct qc_finding *finding, const struct inquiry
 	if (!q->cheap->clue[QC_CLUE_SPINNING].measured)
 		return;
 	for (i = 0; i < profile->count; i++) {
-		double rise = percent_in(q->dear, &profile->function[i]) -
+		double rise = percent_in(q->costly, &profile->function[i]) -
 			      percent_in(q->cheap, &profile->function[i]);
 
 		if (rise > most) {
@@ -39,7 +39,7 @@ static void tell_grown_function(struct qc_finding *finding, const struct inquiry
 		qc_finding_evidence(finding, " %s%s%s [%s] goes from %.0f%% of the time to %.0f%%.",
 				    worst->lock, worst->lock[0] ? " in " : "", worst->name,
 				    worst->module, percent_in(q->cheap, worst),
-				    percent_in(q->dear, worst));
+				    percent_in(q->costly, worst));
 }
 
 static bool on_one_cpu(const struct qc_step *step)
@@ -84,36 +84,36 @@ static void tell_spinning(struct qc_finding *finding, const struct inquiry *q,
 			    waiter->name, waiter->module);
 }
 
-/* Cold caches and remote memory make a handler dearer too. */
+/* Cold caches and remote memory make a handler costlier too. */
 static enum qc_certainty trust_in_handler_rise(const struct inquiry *q)
 {
-	if (batches_shrank(q) || q->dear->clue[QC_CLUE_REMOTE].x >= REMOTE_PERCENT)
+	if (batches_shrank(q) || q->costly->clue[QC_CLUE_REMOTE].x >= REMOTE_PERCENT)
 		return QC_POSSIBLE;
-	return trust_in_time(q->dear);
+	return trust_in_time(q->costly);
 }
 
 /* SMT siblings, a lower clock or a busy hypervisor slow every stage alike. */
 static bool handler_outgrew_the_rest(const struct inquiry *q)
 {
 	double before = figure(q->cheap, QC_FIG_HANDLER);
-	double after = figure(q->dear, QC_FIG_HANDLER);
+	double after = figure(q->costly, QC_FIG_HANDLER);
 
-	return q->dear->row.scope == QC_SCOPE_HANDLER ||
+	return q->costly->row.scope == QC_SCOPE_HANDLER ||
 	       after * (figure(q->cheap, QC_FIG_CYCLES) - before) >=
-		       OUTGROWS * before * (figure(q->dear, QC_FIG_CYCLES) - after);
+		       OUTGROWS * before * (figure(q->costly, QC_FIG_CYCLES) - after);
 }
 
 void qc_find_shared_state(const struct inquiry *q)
 {
-	bool dearer = stage_rose(q, QC_FIG_HANDLER, HANDLER_DEARER) &&
-		      handler_outgrew_the_rest(q) && !on_one_cpu(q->dear);
+	bool costlier = stage_rose(q, QC_FIG_HANDLER, HANDLER_COSTLIER) &&
+			handler_outgrew_the_rest(q) && !on_one_cpu(q->costly);
 	const struct qc_step *spinning = spinning_step(q);
 	struct qc_finding *finding;
 
-	if (!spinning && !dearer)
+	if (!spinning && !costlier)
 		return;
 	finding = found(q, QC_FIND_SHARED_STATE, spinning ? QC_CERTAIN : trust_in_handler_rise(q));
-	if (dearer) {
+	if (costlier) {
 		tell_rise(finding, q, "The handler", QC_FIG_HANDLER);
 		qc_finding_evidence(finding, "%s", spinning ? " " : "");
 	}

@@ -9,7 +9,8 @@
 #ifndef QC_NIC_NIC_H
 #define QC_NIC_NIC_H
 
-#include "record/snapshot.h"
+#include "base/stats.h"
+#include "nic/loss.h"
 
 enum {
 	QC_OPTIONAL = 1 << 0, /* some versions or models lack it */
@@ -75,11 +76,8 @@ bool qc_nic_match(const char *pattern, const char *name, struct qc_value *queue)
 /* The loss counter of @nic that @name in "ethtool -S" may be, or NULL. */
 const struct qc_nic_counter *qc_nic_counter(const struct qc_nic *nic, const char *name);
 
-/*
- * Both pick from the snapshot's NIC and netdev counters, and fail only for
- * memory. The drops are the packets for which the NIC or driver had no room.
- */
-int qc_nic_fill_drops(struct qc_snapshot *snapshot);
-int qc_nic_fill_ledger(struct qc_snapshot *snapshot);
+/* The first of @pattern's names that @stats has, which goes to @name, summed. */
+struct qc_value qc_nic_sum(const struct qc_stats *stats, const char *pattern,
+			   char name[QC_NAME_SIZE]);
 
 #endif /* QC_NIC_NIC_H */

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
-#include "record/value.h"
+#include "base/value.h"
 
 /*
  * As fprintf(), for %s, %u, %f and %%, with a precision for %f. @markup is a

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "record/value.h"
+#include "base/value.h"
 
 /**
  * struct qc_metric - one family, whose samples must stand together

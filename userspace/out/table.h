@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
-#include "record/value.h"
+#include "base/value.h"
 
 #define QC_PAGE_WIDTH 100
 #define QC_MAX_COLUMNS 16

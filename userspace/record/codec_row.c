@@ -111,28 +111,28 @@ static void get_queue_rows(struct qc_row *row, const json_t *object, const char 
 	}
 }
 
-static void put_asides(json_t *json, const struct qc_row *row)
+static void put_unqueued(json_t *json, const struct qc_row *row)
 {
-	const struct qc_queue_row *aside;
+	const struct qc_queue_row *unqueued;
 
-	for (aside = row->aside; aside < row->aside + row->nr_asides; aside++)
-		put_figures(qc_json_child(json, qc_aside_names[aside->index]), aside->figure,
-			    OF_QUEUE);
+	for (unqueued = row->unqueued; unqueued < row->unqueued + row->nr_unqueued; unqueued++)
+		put_figures(qc_json_child(json, qc_unqueued_names[unqueued->index]),
+			    unqueued->figure, OF_QUEUE);
 }
 
-static void get_asides(struct qc_row *row, const json_t *object, const char **bad)
+static void get_unqueued(struct qc_row *row, const json_t *object, const char **bad)
 {
 	unsigned int i;
 
-	for (i = 0; i < QC_NR_ASIDES; i++) {
-		json_t *json = json_object_get(object, qc_aside_names[i]);
-		struct qc_queue_row *aside = &row->aside[row->nr_asides];
+	for (i = 0; i < QC_NR_UNQUEUED; i++) {
+		json_t *json = json_object_get(object, qc_unqueued_names[i]);
+		struct qc_queue_row *unqueued = &row->unqueued[row->nr_unqueued];
 
 		if (!json_is_object(json))
 			continue;
-		aside->index = i;
-		get_figures(aside->figure, json, OF_QUEUE, bad);
-		row->nr_asides++;
+		unqueued->index = i;
+		get_figures(unqueued->figure, json, OF_QUEUE, bad);
+		row->nr_unqueued++;
 	}
 }
 
@@ -158,7 +158,7 @@ static void put_context(json_t *json, const struct qc_row *row)
 		qc_json_append(notes, json_string(row->note[i]));
 	qc_json_put(json, "notes", notes);
 	qc_cpus_put(json, &row->cpus);
-	put_asides(json, row);
+	put_unqueued(json, row);
 }
 
 static void get_context(struct qc_row *row, const json_t *json, const char **bad)
@@ -169,7 +169,7 @@ static void get_context(struct qc_row *row, const json_t *json, const char **bad
 	row->source = qc_get_source(json, bad);
 	row->estimated = json_is_true(json_object_get(json, "packets_estimated"));
 	qc_get_cpus(&row->cpus, json, bad);
-	get_asides(row, json, bad);
+	get_unqueued(row, json, bad);
 	qc_get_stats(&row->drops, json, "drops_by_reason", bad);
 	row->saturated = qc_json_get_bool(json, "saturated", bad);
 	row->incomplete = qc_json_get_bool(json, "incomplete", bad);

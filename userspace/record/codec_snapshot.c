@@ -92,24 +92,24 @@ static void get_queues(struct qc_queues *queues, const json_t *object, const cha
 		get_queue(queues, qc_json_get_u64(json, "queue", bad), json, bad);
 }
 
-static void put_asides(json_t *json, const struct qc_queues *asides)
+static void put_unqueued(json_t *json, const struct qc_queues *unqueued)
 {
 	unsigned int i;
 
-	for (i = 0; i < asides->count; i++)
-		qc_json_put(json, qc_aside_names[asides->queue[i].index],
-			    put_queue(json_object(), &asides->queue[i]));
+	for (i = 0; i < unqueued->count; i++)
+		qc_json_put(json, qc_unqueued_names[unqueued->queue[i].index],
+			    put_queue(json_object(), &unqueued->queue[i]));
 }
 
-static void get_asides(struct qc_queues *asides, const json_t *object, const char **bad)
+static void get_unqueued(struct qc_queues *unqueued, const json_t *object, const char **bad)
 {
 	unsigned int i;
 
-	for (i = 0; i < QC_NR_ASIDES; i++) {
-		json_t *json = json_object_get(object, qc_aside_names[i]);
+	for (i = 0; i < QC_NR_UNQUEUED; i++) {
+		json_t *json = json_object_get(object, qc_unqueued_names[i]);
 
 		if (json_is_object(json))
-			get_queue(asides, i, json, bad);
+			get_queue(unqueued, i, json, bad);
 	}
 }
 
@@ -195,7 +195,7 @@ json_t *qc_snapshot_json(const struct qc_snapshot *snapshot)
 	qc_json_put(json, "handler", handler_json(&snapshot->handler));
 	qc_json_put(json, "rx", queues_json(&snapshot->rx));
 	qc_json_put(json, "tx", queues_json(&snapshot->tx));
-	put_asides(json, &snapshot->aside);
+	put_unqueued(json, &snapshot->unqueued);
 	qc_cpus_put(json, &snapshot->cpus);
 	put_drops(json, snapshot);
 	qc_json_put(json, "nic", qc_stats_json(&snapshot->nic));
@@ -225,7 +225,7 @@ void qc_get_snapshot(struct qc_snapshot *snapshot, const json_t *json, const cha
 	get_handler(&snapshot->handler, json_object_get(json, "handler"), bad);
 	get_queues(&snapshot->rx, json, "rx", bad);
 	get_queues(&snapshot->tx, json, "tx", bad);
-	get_asides(&snapshot->aside, json, bad);
+	get_unqueued(&snapshot->unqueued, json, bad);
 	qc_get_cpus(&snapshot->cpus, json, bad);
 	get_drops(snapshot, json, bad);
 	qc_get_stats(&snapshot->nic, json, "nic", bad);

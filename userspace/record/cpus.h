@@ -4,7 +4,7 @@
 #define QC_RECORD_CPUS_H
 
 #include "base/json.h"
-#include "record/value.h"
+#include "base/value.h"
 
 #define QC_MAX_CPUS 8192
 

@@ -10,7 +10,7 @@
 #define QC_RECORD_EVENTS_H
 
 #include "base/json.h"
-#include "record/value.h"
+#include "base/value.h"
 
 #define QC_MAX_EVENTS 12
 

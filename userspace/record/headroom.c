@@ -42,7 +42,7 @@ static double share(const struct qc_snapshot *sum, const struct qc_queue *queue)
 static const char *why_unknown(const struct qc_live *live, const struct qc_snapshot *sum)
 {
 	const struct qc_figure *all = live->line->figure;
-	const struct qc_queue *backlog = qc_queues_find(&sum->aside, QC_BACKLOG);
+	const struct qc_queue *backlog = qc_queues_find(&sum->unqueued, QC_BACKLOG);
 
 	if (qc_queues_total(&sum->rx, QC_RPS_POLLS).n || (backlog && backlog->count[QC_PACKETS].n))
 		return "work is left to the backlog, maybe on other CPUs";

@@ -3,7 +3,7 @@
 #ifndef QC_RECORD_INDICATORS_H
 #define QC_RECORD_INDICATORS_H
 
-#include "record/value.h"
+#include "base/stats.h"
 
 enum qc_sign {
 	QC_SIGN_PAUSES_SENT,

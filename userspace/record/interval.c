@@ -166,7 +166,7 @@ int qc_interval_add(struct qc_interval *interval, const struct qc_snapshot *firs
 	add_handler(&sum->handler, &first->handler, &last->handler);
 	if (add_queues(&sum->rx, &first->rx, &last->rx) ||
 	    add_queues(&sum->tx, &first->tx, &last->tx) ||
-	    add_queues(&sum->aside, &first->aside, &last->aside) ||
+	    add_queues(&sum->unqueued, &first->unqueued, &last->unqueued) ||
 	    qc_cpus_add(&sum->cpus, &first->cpus, &last->cpus) ||
 	    add_drops(interval, first, last) ||
 	    qc_indicators_add(&sum->nic, &first->nic, &last->nic) ||

@@ -109,7 +109,7 @@ static int fill_lines(struct qc_live *live, const struct qc_snapshot *sum)
 	unsigned int i;
 
 	live->trends = live->trends ?: calloc(1 + QC_MAX_QUEUES, sizeof(*live->trends));
-	live->line = calloc(1 + row->nr_queues + row->nr_asides, sizeof(*live->line));
+	live->line = calloc(1 + row->nr_queues + row->nr_unqueued, sizeof(*live->line));
 	if (!live->trends || !live->line)
 		return -1;
 	all = add_line(live, "all", row->figure);
@@ -118,8 +118,8 @@ static int fill_lines(struct qc_live *live, const struct qc_snapshot *sum)
 	live->nr_queues = row->nr_queues;
 	for (i = 0; i < row->nr_queues; i++)
 		add_queue(live, &row->queue[i]);
-	for (i = 0; i < row->nr_asides; i++)
-		add_line(live, qc_aside_names[row->aside[i].index], row->aside[i].figure);
+	for (i = 0; i < row->nr_unqueued; i++)
+		add_line(live, qc_unqueued_names[row->unqueued[i].index], row->unqueued[i].figure);
 	place(live, all->figure, qc_headroom(live, sum));
 	note_measured(live);
 	return 0;

@@ -38,7 +38,7 @@ struct qc_trend {
 
 /**
  * struct qc_live_line - a queue, all of them, or work that is no queue's
- * @name: "all", one of qc_aside_names, or NULL for a queue
+ * @name: "all", one of qc_unqueued_names, or NULL for a queue
  * @index: of a queue
  * @figure: for "all", the load is the busiest CPU's, and it is the CPU named
  * @trend: of a queue or of all; else NULL
@@ -57,7 +57,7 @@ struct qc_live_line {
  * @steps: how many there have been
  * @seconds: the latest one's length
  * @row: its costs; absent if it cannot be trusted
- * @line: all queues, then each of them, then the asides
+ * @line: all queues, then each of them, then the unqueued
  * @nr_lines: 0 if the row is absent
  * @nr_queues: how many of them are queues
  * @ever_measured: a bit for each figure that some line has had

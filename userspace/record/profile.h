@@ -4,7 +4,7 @@
 #define QC_RECORD_PROFILE_H
 
 #include "base/json.h"
-#include "record/value.h"
+#include "base/value.h"
 
 /**
  * struct qc_function - a function's own work, or its wait for a lock

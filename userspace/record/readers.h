@@ -4,7 +4,7 @@
 #define QC_RECORD_READERS_H
 
 #include "base/error.h"
-#include "record/value.h"
+#include "base/value.h"
 
 struct qc_row;
 struct qc_snapshot;
@@ -17,7 +17,7 @@ enum qc_reader_counter {
 	QC_READER_DIGEST,
 	QC_READER_NS, /* its CPU time, in the kernel too, but for softirqs */
 	QC_READER_HANDLER_NS, /* the handler's part of that */
-	QC_READER_PROBE_NS, /* the stamps', which the two leave out */
+	QC_READER_PROBE_NS, /* the timestamps', which the two leave out */
 	QC_NR_READER_COUNTERS,
 };
 

@@ -21,7 +21,7 @@ enum qc_figure_id {
 	QC_FIG_BATCH, /* packets per busy poll */
 	QC_FIG_IDLE, /* cycles in empty polls, which QC_FIG_CYCLES leaves out */
 	QC_FIG_IDLE_PERCENT, /* the same, as a share of all cycles in polls */
-	QC_FIG_PROBE, /* the stamps' cost, already taken off */
+	QC_FIG_PROBE, /* the timestamps' cost, already taken off */
 	QC_FIG_DISTURBED, /* the percentage of the cost that may not be the polls' */
 	QC_FIG_TX_PACKETS,
 	QC_FIG_TX_CYCLES, /* per completed packet */
@@ -73,9 +73,9 @@ struct qc_queue_row {
  * @events: if any were asked for
  * @queue: receive queues, by index
  * @nr_queues: how many
- * @aside: the work that is no queue's, indexed by enum qc_aside. Only that which
+ * @unqueued: the work that is no queue's, indexed by enum qc_unqueued. Only that which
  *	took any time is here, and @figure leaves it out
- * @nr_asides: how many
+ * @nr_unqueued: how many
  * @cpus: CPU use over the interval
  * @note: what else a reader must know, up to the first NULL
  */
@@ -100,8 +100,8 @@ struct qc_row {
 	struct qc_events events;
 	struct qc_queue_row *queue;
 	unsigned int nr_queues;
-	struct qc_queue_row aside[QC_NR_ASIDES];
-	unsigned int nr_asides;
+	struct qc_queue_row unqueued[QC_NR_UNQUEUED];
+	unsigned int nr_unqueued;
 	struct qc_cpus cpus;
 	const char *note[QC_MAX_NOTES];
 };

@@ -14,7 +14,7 @@ const char *const qc_source_names[QC_NR_SOURCES] = {
 	[QC_SOURCE_COUNTERS] = "counters",
 };
 
-const char *const qc_aside_names[QC_NR_ASIDES] = {
+const char *const qc_unqueued_names[QC_NR_UNQUEUED] = {
 	[QC_BACKLOG] = "backlog",
 	[QC_UNATTRIBUTED] = "unattributed",
 };
@@ -64,7 +64,7 @@ void qc_snapshot_free(struct qc_snapshot *snapshot)
 {
 	qc_queues_free(&snapshot->rx);
 	qc_queues_free(&snapshot->tx);
-	qc_queues_free(&snapshot->aside);
+	qc_queues_free(&snapshot->unqueued);
 	qc_cpus_free(&snapshot->cpus);
 	qc_stats_free(&snapshot->drops);
 	qc_stats_free(&snapshot->nic);

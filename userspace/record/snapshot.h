@@ -10,13 +10,13 @@
 
 #include <qcycles/account.h>
 
+#include "base/stats.h"
 #include "record/cpus.h"
 #include "record/delay.h"
 #include "record/events.h"
 #include "record/ledger.h"
 #include "record/platform.h"
 #include "record/readers.h"
-#include "record/value.h"
 
 #define QC_MAX_QUEUES 1024
 
@@ -33,17 +33,17 @@ enum qc_path {
 
 /* What measured the polls. */
 enum qc_source_id {
-	QC_SOURCE_HOOKS, /* our own stamps: a patched driver, capmod or dpdk-cap */
+	QC_SOURCE_HOOKS, /* our own timestamps: a patched driver, capmod or dpdk-cap */
 	QC_SOURCE_BPF,
 	QC_SOURCE_COUNTERS, /* nothing did: there are packets, drops and CPU use */
 	QC_NR_SOURCES,
 };
 
 /* Receive work that belongs to no queue. Views give each a line of its own. */
-enum qc_aside {
+enum qc_unqueued {
 	QC_BACKLOG, /* the stack's work that RPS or netif_rx() put off */
 	QC_UNATTRIBUTED, /* time alone: it has only QC_BUSY_CYCLES */
-	QC_NR_ASIDES,
+	QC_NR_UNQUEUED,
 };
 
 enum qc_scope {
@@ -96,7 +96,7 @@ enum qc_setting {
 
 extern const char *const qc_path_names[QC_NR_PATHS];
 extern const char *const qc_source_names[QC_NR_SOURCES];
-extern const char *const qc_aside_names[QC_NR_ASIDES];
+extern const char *const qc_unqueued_names[QC_NR_UNQUEUED];
 extern const char *const qc_scope_names[QC_NR_SCOPES];
 extern const char *const qc_level_names[QC_NR_LEVELS];
 extern const char *const qc_environment_names[QC_NR_ENVIRONMENTS];
@@ -166,7 +166,7 @@ struct qc_handler {
  *	QC_SAMPLED_HANDLER in place of the counters of polls
  * @level: percentiles need QC_LEVEL_FULL, and "off" measures nothing
  * @generation: counters only rise while this stays the same
- * @stamp_cycles: what a plain stamp costs
+ * @stamp_cycles: what a plain timestamp costs
  * @span_cycles: what timing one stage once costs
  * @skew: packets that came while the parts of this snapshot were being read,
  *	by which @handler, @received and @rx may differ
@@ -178,7 +178,7 @@ struct qc_handler {
  * @handler: the handler's totals
  * @rx: receive queues
  * @tx: transmit queues
- * @aside: indexed by enum qc_aside, and empty unless the source is BPF
+ * @unqueued: indexed by enum qc_unqueued, and empty unless the source is BPF
  * @cpus: CPU use, for all purposes and not only this port's
  * @drops: lost frames by reason. No frame is in two of them
  * @drops_unseen: why @drops misses some losses, or NULL if it has them all
@@ -209,7 +209,7 @@ struct qc_snapshot {
 	struct qc_handler handler;
 	struct qc_queues rx;
 	struct qc_queues tx;
-	struct qc_queues aside;
+	struct qc_queues unqueued;
 	struct qc_cpus cpus;
 	struct qc_stats drops;
 	const char *drops_unseen;
@@ -236,7 +236,7 @@ struct qc_queue *qc_queues_find(const struct qc_queues *queues, unsigned int ind
 void qc_queues_free(struct qc_queues *queues);
 
 /*
- * Fills all counters and the two poll stamps from a consistent copy of a
+ * Fills all counters and the two poll timestamps from a consistent copy of a
  * queue's account. Then overwrite with qc_no_value() what was not counted.
  */
 void qc_queue_set_account(struct qc_queue *queue, const struct qc_account *account);

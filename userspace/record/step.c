@@ -25,7 +25,7 @@ static bool queue_fell(const struct qc_queue *first, const struct qc_queue *last
 		return first->count[QC_PACKETS].n > 0;
 	if (value_fell(first->timed, last->timed))
 		return true;
-	/* capmod takes the stamps' cost off each sample, which may go below 0. */
+	/* capmod takes the timestamps' cost off each sample, which may go below 0. */
 	for (i = 0; i < QC_NR_COUNTERS; i++)
 		if (i != QC_SAMPLED_HANDLER && value_fell(first->count[i], last->count[i]))
 			return true;
@@ -90,7 +90,7 @@ const char *qc_step_fault(const struct qc_snapshot *first, const struct qc_snaps
 	if (first->generation != last->generation)
 		return "the driver was reloaded";
 	if (queues_fell(&first->rx, &last->rx) || queues_fell(&first->tx, &last->tx) ||
-	    queues_fell(&first->aside, &last->aside) ||
+	    queues_fell(&first->unqueued, &last->unqueued) ||
 	    value_fell(first->received, last->received) ||
 	    value_fell(first->received_bytes, last->received_bytes) ||
 	    handler_fell(&first->handler, &last->handler))

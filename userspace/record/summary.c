@@ -102,9 +102,10 @@ static int fill_queues(struct qc_row *row, const struct qc_snapshot *sum)
 		if (busy->measured && queue->timed.measured)
 			*busy = if_timed(busy->x, queue->count[QC_PACKETS].n, queue->timed);
 	}
-	for (i = 0; i < sum->aside.count; i++)
-		if (sum->aside.queue[i].count[QC_BUSY_CYCLES].n)
-			fill_queue(&row->aside[row->nr_asides++], sum, &sum->aside.queue[i]);
+	for (i = 0; i < sum->unqueued.count; i++)
+		if (sum->unqueued.queue[i].count[QC_BUSY_CYCLES].n)
+			fill_queue(&row->unqueued[row->nr_unqueued++], sum,
+				   &sum->unqueued.queue[i]);
 	return qc_cpus_copy(&row->cpus, &sum->cpus);
 }
 
@@ -218,7 +219,7 @@ static struct qc_figure busiest_cpu(const struct qc_snapshot *sum)
 
 static struct qc_figure port_load(const struct qc_row *row, const struct qc_snapshot *sum)
 {
-	const struct qc_queue *stray = qc_queues_find(&sum->aside, QC_UNATTRIBUTED);
+	const struct qc_queue *stray = qc_queues_find(&sum->unqueued, QC_UNATTRIBUTED);
 	struct qc_figure load = busiest_cpu(sum);
 
 	if (!load.measured || sum->source != QC_SOURCE_BPF)

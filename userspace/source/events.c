@@ -48,7 +48,7 @@ static int load(struct qc_events_source *source)
 	ret = ret ?: qc_counters_fill(bpf->maps.event_counters, &source->list);
 	if (ret)
 		return ret;
-	source->slots = qc_event_slots_map(bpf->maps.event_tallies);
+	source->slots = qc_event_slots_map(bpf->maps.event_totals);
 	return source->slots ? 0 : -errno;
 }
 
@@ -140,20 +140,20 @@ static const char *follow(struct qc_events_source *source, const struct qc_snaps
 	return NULL;
 }
 
-static int read_tallies(const struct qc_events_source *source, struct qc_snapshot *snapshot)
+static int read_totals(const struct qc_events_source *source, struct qc_snapshot *snapshot)
 {
 	unsigned int i;
 	u64 moved = 0;
 
 	for (i = 0; i < snapshot->rx.count; i++) {
 		unsigned int queue = snapshot->rx.queue[i].index;
-		struct qc_event_tally tally;
+		struct qc_event_totals totals;
 
 		if (queue >= QC_METER_SLOTS)
 			continue;
-		tally = qc_event_slot_read(&source->slots[queue]);
-		moved |= tally.moved;
-		if (qc_events_add_tally(&snapshot->events, queue, &tally))
+		totals = qc_event_slot_read(&source->slots[queue]);
+		moved |= totals.moved;
+		if (qc_events_add_totals(&snapshot->events, queue, &totals))
 			return -1;
 	}
 	qc_events_find_stuck(&snapshot->events, moved);
@@ -173,7 +173,7 @@ int qc_events_read(struct qc_events_source *source, struct qc_snapshot *snapshot
 	why = follow(source, snapshot);
 	if (why)
 		qc_events_not_counted(&snapshot->events, why);
-	else if (read_tallies(source, snapshot))
+	else if (read_totals(source, snapshot))
 		return qc_no_memory(err);
 	return 0;
 }

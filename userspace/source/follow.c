@@ -5,7 +5,7 @@
 #include "source/follow.h"
 #include "source/platform/platform.h"
 
-/* It seldom changes, and /proc/interrupts is dear on a large machine. */
+/* It seldom changes, and /proc/interrupts is costly on a large machine. */
 #define PLATFORM_PERIOD (15 * QC_SEC)
 
 #define LARGE_BLOCK (2 << 20)

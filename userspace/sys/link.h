@@ -9,7 +9,7 @@
 #include <net/if.h>
 
 #include "base/error.h"
-#include "record/value.h"
+#include "base/stats.h"
 
 struct qc_link {
 	char name[IFNAMSIZ];

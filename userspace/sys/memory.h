@@ -3,7 +3,7 @@
 #ifndef QC_SYS_MEMORY_H
 #define QC_SYS_MEMORY_H
 
-#include "record/value.h"
+#include "base/value.h"
 
 /* Unreclaimable slab, vmalloc and per-CPU memory. Whole pages are not in it. */
 struct qc_figure qc_kernel_memory(void);

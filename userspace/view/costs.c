@@ -42,7 +42,7 @@ static struct qc_word tip_of(const struct qc_bar *bar, enum part part, const cha
 	return qc_word("%s: %s %s", part_names[part], qc_grouped(part_of(bar, part), 1).text, unit);
 }
 
-static double dearest(const struct qc_bar *bars, unsigned int count)
+static double costliest(const struct qc_bar *bars, unsigned int count)
 {
 	double most = 0;
 
@@ -121,7 +121,7 @@ static void draw_bar(FILE *out, const struct qc_bar *bar, double top, double sca
 
 void qc_draw_bars(FILE *out, const struct qc_bar *bars, unsigned int count, const char *unit)
 {
-	double most = dearest(bars, count);
+	double most = costliest(bars, count);
 	double scale = most > 0 ? (QC_WIDE_PLOT - ROOM_FOR_TOTAL) / most : 0;
 	unsigned int i;
 
@@ -151,7 +151,7 @@ static void draw_column(const struct qc_plot *plot, const struct qc_bar *bar, do
 void qc_draw_columns(FILE *out, const struct qc_bar *bars, unsigned int count, const char *unit,
 		     const char *axis)
 {
-	struct qc_plot plot = { out, QC_WIDE_PLOT, 230, count, dearest(bars, count), axis, unit };
+	struct qc_plot plot = { out, QC_WIDE_PLOT, 230, count, costliest(bars, count), axis, unit };
 	unsigned int i, every = (count + 31) / 32;
 
 	qc_html(out, "<div class=\"wide\">");

@@ -7,7 +7,7 @@
 
 #define CPUS_NAMED 3
 
-/* In percent. Below it, small batches make a packet dearer than it will be. */
+/* In percent. Below it, small batches make a packet costlier than it will be. */
 #define LIGHT_LOAD 50
 
 const struct qc_live_column qc_live_columns[QC_NR_LIVE_FIGURES] = {

@@ -118,7 +118,7 @@ static json_t *line_json(const struct qc_live_line *line)
 
 static void put_lines(json_t *json, const struct qc_live *live)
 {
-	json_t *queues = json_array(), *aside = json_array();
+	json_t *queues = json_array(), *unqueued = json_array();
 	unsigned int i;
 
 	if (live->nr_lines)
@@ -126,9 +126,9 @@ static void put_lines(json_t *json, const struct qc_live *live)
 	else
 		qc_put_unmeasured(json, "all", live->row.absent);
 	for (i = 1; i < live->nr_lines; i++)
-		qc_json_append(i <= live->nr_queues ? queues : aside, line_json(&live->line[i]));
+		qc_json_append(i <= live->nr_queues ? queues : unqueued, line_json(&live->line[i]));
 	qc_json_put(json, "queues", queues);
-	qc_json_put(json, "aside", aside);
+	qc_json_put(json, "aside", unqueued);
 }
 
 int qc_view_live_json(FILE *out, const struct qc_live *live, struct qc_error *err)

@@ -20,7 +20,7 @@ const struct qc_label qc_labels[QC_NR_FIGURES] = {
 	[QC_FIG_BATCH] = { "pkts", "/poll", 1 },
 	[QC_FIG_IDLE] = { "idle", "cyc/pkt", 1 },
 	[QC_FIG_IDLE_PERCENT] = { "idle", "%", 0 },
-	[QC_FIG_PROBE] = { "stamps", "cyc/pkt", 1 },
+	[QC_FIG_PROBE] = { "timestamps", "cyc/pkt", 1 },
 	[QC_FIG_DISTURBED] = { "disturbed", "%", 0 },
 	[QC_FIG_TX_PACKETS] = { "TX", "pkts", 0 },
 	[QC_FIG_TX_CYCLES] = { "TX", "cyc/pkt", 1 },
@@ -124,14 +124,14 @@ void qc_note_unmeasured(FILE *out, const char *label, const struct qc_figure *fi
 
 static void note_source(FILE *out, const char *label, const struct qc_row *row)
 {
-	const struct qc_queue_row *aside;
+	const struct qc_queue_row *unqueued;
 
 	if (row->source != QC_SOURCE_HOOKS)
 		qc_paragraph(out, "%s: the source is %s", label, qc_source_names[row->source]);
-	for (aside = row->aside; aside < row->aside + row->nr_asides; aside++) {
-		double percent = aside->figure[QC_FIG_BUSY_PERCENT].x;
+	for (unqueued = row->unqueued; unqueued < row->unqueued + row->nr_unqueued; unqueued++) {
+		double percent = unqueued->figure[QC_FIG_BUSY_PERCENT].x;
 
-		if (aside->index == QC_BACKLOG)
+		if (unqueued->index == QC_BACKLOG)
 			qc_paragraph(out,
 				     "%s: the backlog took %.1f%% of a CPU, for all interfaces together; the total leaves it out",
 				     label, percent);

@@ -133,8 +133,8 @@ static int print_queues(const struct page *page, struct qc_error *err)
 
 		for (j = 0; j < row->nr_queues; j++)
 			add_queue(&table, page, row, NULL, &row->queue[j]);
-		if (row->nr_asides && row->aside->index == QC_BACKLOG)
-			add_queue(&table, page, row, qc_aside_names[QC_BACKLOG], row->aside);
+		if (row->nr_unqueued && row->unqueued->index == QC_BACKLOG)
+			add_queue(&table, page, row, qc_unqueued_names[QC_BACKLOG], row->unqueued);
 	}
 	return qc_table_print(&table, page->out, err);
 }
@@ -210,7 +210,7 @@ static void print_legend(const struct page *page)
 	if (is_shown(page, QC_FIG_SPREAD))
 		qc_paragraph(
 			page->out,
-			"A row is the run with the median cost; spread is from the cheapest run to the dearest.");
+			"A row is the run with the median cost; spread is from the cheapest run to the costliest.");
 	if (digests == QC_DIGESTS_EQUAL)
 		qc_paragraph(page->out,
 			     "The digests are equal: each path did the same work on the same packets.");

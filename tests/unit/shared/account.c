@@ -3,7 +3,7 @@
 
 #include "test.h"
 
-static const struct qc_probe_cost cost = { .stamp = 30, .inner = 40, .span = 90 };
+static const struct qc_probe_cost cost = { .timestamp = 30, .inner = 40, .span = 90 };
 
 static u64 busy_poll(struct qc_account *account, u64 start, u64 ticks, u64 probe)
 {
@@ -18,7 +18,7 @@ static u64 busy_poll(struct qc_account *account, u64 start, u64 ticks, u64 probe
 	return qc_account_busy(account, &poll, &cost);
 }
 
-TEST(stamps_are_taken_off_and_reported)
+TEST(timestamps_are_taken_off_and_reported)
 {
 	struct qc_account account = {};
 
@@ -173,7 +173,7 @@ TEST(frame_sizes_have_three_classes)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(stamps_are_taken_off_and_reported),
+		cmocka_unit_test(timestamps_are_taken_off_and_reported),
 		cmocka_unit_test(cycles_never_go_below_zero),
 		cmocka_unit_test(idle_polls_are_not_charged_to_packets),
 		cmocka_unit_test(a_sample_stays_within_its_poll),

@@ -20,7 +20,7 @@ static void attach(void)
 	struct sysctl_oid device = { .name = "dev.bce.0" };
 
 	qc = bce_qc_alloc(&lock);
-	/* Calibration ran on the real clock. Simulated stamps are free. */
+	/* Calibration ran on the real clock. Simulated timestamps are free. */
 	qc->cost = (struct qc_probe_cost){};
 	bce_qc_publish(qc, &device);
 }
@@ -150,7 +150,7 @@ TEST(a_sample_of_polls_splits_them_all)
 	expect("stage_stack", "3500000");
 }
 
-TEST(the_cost_of_stamps_is_taken_off)
+TEST(the_cost_of_timestamps_is_taken_off)
 {
 	qc->cost = (struct qc_probe_cost){ 30, 40, 90 };
 	poll(2);
@@ -398,7 +398,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		BOOTED(packets_and_cycles_are_counted),
 		BOOTED(a_sample_of_polls_splits_them_all),
-		BOOTED(the_cost_of_stamps_is_taken_off),
+		BOOTED(the_cost_of_timestamps_is_taken_off),
 		BOOTED(a_poll_of_bad_frames_is_empty),
 		BOOTED(what_is_not_measured_says_so),
 		BOOTED(a_poll_inside_another_is_charged_once_and_makes_no_gap),

@@ -20,7 +20,7 @@ enum {
 
 struct cpu {
 	struct qc_meter meter;
-	struct qc_event_tally tally;
+	struct qc_event_totals totals;
 	struct qc_event_reading now[EVENTS];
 };
 
@@ -40,7 +40,7 @@ static void run_poll(struct cpu *cpu, u32 packets, int instructions, int cycles)
 	run_span(cpu, (int[]){ 0, 0 });
 	qc_meter_dry_run(&cpu->meter, EVENTS, &cpu->meter.floor);
 	run_span(cpu, (int[]){ instructions, cycles });
-	qc_meter_charge(&cpu->meter, EVENTS, &cpu->tally, packets, 1);
+	qc_meter_charge(&cpu->meter, EVENTS, &cpu->totals, packets, 1);
 }
 
 static void read_cpus(struct qc_snapshot *snapshot, unsigned int at, const struct cpu *cpu)
@@ -52,8 +52,8 @@ static void read_cpus(struct qc_snapshot *snapshot, unsigned int at, const struc
 	make_snapshot(snapshot, at);
 	qc_events_start(&snapshot->events, &list, "the test's polls");
 	for (unsigned int i = 0; i < 2; i++)
-		qc_events_add_tally(&snapshot->events, i, &cpu[i].tally);
-	qc_events_find_stuck(&snapshot->events, cpu[0].tally.moved | cpu[1].tally.moved);
+		qc_events_add_totals(&snapshot->events, i, &cpu[i].totals);
+	qc_events_find_stuck(&snapshot->events, cpu[0].totals.moved | cpu[1].totals.moved);
 }
 
 /* Queue 0's cycles have a counter for a quarter of its packets. */
@@ -148,8 +148,8 @@ static void an_interrupted_dry_run_takes_nothing_off(void **state UNUSED)
 	run_span(&cpu, (int[]){ 5000, 5000 });
 	qc_meter_dry_run(&cpu.meter, EVENTS, &cpu.meter.floor);
 	run_span(&cpu, (int[]){ 100, 100 });
-	qc_meter_charge(&cpu.meter, EVENTS, &cpu.tally, 1, 1);
-	assert_int_equal(cpu.tally.of[INSTRUCTIONS].count, 200);
+	qc_meter_charge(&cpu.meter, EVENTS, &cpu.totals, 1, 1);
+	assert_int_equal(cpu.totals.of[INSTRUCTIONS].count, 200);
 }
 
 static struct perf_event_mmap_page page;

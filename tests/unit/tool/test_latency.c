@@ -24,7 +24,7 @@ static int reset(UNUSED void **state)
 	qc_latency_free(&latency);
 	latency.way[QC_IN].watched = true;
 	latency.way[QC_OUT].watched = true;
-	matcher = (struct qc_matcher){ .tally = { .latency = &latency, .slowest = 3 } };
+	matcher = (struct qc_matcher){ .totals = { .latency = &latency, .slowest = 3 } };
 	return 0;
 }
 
@@ -34,7 +34,7 @@ static void finish(void)
 
 	qc_match_flush(&matcher);
 	assert_int_equal(matcher.waiting, 0);
-	assert_int_equal(qc_latency_finish(&matcher.tally, &err), 0);
+	assert_int_equal(qc_latency_finish(&matcher.totals, &err), 0);
 }
 
 static void assert_legs(const struct qc_passage *passage, const char *wanted)

@@ -3,6 +3,7 @@
 #include "fixture.h"
 #include "nic/nic.h"
 #include "record/codec.h"
+#include "source/ledger/nic.h"
 
 static struct qc_snapshot a, b;
 static struct qc_ledger sum;

@@ -17,7 +17,7 @@ static void row_of_step(struct qc_row *row, struct qc_rise rise, u64 packets)
 {
 	struct qc_snapshot snapshot[2] = {};
 	struct qc_progress progress = {};
-	static struct qc_poll_tally tally;
+	static struct qc_poll_totals totals;
 	unsigned int i;
 
 	for (i = 0; i < 2; i++) {
@@ -31,7 +31,7 @@ static void row_of_step(struct qc_row *row, struct qc_rise rise, u64 packets)
 		if (i)
 			qc_progress_add(&progress, &rise, qc_value(packets));
 		queue->count[QC_PACKETS] = qc_value(i * packets);
-		qc_progress_show(queue, &progress, &tally, true);
+		qc_progress_show(queue, &progress, &totals, true);
 	}
 	finish_row(row, &snapshot[0], &snapshot[1]);
 }
@@ -156,7 +156,7 @@ static void all_of_it_is_stored(void **state UNUSED)
 	snapshot.source = QC_SOURCE_BPF;
 	snapshot.estimated = true;
 	snapshot.rx.queue[1].timed = qc_value(7);
-	qc_queues_get(&snapshot.aside, QC_UNATTRIBUTED)->count[QC_BUSY_CYCLES] = qc_value(8);
+	qc_queues_get(&snapshot.unqueued, QC_UNATTRIBUTED)->count[QC_BUSY_CYCLES] = qc_value(8);
 	qc_cpus_get(&snapshot.cpus, 3)->softirq_ms = 9;
 	json = qc_snapshot_json(&snapshot);
 	qc_get_snapshot(&copy, json, &bad);
@@ -165,8 +165,8 @@ static void all_of_it_is_stored(void **state UNUSED)
 	assert_int_equal(copy.source, QC_SOURCE_BPF);
 	assert_true(copy.estimated);
 	assert_int_equal(copy.rx.queue[1].timed.n, 7);
-	assert_int_equal(copy.aside.queue->index, QC_UNATTRIBUTED);
-	assert_int_equal(copy.aside.queue->count[QC_BUSY_CYCLES].n, 8);
+	assert_int_equal(copy.unqueued.queue->index, QC_UNATTRIBUTED);
+	assert_int_equal(copy.unqueued.queue->count[QC_BUSY_CYCLES].n, 8);
 	assert_int_equal(qc_cpus_find(&copy.cpus, 3)->softirq_ms, 9);
 	json_decref(json);
 	qc_snapshot_free(&copy);

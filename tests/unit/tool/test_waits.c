@@ -10,20 +10,20 @@
 
 struct scene {
 	struct qc_waits waits;
-	struct qc_turns turns;
+	struct qc_switches switches;
 };
 
 static void begin(struct scene *scene)
 {
 	*scene = (struct scene){ .waits.tick_ns = TICK };
-	scene->turns.waits = &scene->waits;
-	scene->turns.symbols.symbol = calloc(MAX_SYMBOLS, sizeof(struct qc_kallsym));
+	scene->switches.waits = &scene->waits;
+	scene->switches.symbols.symbol = calloc(MAX_SYMBOLS, sizeof(struct qc_kallsym));
 }
 
 /* Makes up a kernel function for each word of @names. */
 static void make_chain(struct scene *scene, __u64 *frames, const char *names)
 {
-	struct qc_kallsyms *symbols = &scene->turns.symbols;
+	struct qc_kallsyms *symbols = &scene->switches.symbols;
 
 	while (*names) {
 		size_t length = strcspn(names, " ");
@@ -84,8 +84,8 @@ static void a_sleep_is_named_by_its_chain_and_its_waker(void **state UNUSED)
 		begin(&scene);
 		turn = sleep_of(&scene, 5000, cases[i].sleeper, cases[i].waker);
 		turn.waker_flags = cases[i].worker * QC_WAKER_WORKER;
-		assert_int_equal(qc_turns_add(&scene.turns, &turn, 0), 0);
-		qc_turns_finish(&scene.turns);
+		assert_int_equal(qc_switches_add(&scene.switches, &turn, 0), 0);
+		qc_switches_finish(&scene.switches);
 		place = scene.waits.place;
 		assert_int_equal(place->total_ns, 5000);
 		assert_string_equal(qc_intern("%s|%s|%s|%s", qc_wait_kind_names[place->kind],
@@ -97,21 +97,21 @@ static void a_sleep_is_named_by_its_chain_and_its_waker(void **state UNUSED)
 
 static void every_nanosecond_is_in_one_state(void **state UNUSED)
 {
-	struct qc_turn turns[5];
+	struct qc_turn switches[5];
 	struct scene scene;
 	size_t i;
 
 	begin(&scene);
-	for (i = 0; i < QC_ARRAY_SIZE(turns); i++)
-		turns[i] = sleep_of(&scene, 5000, "do_nanosleep", "");
-	turns[0].after_idle = true;
-	turns[2].asleep = false;
-	turns[3].woken_ns = 990; /* before it had left */
-	turns[4].woken_ns = 0; /* and it never is */
-	turns[4].back_ns = 0;
-	for (i = 0; i < QC_ARRAY_SIZE(turns); i++)
-		assert_int_equal(qc_turns_add(&scene.turns, &turns[i], 9000), 0);
-	qc_turns_finish(&scene.turns);
+	for (i = 0; i < QC_ARRAY_SIZE(switches); i++)
+		switches[i] = sleep_of(&scene, 5000, "do_nanosleep", "");
+	switches[0].after_idle = true;
+	switches[2].asleep = false;
+	switches[3].woken_ns = 990; /* before it had left */
+	switches[4].woken_ns = 0; /* and it never is */
+	switches[4].back_ns = 0;
+	for (i = 0; i < QC_ARRAY_SIZE(switches); i++)
+		assert_int_equal(qc_switches_add(&scene.switches, &switches[i], 9000), 0);
+	qc_switches_finish(&scene.switches);
 	assert_int_equal(qc_waits_of_kind(&scene.waits, QC_WAIT_RUNNING), 500);
 	assert_int_equal(qc_waits_of_kind(&scene.waits, QC_WAIT_WAKE_UP), 50);
 	assert_int_equal(qc_waits_of_kind(&scene.waits, QC_WAIT_RUN_QUEUE), 50 + 2 * 5050);
@@ -130,11 +130,11 @@ static bool clusters(u64 least, u64 step, const char *waker)
 	begin(&scene);
 	turn = sleep_of(&scene, least, "do_nanosleep", waker);
 	for (i = 0; i < 100; i++) {
-		assert_int_equal(qc_turns_add(&scene.turns, &turn, 0), 0);
+		assert_int_equal(qc_switches_add(&scene.switches, &turn, 0), 0);
 		turn.woken_ns += step;
 		turn.back_ns += step;
 	}
-	qc_turns_finish(&scene.turns);
+	qc_switches_finish(&scene.switches);
 	found = qc_waits_cluster(scene.waits.place);
 	qc_waits_free(&scene.waits);
 	return found;

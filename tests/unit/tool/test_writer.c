@@ -19,7 +19,7 @@
 #define SUMMER_ENDS 1792890000L /* 2026-10-25 01:00 UTC */
 
 static struct qc_writer *writer;
-static struct qc_tally tally;
+static struct qc_totals totals;
 static struct qc_error err;
 static char directory[32];
 static u64 now;
@@ -49,7 +49,7 @@ static int set_up(void **state UNUSED)
 	setenv("TZ", CENTRAL_EUROPE, 1);
 	tzset();
 	strcpy(directory, "/tmp/qc-writer-XXXXXX");
-	qc_tally_add_port(&tally, "eth2", 4)->active_queues = 2;
+	qc_totals_add_port(&totals, "eth2", 4)->active_queues = 2;
 	return !mkdtemp(directory) || chdir(directory);
 }
 
@@ -73,7 +73,7 @@ static const char *listing(bool delete)
 
 static int tear_down(void **state UNUSED)
 {
-	qc_tally_free(&tally);
+	qc_totals_free(&totals);
 	listing(true);
 	return rmdir(directory);
 }
@@ -82,7 +82,7 @@ static void open_with(struct qc_writer_options options)
 {
 	options.snaplen = 2000;
 	assert_int_equal(qc_writer_choose_format(&options, NULL, &err), 0);
-	writer = qc_writer_open(&options, &tally, &err);
+	writer = qc_writer_open(&options, &totals, &err);
 	now = qc_read_clock(CLOCK_REALTIME);
 }
 
@@ -140,7 +140,7 @@ static bool holds(const char *name, const char *text)
 
 static u64 total(enum qc_fate fate)
 {
-	return qc_tally_fates(&tally).n[fate];
+	return qc_totals_fates(&totals).n[fate];
 }
 
 static void every_length_and_nanosecond_comes_back(void **state UNUSED)
@@ -174,9 +174,9 @@ static void a_count_is_exact(void **state UNUSED)
 static void each_file_has_its_own_loss(void **state UNUSED)
 {
 	START(.path = "a", .rotate_bytes = 10000);
-	tally.port[0].queue[1].n[QC_FATE_RING_FULL] = 7;
+	totals.port[0].queue[1].n[QC_FATE_RING_FULL] = 7;
 	put(10, 1000, 0);
-	tally.port[0].queue[1].n[QC_FATE_RING_FULL] = 12;
+	totals.port[0].queue[1].n[QC_FATE_RING_FULL] = 12;
 	put(10, 1000, 0);
 	CLOSE();
 	assert_string_equal(listing(false), "a a1 a2 ");
@@ -193,7 +193,7 @@ static void numbered_files_are_reused(void **state UNUSED)
 	CLOSE();
 	assert_string_equal(listing(false), "a00 a01 a02 a03 a04 a05 a06 a07 a08 a09 a10 ");
 	assert_true(holds("a01", "\xe7\xe7\xe7\xe7"));
-	assert_int_equal(tally.files, 13);
+	assert_int_equal(totals.files, 13);
 }
 
 static void periods_name_the_files_and_end_the_capture(void **state UNUSED)
@@ -411,9 +411,9 @@ static void a_name_that_recurs_counts_once(void **state UNUSED)
 
 static void a_queues_number_is_not_a_files(void **state UNUSED)
 {
-	qc_tally_free(&tally);
-	tally = (struct qc_tally){};
-	qc_tally_add_port(&tally, "eth2", 12)->active_queues = 12;
+	qc_totals_free(&totals);
+	totals = (struct qc_totals){};
+	qc_totals_add_port(&totals, "eth2", 12)->active_queues = 12;
 	START(.path = "a", .per_queue = true, .rotate_bytes = 1000);
 	put(1, 1000, 11);
 	put(2, 1000, 1);
@@ -446,13 +446,13 @@ static void a_new_queue_gets_its_file(void **state UNUSED)
 
 static void one_queue_too_many_leaves_no_file(void **state UNUSED)
 {
-	qc_tally_add_port(&tally, "eth3", 255)->active_queues = 255;
+	qc_totals_add_port(&totals, "eth3", 255)->active_queues = 255;
 	OPEN(.path = "a", .per_queue = true);
 	assert_null(writer);
 	assert_mentions(err.text, "at most 256 files");
 	assert_string_equal(listing(false), "");
 
-	tally.port[1].active_queues = 254;
+	totals.port[1].active_queues = 254;
 	START(.path = "a", .per_queue = true);
 	CLOSE();
 	assert_int_equal(packets("a-eth3-q253"), 0);
@@ -481,7 +481,7 @@ static void a_disk_may_fill_at_any_byte(void **state UNUSED)
 	signal(SIGXFSZ, SIG_IGN);
 	getrlimit(RLIMIT_FSIZE, &was);
 	for (limit = was, limit.rlim_cur = 100; limit.rlim_cur < 4000; limit.rlim_cur += 7) {
-		tally.port[0].queue[0] = (struct qc_fates){};
+		totals.port[0].queue[0] = (struct qc_fates){};
 		START(.path = limit.rlim_cur % 2 ? "a" : "a.pcap");
 		put(50, 101, 0);
 		setrlimit(RLIMIT_FSIZE, &limit);

@@ -11,12 +11,12 @@ const char *const qc_fate_names[QC_NR_FATES] = {
 	[QC_FATE_RING_FULL] = "ring_full", [QC_FATE_UNWRITTEN] = "unwritten",
 };
 
-struct qc_tally_port *qc_tally_add_port(struct qc_tally *tally, const char *name,
-					unsigned int queues)
+struct qc_totals_port *qc_totals_add_port(struct qc_totals *totals, const char *name,
+					  unsigned int queues)
 {
-	struct qc_tally_port *port = &tally->port[tally->nr_ports];
+	struct qc_totals_port *port = &totals->port[totals->nr_ports];
 
-	if (tally->nr_ports == QC_RING_MAX_PORTS)
+	if (totals->nr_ports == QC_RING_MAX_PORTS)
 		return NULL;
 	port->queue = calloc(queues, sizeof(*port->queue));
 	if (!port->queue)
@@ -24,19 +24,19 @@ struct qc_tally_port *qc_tally_add_port(struct qc_tally *tally, const char *name
 	QC_TEXT_SET(port->name, name);
 	port->nr_queues = queues;
 	port->active_queues = queues;
-	tally->nr_ports++;
+	totals->nr_ports++;
 	return port;
 }
 
-void qc_tally_free(struct qc_tally *tally)
+void qc_totals_free(struct qc_totals *totals)
 {
 	unsigned int i;
 
-	for (i = 0; i < tally->nr_ports; i++) {
-		free(tally->port[i].queue);
-		qc_stats_free(&tally->port[i].drops);
+	for (i = 0; i < totals->nr_ports; i++) {
+		free(totals->port[i].queue);
+		qc_stats_free(&totals->port[i].drops);
 	}
-	memset(tally, 0, sizeof(*tally));
+	memset(totals, 0, sizeof(*totals));
 }
 
 static void add_fates(struct qc_fates *sum, const struct qc_fates *more)
@@ -66,7 +66,7 @@ u64 qc_fates_lost(const struct qc_fates *fates)
 	return sum_from(fates, QC_FATE_RING_FULL);
 }
 
-struct qc_fates qc_tally_port_fates(const struct qc_tally_port *port)
+struct qc_fates qc_totals_port_fates(const struct qc_totals_port *port)
 {
 	struct qc_fates sum = {};
 	unsigned int i;
@@ -76,7 +76,7 @@ struct qc_fates qc_tally_port_fates(const struct qc_tally_port *port)
 	return sum;
 }
 
-u64 qc_tally_port_drops(const struct qc_tally_port *port)
+u64 qc_totals_port_drops(const struct qc_totals_port *port)
 {
 	unsigned int i;
 	u64 sum = 0;
@@ -86,30 +86,30 @@ u64 qc_tally_port_drops(const struct qc_tally_port *port)
 	return sum;
 }
 
-struct qc_fates qc_tally_fates(const struct qc_tally *tally)
+struct qc_fates qc_totals_fates(const struct qc_totals *totals)
 {
 	struct qc_fates sum = {};
 	unsigned int i;
 
-	for (i = 0; i < tally->nr_ports; i++) {
-		struct qc_fates fates = qc_tally_port_fates(&tally->port[i]);
+	for (i = 0; i < totals->nr_ports; i++) {
+		struct qc_fates fates = qc_totals_port_fates(&totals->port[i]);
 
 		add_fates(&sum, &fates);
 	}
 	return sum;
 }
 
-u64 qc_tally_drops(const struct qc_tally *tally)
+u64 qc_totals_drops(const struct qc_totals *totals)
 {
 	unsigned int i;
 	u64 sum = 0;
 
-	for (i = 0; i < tally->nr_ports; i++)
-		sum += qc_tally_port_drops(&tally->port[i]);
+	for (i = 0; i < totals->nr_ports; i++)
+		sum += qc_totals_port_drops(&totals->port[i]);
 	return sum;
 }
 
-bool qc_tally_shows(const struct qc_tally_port *port, unsigned int queue)
+bool qc_totals_shows(const struct qc_totals_port *port, unsigned int queue)
 {
 	return queue < port->active_queues || qc_fates_received(&port->queue[queue]);
 }
@@ -135,41 +135,41 @@ static void put_totals(json_t *json, const struct qc_fates *fates, u64 drops, co
 	put_fates(json, fates);
 }
 
-static json_t *port_json(const struct qc_tally_port *port)
+static json_t *port_json(const struct qc_totals_port *port)
 {
 	json_t *json = json_pack("{ss,sb}", "interface", port->name, "gone", port->gone);
-	struct qc_fates fates = qc_tally_port_fates(port);
+	struct qc_fates fates = qc_totals_port_fates(port);
 	json_t *queues = json_array();
 	unsigned int i;
 
-	put_totals(json, &fates, qc_tally_port_drops(port), port->drops_unseen);
+	put_totals(json, &fates, qc_totals_port_drops(port), port->drops_unseen);
 	qc_json_put(json, "drops", qc_stats_json(&port->drops));
 	qc_json_put(json, "drops_lag_ms", qc_json_u64(port->lag_ms));
 	for (i = 0; i < port->nr_queues; i++)
-		if (qc_tally_shows(port, i))
+		if (qc_totals_shows(port, i))
 			qc_json_append(queues,
 				       put_fates(json_pack("{si}", "queue", i), &port->queue[i]));
 	qc_json_put(json, "queues", queues);
 	return json;
 }
 
-json_t *qc_tally_json(const struct qc_tally *tally)
+json_t *qc_totals_json(const struct qc_totals *totals)
 {
 	json_t *json = json_pack("{si,ss?,ss?}", "format", QC_FORMAT, "environment",
-				 tally->environment, "path", tally->path);
-	struct qc_fates fates = qc_tally_fates(tally);
+				 totals->environment, "path", totals->path);
+	struct qc_fates fates = qc_totals_fates(totals);
 	json_t *ports = json_array();
 	const char *unseen = NULL;
 	unsigned int i;
 
-	for (i = 0; i < tally->nr_ports; i++) {
-		qc_json_append(ports, port_json(&tally->port[i]));
-		unseen = unseen ?: tally->port[i].drops_unseen;
+	for (i = 0; i < totals->nr_ports; i++) {
+		qc_json_append(ports, port_json(&totals->port[i]));
+		unseen = unseen ?: totals->port[i].drops_unseen;
 	}
-	qc_json_put(json, "seconds", qc_json_number(tally->seconds));
-	qc_json_put(json, "files", qc_json_u64(tally->files));
-	qc_json_put(json, "file_bytes", qc_json_u64(tally->file_bytes));
-	put_totals(json, &fates, qc_tally_drops(tally), unseen);
+	qc_json_put(json, "seconds", qc_json_number(totals->seconds));
+	qc_json_put(json, "files", qc_json_u64(totals->files));
+	qc_json_put(json, "file_bytes", qc_json_u64(totals->file_bytes));
+	put_totals(json, &fates, qc_totals_drops(totals), unseen);
 	qc_json_put(json, "ports", ports);
 	return json;
 }

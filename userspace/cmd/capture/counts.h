@@ -6,7 +6,7 @@
 #include <qcycles/ring.h>
 
 #include "base/json.h"
-#include "record/value.h"
+#include "base/stats.h"
 
 /* A frame that reached a queue has exactly one. */
 enum qc_fate {
@@ -26,7 +26,7 @@ struct qc_fates {
 };
 
 /**
- * struct qc_tally_port - one interface
+ * struct qc_totals_port - one interface
  * @name: its name
  * @queue: by number
  * @nr_queues: how many it can have
@@ -36,7 +36,7 @@ struct qc_fates {
  * @lag_ms: how late the NIC may report @drops
  * @gone: it vanished during the capture
  */
-struct qc_tally_port {
+struct qc_totals_port {
 	char name[QC_NAME_SIZE];
 	struct qc_fates *queue;
 	unsigned int nr_queues;
@@ -48,8 +48,8 @@ struct qc_tally_port {
 };
 
 /* Starts zeroed. @path and @environment are names from record/snapshot.h. */
-struct qc_tally {
-	struct qc_tally_port port[QC_RING_MAX_PORTS];
+struct qc_totals {
+	struct qc_totals_port port[QC_RING_MAX_PORTS];
 	unsigned int nr_ports;
 	const char *path;
 	const char *environment;
@@ -59,21 +59,21 @@ struct qc_tally {
 };
 
 /* All of its queues start active. NULL if memory or the ports have run out. */
-struct qc_tally_port *qc_tally_add_port(struct qc_tally *tally, const char *name,
-					unsigned int queues);
-void qc_tally_free(struct qc_tally *tally);
+struct qc_totals_port *qc_totals_add_port(struct qc_totals *totals, const char *name,
+					  unsigned int queues);
+void qc_totals_free(struct qc_totals *totals);
 
 u64 qc_fates_received(const struct qc_fates *fates);
 u64 qc_fates_lost(const struct qc_fates *fates);
 
-struct qc_fates qc_tally_port_fates(const struct qc_tally_port *port);
-u64 qc_tally_port_drops(const struct qc_tally_port *port);
-struct qc_fates qc_tally_fates(const struct qc_tally *tally);
-u64 qc_tally_drops(const struct qc_tally *tally);
+struct qc_fates qc_totals_port_fates(const struct qc_totals_port *port);
+u64 qc_totals_port_drops(const struct qc_totals_port *port);
+struct qc_fates qc_totals_fates(const struct qc_totals *totals);
+u64 qc_totals_drops(const struct qc_totals *totals);
 
 /* Whether a summary has a line for it. */
-bool qc_tally_shows(const struct qc_tally_port *port, unsigned int queue);
+bool qc_totals_shows(const struct qc_totals_port *port, unsigned int queue);
 
-json_t *qc_tally_json(const struct qc_tally *tally);
+json_t *qc_totals_json(const struct qc_totals *totals);
 
 #endif /* QC_CMD_CAPTURE_COUNTS_H */

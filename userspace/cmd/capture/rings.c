@@ -23,26 +23,26 @@ static int explain(const char *why, struct qc_error *err)
 }
 
 int qc_rings_open(struct qc_rings *rings, const struct qc_reader_options *options,
-		  struct qc_tally *tally, struct qc_error *err)
+		  struct qc_totals *totals, struct qc_error *err)
 {
 	const struct qc_ring_setup *setup;
 	char why[QC_READER_ERROR_SIZE];
 	unsigned int i, most = 1;
 
-	rings->tally = tally;
+	rings->totals = totals;
 	rings->reader = qc_reader_open(options, why);
 	if (!rings->reader)
 		return explain(why, err);
 	setup = qc_reader_setup(rings->reader);
-	tally->path = qc_path_names[setup->features & QC_RING_DRIVER_PATH ? QC_PATH_DRIVER :
-									    QC_PATH_CAPMOD];
-	tally->environment = qc_environment_names[qc_this_machine()->environment];
+	totals->path = qc_path_names[setup->features & QC_RING_DRIVER_PATH ? QC_PATH_DRIVER :
+									     QC_PATH_CAPMOD];
+	totals->environment = qc_environment_names[qc_this_machine()->environment];
 	for (i = 0; i < setup->nr_ports; i++) {
 		const struct qc_ring_port *port = &setup->port[i];
 
-		if (!qc_tally_add_port(tally, port->name, port->queues))
+		if (!qc_totals_add_port(totals, port->name, port->queues))
 			return qc_no_memory(err);
-		qc_upstream_begin(&rings->upstream[i], port->ifindex, &tally->port[i]);
+		qc_upstream_begin(&rings->upstream[i], port->ifindex, &totals->port[i]);
 		most = MAX(most, port->queues);
 	}
 	rings->counts = calloc(most, sizeof(*rings->counts));
@@ -54,9 +54,9 @@ int qc_rings_start(struct qc_rings *rings, struct qc_error *err)
 {
 	unsigned int i;
 
-	for (i = 0; i < rings->tally->nr_ports; i++)
+	for (i = 0; i < rings->totals->nr_ports; i++)
 		qc_upstream_begin(&rings->upstream[i], rings->upstream[i].ifindex,
-				  &rings->tally->port[i]);
+				  &rings->totals->port[i]);
 	if (qc_reader_start(rings->reader))
 		return qc_cannot(err, "cannot start the capture: %m; %s",
 				 errno == EADDRINUSE ? "dmesg says what uses the port" :
@@ -68,7 +68,7 @@ int qc_rings_start(struct qc_rings *rings, struct qc_error *err)
 
 static void read_counts(struct qc_rings *rings, unsigned int number)
 {
-	struct qc_tally_port *port = &rings->tally->port[number];
+	struct qc_totals_port *port = &rings->totals->port[number];
 	int state = qc_reader_counts(rings->reader, number, rings->counts);
 	unsigned int i;
 
@@ -83,10 +83,10 @@ static void read_all(struct qc_rings *rings, bool upstream)
 {
 	unsigned int i;
 
-	for (i = 0; i < rings->tally->nr_ports; i++) {
+	for (i = 0; i < rings->totals->nr_ports; i++) {
 		read_counts(rings, i);
 		if (upstream)
-			qc_upstream_read(&rings->upstream[i], &rings->tally->port[i]);
+			qc_upstream_read(&rings->upstream[i], &rings->totals->port[i]);
 	}
 	if (upstream)
 		rings->upstream_due = qc_now() + UPSTREAM_INTERVAL;
@@ -98,7 +98,7 @@ void qc_rings_refresh(void *data)
 
 	if (!rings->running)
 		return;
-	rings->tally->seconds = qc_seconds(qc_now() - rings->start);
+	rings->totals->seconds = qc_seconds(qc_now() - rings->start);
 	read_all(rings, qc_now() >= rings->upstream_due);
 }
 
@@ -109,11 +109,11 @@ void qc_rings_stop(struct qc_rings *rings)
 
 	if (!rings->running)
 		return;
-	rings->tally->seconds = qc_seconds(qc_now() - rings->start);
+	rings->totals->seconds = qc_seconds(qc_now() - rings->start);
 	qc_reader_stop(rings->reader);
 	rings->running = false;
-	for (i = 0; i < rings->tally->nr_ports; i++)
-		lag = MAX(lag, rings->tally->port[i].lag_ms * QC_MSEC);
+	for (i = 0; i < rings->totals->nr_ports; i++)
+		lag = MAX(lag, rings->totals->port[i].lag_ms * QC_MSEC);
 	for (due = qc_now() + lag; qc_now() < due;)
 		qc_wait(-1, due);
 	read_all(rings, true);

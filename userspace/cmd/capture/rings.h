@@ -11,7 +11,7 @@
 /* Starts zeroed. */
 struct qc_rings {
 	struct qc_reader *reader;
-	struct qc_tally *tally;
+	struct qc_totals *totals;
 	struct qc_upstream upstream[QC_RING_MAX_PORTS];
 	struct qc_ring_counts *counts;
 	u64 start;
@@ -19,15 +19,15 @@ struct qc_rings {
 	bool running;
 };
 
-/* Adds the ports to @tally. Follow with qc_rings_close(), even on failure. */
+/* Adds the ports to @totals. Follow with qc_rings_close(), even on failure. */
 int qc_rings_open(struct qc_rings *rings, const struct qc_reader_options *options,
-		  struct qc_tally *tally, struct qc_error *err);
+		  struct qc_totals *totals, struct qc_error *err);
 int qc_rings_start(struct qc_rings *rings, struct qc_error *err);
 
-/* Brings the tally up to date; a qc_writer_options.refresh. */
+/* Brings the totals up to date; a qc_writer_options.refresh. */
 void qc_rings_refresh(void *rings);
 
-/* Leaves the tally's part final, and the last records in the rings. */
+/* Leaves the totals's part final, and the last records in the rings. */
 void qc_rings_stop(struct qc_rings *rings);
 void qc_rings_close(struct qc_rings *rings);
 

@@ -18,7 +18,7 @@ struct capturing {
 	const struct capture_request *request;
 	struct qc_loan loan;
 	struct qc_rings rings;
-	struct qc_tally tally;
+	struct qc_totals totals;
 	struct qc_writer *writer;
 	u64 end; /* on the clock of qc_now() */
 	bool started;
@@ -32,17 +32,17 @@ static struct capturing *current;
 static void show_progress(const struct capturing *c, bool shown)
 {
 	if (c->on_terminal)
-		qc_view_progress(stderr, shown ? &c->tally : NULL);
+		qc_view_progress(stderr, shown ? &c->totals : NULL);
 }
 
 static void warn_of_merging(struct capturing *c)
 {
 	unsigned int i;
 
-	for (i = 0; i < c->tally.nr_ports; i++) {
-		const struct qc_tally_port *port = &c->tally.port[i];
+	for (i = 0; i < c->totals.nr_ports; i++) {
+		const struct qc_totals_port *port = &c->totals.port[i];
 
-		if (c->told_merged[i] || !qc_tally_port_fates(port).n[QC_FATE_MERGED])
+		if (c->told_merged[i] || !qc_totals_port_fates(port).n[QC_FATE_MERGED])
 			continue;
 		c->told_merged[i] = true;
 		show_progress(c, false);
@@ -52,14 +52,14 @@ static void warn_of_merging(struct capturing *c)
 }
 
 /* The first that has gone; with @all, only if the others have too. */
-static const char *gone_port(const struct qc_tally *tally, bool all)
+static const char *gone_port(const struct qc_totals *totals, bool all)
 {
 	const char *name = NULL;
 	unsigned int i;
 
-	for (i = 0; i < tally->nr_ports; i++) {
-		if (tally->port[i].gone)
-			name = name ?: tally->port[i].name;
+	for (i = 0; i < totals->nr_ports; i++) {
+		if (totals->port[i].gone)
+			name = name ?: totals->port[i].name;
 		else if (all)
 			return NULL;
 	}
@@ -91,7 +91,7 @@ static void keep_capturing(struct capturing *c)
 
 	c->end = duration ? now + duration : QC_FOREVER;
 	while (now < c->end && !qc_stop_requested() && !qc_writer_done(c->writer) &&
-	       !gone_port(&c->tally, true)) {
+	       !gone_port(&c->totals, true)) {
 		qc_wait(qc_reader_fd(reader), MIN(due, c->end));
 		qc_reader_dispatch(reader, qc_writer_take, c->writer);
 		now = qc_now();
@@ -112,12 +112,12 @@ static void announce(const struct capturing *c)
 	char names[PATH_MAX] = "";
 	unsigned int i;
 
-	for (i = 0; i < c->tally.nr_ports; i++)
+	for (i = 0; i < c->totals.nr_ports; i++)
 		qc_path(names, "%s",
-			QC_PATH("%s%s%s", names, i ? ", " : "", c->tally.port[i].name));
+			QC_PATH("%s%s%s", names, i ? ", " : "", c->totals.port[i].name));
 	say("capturing on %s: %s path%s, snap length %u bytes, %u MiB of ring for each CPU", names,
-	    c->tally.path, setup->features & QC_RING_EXCLUSIVE ? ", exclusive" : "", setup->snaplen,
-	    setup->ring_mb);
+	    c->totals.path, setup->features & QC_RING_EXCLUSIVE ? ", exclusive" : "",
+	    setup->snaplen, setup->ring_mb);
 }
 
 /* Here and at the start, capmod tells the kernel's log why it refuses a port. */
@@ -127,7 +127,7 @@ static int open_rings(struct capturing *c, struct qc_error *err)
 	int log = qc_log_open(), ret;
 
 	options.flags |= qc_loan_reader_flags(&c->loan, &c->request->terms);
-	ret = qc_rings_open(&c->rings, &options, &c->tally, err);
+	ret = qc_rings_open(&c->rings, &options, &c->totals, err);
 	qc_log_close(log, "capmod", ret, err);
 	return ret;
 }
@@ -151,7 +151,7 @@ static int set_up(struct capturing *c, struct qc_error *err)
 	options.policy = (struct qc_output_policy){ is_stopping, c->loan.guard.note };
 	options.refresh = qc_rings_refresh;
 	options.source = &c->rings;
-	c->writer = qc_writer_open(&options, &c->tally, err);
+	c->writer = qc_writer_open(&options, &c->totals, err);
 	if (!c->writer || start_rings(c, err))
 		return -1;
 	if (qc_stop_requested())
@@ -175,20 +175,20 @@ static bool is_standard_output(const char *path)
 /* Every step is taken, and the first failure is the one to report. */
 static int finish(struct capturing *c, FILE *out, struct qc_error *err)
 {
-	const char *gone = gone_port(&c->tally, false);
+	const char *gone = gone_port(&c->totals, false);
 	int ret = qc_writer_close(c->writer, err);
 	struct qc_error later;
 
 	qc_rings_close(&c->rings);
 	if (qc_loan_end(&c->loan, &later))
 		say("%s", later.text);
-	if (c->started && qc_view_tally(out, &c->tally, c->request->json, ret ? &later : err))
+	if (c->started && qc_view_totals(out, &c->totals, c->request->json, ret ? &later : err))
 		ret = -1;
 	if (!ret && gone)
 		ret = qc_cannot(err,
 				"%s went away during the capture; start another once it is back",
 				gone);
-	qc_tally_free(&c->tally);
+	qc_totals_free(&c->totals);
 	return ret;
 }
 

@@ -6,7 +6,7 @@
 
 #define BLOCKS_MAX ((QC_RING_MAX_PORTS + 1) * QC_BLOCK_MAX)
 
-struct qc_stream *qc_stream_new(const struct qc_writer_options *options, struct qc_tally *tally,
+struct qc_stream *qc_stream_new(const struct qc_writer_options *options, struct qc_totals *totals,
 				int port, unsigned int queue, size_t flush_bytes)
 {
 	struct qc_stream *stream = calloc(1, sizeof(*stream));
@@ -25,10 +25,10 @@ struct qc_stream *qc_stream_new(const struct qc_writer_options *options, struct 
 	stream->next_packet = stream->packets;
 	stream->options = options;
 	stream->output.policy = &options->policy;
-	stream->tally = tally;
+	stream->totals = totals;
 	stream->one_queue = port >= 0;
 	stream->first_port = stream->one_queue ? port : 0;
-	stream->nr_ports = stream->one_queue ? 1 : tally->nr_ports;
+	stream->nr_ports = stream->one_queue ? 1 : totals->nr_ports;
 	stream->id.queue = queue;
 	return stream;
 }
@@ -46,9 +46,9 @@ void qc_stream_free(struct qc_stream *stream)
 	free(stream);
 }
 
-static const struct qc_tally_port *port_of(const struct qc_stream *stream, unsigned int interface)
+static const struct qc_totals_port *port_of(const struct qc_stream *stream, unsigned int interface)
 {
-	return &stream->tally->port[stream->first_port + interface];
+	return &stream->totals->port[stream->first_port + interface];
 }
 
 /* All of them or none. */
@@ -61,7 +61,7 @@ static int write_blocks(struct qc_stream *stream, const u8 *blocks, const u8 *en
 		qc_output_take_back(&stream->output, taken);
 		return -1;
 	}
-	stream->tally->file_bytes += taken;
+	stream->totals->file_bytes += taken;
 	return 0;
 }
 
@@ -95,7 +95,7 @@ int qc_stream_open(struct qc_stream *stream, const char *period, u64 time_ns, st
 	}
 	stream->start_ns = time_ns;
 	stream->header_bytes = stream->output.bytes;
-	stream->tally->files++;
+	stream->totals->files++;
 	return 0;
 }
 
@@ -147,20 +147,20 @@ int qc_stream_flush(struct qc_stream *stream, struct qc_error *err)
 		if (!stream->output.regular)
 			qc_output_close(&stream->output, &(struct qc_error){});
 	}
-	stream->tally->file_bytes += kept;
+	stream->totals->file_bytes += kept;
 	stream->end = stream->buffer;
 	stream->next_packet = stream->packets;
 	return ret;
 }
 
-static struct qc_file_stats totals(const struct qc_stream *stream, unsigned int interface)
+static struct qc_file_stats file_stats(const struct qc_stream *stream, unsigned int interface)
 {
-	const struct qc_tally_port *port = port_of(stream, interface);
+	const struct qc_totals_port *port = port_of(stream, interface);
 
 	return (struct qc_file_stats){
 		.fates = stream->one_queue ? port->queue[stream->id.queue] :
-					     qc_tally_port_fates(port),
-		.drops = qc_tally_port_drops(port),
+					     qc_totals_port_fates(port),
+		.drops = qc_totals_port_drops(port),
 		.drops_known = !port->drops_unseen,
 		.one_queue = stream->one_queue,
 	};
@@ -172,7 +172,7 @@ static u64 losses(const struct qc_stream *stream)
 	u64 sum = 0;
 
 	for (i = 0; i < stream->nr_ports; i++) {
-		struct qc_file_stats stats = totals(stream, i);
+		struct qc_file_stats stats = file_stats(stream, i);
 
 		sum += qc_fates_lost(&stats.fates) + stats.drops;
 	}
@@ -187,7 +187,7 @@ bool qc_stream_has_news(const struct qc_stream *stream)
 static u8 *put_counts(u8 *to, const struct qc_stream *stream, unsigned int interface, u64 time_ns)
 {
 	const struct qc_file_stats *before = &stream->before[interface];
-	struct qc_file_stats stats = totals(stream, interface);
+	struct qc_file_stats stats = file_stats(stream, interface);
 	unsigned int fate;
 
 	stats.start_ns = stream->start_ns;
@@ -218,7 +218,7 @@ int qc_stream_close(struct qc_stream *stream, u64 time_ns, struct qc_error *err)
 	unsigned int i;
 
 	for (i = 0; i < stream->nr_ports; i++)
-		stream->before[i] = totals(stream, i);
+		stream->before[i] = file_stats(stream, i);
 	/* qc_name_file() goes by this, so it must not be from a changed clock. */
 	if (stream->options->rotate_seconds)
 		qc_output_set_time(&stream->output,

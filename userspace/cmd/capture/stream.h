@@ -21,7 +21,7 @@ struct qc_stream {
 	struct qc_buffered *packets;
 
 	const struct qc_writer_options *options;
-	struct qc_tally *tally;
+	struct qc_totals *totals;
 	bool one_queue;
 	unsigned int first_port, nr_ports;
 
@@ -36,7 +36,7 @@ struct qc_stream {
 };
 
 /* For all queues if @port is negative. NULL if memory has run out. */
-struct qc_stream *qc_stream_new(const struct qc_writer_options *options, struct qc_tally *tally,
+struct qc_stream *qc_stream_new(const struct qc_writer_options *options, struct qc_totals *totals,
 				int port, unsigned int queue, size_t flush_bytes);
 
 /* Deletes a file that was never committed. Accepts NULL. */

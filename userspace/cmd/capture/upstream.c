@@ -8,13 +8,13 @@
 
 #define NO_MEMORY "memory ran out"
 
-static void note_unseen(struct qc_tally_port *port, const char *why)
+static void note_unseen(struct qc_totals_port *port, const char *why)
 {
 	port->drops_unseen = port->drops_unseen ?: why;
 }
 
 static bool read_port(struct qc_snapshot *snapshot, unsigned int ifindex,
-		      struct qc_tally_port *port)
+		      struct qc_totals_port *port)
 {
 	char name[IFNAMSIZ];
 	struct qc_error err;
@@ -32,7 +32,7 @@ static bool read_port(struct qc_snapshot *snapshot, unsigned int ifindex,
 }
 
 void qc_upstream_begin(struct qc_upstream *upstream, unsigned int ifindex,
-		       struct qc_tally_port *port)
+		       struct qc_totals_port *port)
 {
 	const struct qc_port *nic = &upstream->last.port;
 	u64 queues;
@@ -49,7 +49,7 @@ void qc_upstream_begin(struct qc_upstream *upstream, unsigned int ifindex,
 }
 
 /* The backlog's counter is the machine's, but rx_dropped has the port's share. */
-static void add_drops(struct qc_tally_port *port, const struct qc_ledger *sum,
+static void add_drops(struct qc_totals_port *port, const struct qc_ledger *sum,
 		      const struct qc_loss *loss)
 {
 	u64 n = loss->machine_wide ? MIN(loss->n.n, sum->dropped.n) : loss->n.n;
@@ -62,7 +62,7 @@ static void add_drops(struct qc_tally_port *port, const struct qc_ledger *sum,
 		note_unseen(port, qc_intern("%s was reset", loss->name));
 }
 
-static void tell(struct qc_tally_port *port, const struct qc_ledger *sum)
+static void tell(struct qc_totals_port *port, const struct qc_ledger *sum)
 {
 	const struct qc_loss *loss;
 	unsigned int place;
@@ -75,7 +75,7 @@ static void tell(struct qc_tally_port *port, const struct qc_ledger *sum)
 		note_unseen(port, sum->unseen[place]);
 }
 
-void qc_upstream_read(struct qc_upstream *upstream, struct qc_tally_port *port)
+void qc_upstream_read(struct qc_upstream *upstream, struct qc_totals_port *port)
 {
 	struct qc_snapshot now;
 

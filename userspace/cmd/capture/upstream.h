@@ -15,8 +15,8 @@ struct qc_upstream {
 
 /* Counts from now. What cannot be read goes to @port->drops_unseen. */
 void qc_upstream_begin(struct qc_upstream *upstream, unsigned int ifindex,
-		       struct qc_tally_port *port);
-void qc_upstream_read(struct qc_upstream *upstream, struct qc_tally_port *port);
+		       struct qc_totals_port *port);
+void qc_upstream_read(struct qc_upstream *upstream, struct qc_totals_port *port);
 void qc_upstream_free(struct qc_upstream *upstream);
 
 #endif /* QC_CMD_CAPTURE_UPSTREAM_H */

@@ -41,14 +41,14 @@ static void add_line(struct qc_table *table, const char *port, const char *queue
 			qc_table_cell(table, "%" PRIu64, fates->n[fate]);
 }
 
-static void add_port(struct qc_table *table, const struct qc_tally_port *port,
+static void add_port(struct qc_table *table, const struct qc_totals_port *port,
 		     const struct qc_fates *total)
 {
-	struct qc_fates all = qc_tally_port_fates(port);
+	struct qc_fates all = qc_totals_port_fates(port);
 	unsigned int i, shown = 0;
 
 	for (i = 0; i < port->nr_queues; i++) {
-		if (!qc_tally_shows(port, i))
+		if (!qc_totals_shows(port, i))
 			continue;
 		add_line(table, port->name, QC_PATH("%u", i), &port->queue[i], total);
 		shown++;
@@ -63,10 +63,10 @@ static void add_term(char terms[PATH_MAX], const char *name, u64 n)
 }
 
 /* The NIC does not say which queue a frame that it dropped was for. */
-static void print_balance(FILE *out, const struct qc_tally_port *port)
+static void print_balance(FILE *out, const struct qc_totals_port *port)
 {
-	struct qc_fates fates = qc_tally_port_fates(port);
-	u64 drops = qc_tally_port_drops(port);
+	struct qc_fates fates = qc_totals_port_fates(port);
+	u64 drops = qc_totals_port_drops(port);
 	char terms[PATH_MAX] = "";
 	unsigned int i;
 
@@ -89,45 +89,45 @@ static void print_balance(FILE *out, const struct qc_tally_port *port)
 			     port->name, port->lag_ms);
 }
 
-int qc_view_tally(FILE *out, const struct qc_tally *tally, bool json, struct qc_error *err)
+int qc_view_totals(FILE *out, const struct qc_totals *totals, bool json, struct qc_error *err)
 {
-	struct qc_fates total = qc_tally_fates(tally);
+	struct qc_fates total = qc_totals_fates(totals);
 	struct qc_table table = { .left = 1 };
 	unsigned int i;
 
 	if (json)
-		return qc_json_write(out, qc_tally_json(tally), JSON_INDENT(2), err);
+		return qc_json_write(out, qc_totals_json(totals), JSON_INDENT(2), err);
 
 	qc_paragraph(out,
 		     "Captured on the %s path for %.1f s (%s): %.1f MB in %" PRIu64
 		     " file%s. Counts are of frames.",
-		     tally->path, tally->seconds, tally->environment,
-		     (double)tally->file_bytes / MEGABYTE, tally->files,
-		     tally->files == 1 ? "" : "s");
+		     totals->path, totals->seconds, totals->environment,
+		     (double)totals->file_bytes / MEGABYTE, totals->files,
+		     totals->files == 1 ? "" : "s");
 	add_heading(&table, &total);
-	for (i = 0; i < tally->nr_ports; i++)
-		add_port(&table, &tally->port[i], &total);
+	for (i = 0; i < totals->nr_ports; i++)
+		add_port(&table, &totals->port[i], &total);
 	if (qc_table_print(&table, out, err))
 		return -1;
 	fputc('\n', out);
-	for (i = 0; i < tally->nr_ports; i++)
-		print_balance(out, &tally->port[i]);
+	for (i = 0; i < totals->nr_ports; i++)
+		print_balance(out, &totals->port[i]);
 	return qc_flush(out, err);
 }
 
-void qc_view_progress(FILE *out, const struct qc_tally *tally)
+void qc_view_progress(FILE *out, const struct qc_totals *totals)
 {
 	struct qc_fates total;
 
 	fputs("\r\033[K", out);
-	if (tally) {
-		total = qc_tally_fates(tally);
+	if (totals) {
+		total = qc_totals_fates(totals);
 		fprintf(out,
 			"%.0f s: %" PRIu64 " written (%.1f MB), %" PRIu64 " filtered, %" PRIu64
 			" lost",
-			tally->seconds, total.n[QC_FATE_WRITTEN],
-			(double)tally->file_bytes / MEGABYTE, total.n[QC_FATE_FILTERED],
-			qc_fates_lost(&total) + qc_tally_drops(tally));
+			totals->seconds, total.n[QC_FATE_WRITTEN],
+			(double)totals->file_bytes / MEGABYTE, total.n[QC_FATE_FILTERED],
+			qc_fates_lost(&total) + qc_totals_drops(totals));
 	}
 	fflush(out);
 }

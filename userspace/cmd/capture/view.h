@@ -5,9 +5,9 @@
 
 #include "cmd/capture/counts.h"
 
-int qc_view_tally(FILE *out, const struct qc_tally *tally, bool json, struct qc_error *err);
+int qc_view_totals(FILE *out, const struct qc_totals *totals, bool json, struct qc_error *err);
 
 /* One line that overwrites the last, for a terminal. NULL wipes it. */
-void qc_view_progress(FILE *out, const struct qc_tally *tally);
+void qc_view_progress(FILE *out, const struct qc_totals *totals);
 
 #endif /* QC_CMD_CAPTURE_VIEW_H */

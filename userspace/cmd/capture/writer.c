@@ -15,7 +15,7 @@
 
 struct qc_writer {
 	struct qc_writer_options options;
-	struct qc_tally *tally;
+	struct qc_totals *totals;
 	struct qc_stream *all; /* unless there is one for each queue */
 	struct qc_stream **of_queue[QC_RING_MAX_PORTS];
 	struct qc_stream *stream[QC_MAX_QUEUE_FILES];
@@ -70,7 +70,7 @@ static int add_stream(struct qc_writer *writer, int port, unsigned int queue, st
 	if (writer->nr_streams == QC_MAX_QUEUE_FILES)
 		return qc_bad_input(err, "--per-queue writes at most %d files; capture into one",
 				    QC_MAX_QUEUE_FILES);
-	stream = qc_stream_new(&writer->options, writer->tally, port, queue, writer->flush_bytes);
+	stream = qc_stream_new(&writer->options, writer->totals, port, queue, writer->flush_bytes);
 	if (!stream)
 		return qc_no_memory(err);
 	writer->stream[writer->nr_streams++] = stream;
@@ -84,26 +84,26 @@ static int add_stream(struct qc_writer *writer, int port, unsigned int queue, st
 /* A queue that is added later gets its file with its first packet. */
 static int add_queue_streams(struct qc_writer *writer, struct qc_error *err)
 {
-	const struct qc_tally *tally = writer->tally;
+	const struct qc_totals *totals = writer->totals;
 	unsigned int port, queue, queues = 0;
 
-	for (port = 0; port < tally->nr_ports; port++)
-		queues += tally->port[port].nr_queues;
+	for (port = 0; port < totals->nr_ports; port++)
+		queues += totals->port[port].nr_queues;
 	writer->flush_bytes = MIN(ALL_BUFFERS / MAX(MIN(queues, QC_MAX_QUEUE_FILES), 1),
 				  LARGEST_BUFFER);
-	for (port = 0; port < tally->nr_ports; port++) {
-		writer->of_queue[port] = calloc(tally->port[port].nr_queues,
+	for (port = 0; port < totals->nr_ports; port++) {
+		writer->of_queue[port] = calloc(totals->port[port].nr_queues,
 						sizeof(struct qc_stream *));
 		if (!writer->of_queue[port])
 			return qc_no_memory(err);
-		for (queue = 0; queue < tally->port[port].active_queues; queue++)
+		for (queue = 0; queue < totals->port[port].active_queues; queue++)
 			if (add_stream(writer, (int)port, queue, err))
 				return -1;
 	}
 	return 0;
 }
 
-struct qc_writer *qc_writer_open(const struct qc_writer_options *options, struct qc_tally *tally,
+struct qc_writer *qc_writer_open(const struct qc_writer_options *options, struct qc_totals *totals,
 				 struct qc_error *err)
 {
 	struct qc_writer *writer = calloc(1, sizeof(*writer));
@@ -113,7 +113,7 @@ struct qc_writer *qc_writer_open(const struct qc_writer_options *options, struct
 		return NULL;
 	}
 	writer->options = *options;
-	writer->tally = tally;
+	writer->totals = totals;
 	writer->flush_bytes = LARGEST_BUFFER;
 	writer->left = options->count ?: UINT64_MAX;
 	writer->period_end_ns = UINT64_MAX;
@@ -243,7 +243,7 @@ static void flush(struct qc_writer *writer, struct qc_stream *stream)
 int qc_writer_take(const struct qc_record *record, void *data)
 {
 	struct qc_writer *writer = data;
-	struct qc_fates *fates = &writer->tally->port[record->port].queue[record->queue];
+	struct qc_fates *fates = &writer->totals->port[record->port].queue[record->queue];
 	struct qc_stream *stream = writer->all;
 
 	if (qc_unlikely(!stream || !writer->left || writer->options.rotate_bytes ||

@@ -7,7 +7,7 @@
  *	until qc_writer_done(): qc_merge_drain(qc_writer_take); qc_writer_tick();
  *	stop the source; drain it again; qc_writer_close();
  *
- * The source fills QC_FATE_FILTERED, QC_FATE_RING_FULL and the ports' drops in the tally.
+ * The source fills QC_FATE_FILTERED, QC_FATE_RING_FULL and the ports' drops in the totals.
  * The writer gives each record that it takes one of the other fates.
  */
 #ifndef QC_CMD_CAPTURE_WRITER_H
@@ -30,7 +30,7 @@
  * @files: -W; with both of the above, the most files to keep
  * @filter: its text, for the record; or NULL
  * @policy: see cmd/capture/output.h
- * @refresh: brings the source's part of the tally up to date
+ * @refresh: brings the source's part of the totals up to date
  * @source: its argument
  */
 struct qc_writer_options {
@@ -58,10 +58,10 @@ int qc_writer_choose_format(struct qc_writer_options *options, const char *name,
 int qc_writer_check(const struct qc_writer_options *options, struct qc_error *err);
 
 /*
- * Opens the first files, for the ports that @tally has. Files of the same names
+ * Opens the first files, for the ports that @totals has. Files of the same names
  * are replaced only by qc_writer_start(). NULL on failure.
  */
-struct qc_writer *qc_writer_open(const struct qc_writer_options *options, struct qc_tally *tally,
+struct qc_writer *qc_writer_open(const struct qc_writer_options *options, struct qc_totals *totals,
 				 struct qc_error *err);
 int qc_writer_start(struct qc_writer *writer, struct qc_error *err);
 

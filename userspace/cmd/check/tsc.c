@@ -13,7 +13,7 @@
 #define INSTANT_TRIES 16
 
 /* A read takes 20 to 70 ticks, and one that exits to a hypervisor over 1,000. */
-#define DEAREST_STAMP 300
+#define MAX_TIMESTAMP_TICKS 300
 
 static void check_invariant(struct qc_checks *checks)
 {
@@ -104,14 +104,14 @@ static void check_cost(struct qc_checks *checks)
 	struct qc_probe_cost cost;
 
 	qc_calibrate(&cost);
-	if (cost.stamp <= DEAREST_STAMP || checks->machine.environment == QC_ENV_EMULATED)
+	if (cost.timestamp <= MAX_TIMESTAMP_TICKS || checks->machine.environment == QC_ENV_EMULATED)
 		qc_check_add(checks, "tsc-cost", QC_CHECK_OK,
-			     "a stamp costs %u ticks, and timing a stage %u", cost.stamp,
+			     "a timestamp costs %u ticks, and timing a stage %u", cost.timestamp,
 			     cost.span);
 	else
 		qc_check_add(checks, "tsc-cost", QC_CHECK_FAILED,
-			     "a stamp costs %u ticks, more than many packets do; have the hypervisor stop trapping rdtsc",
-			     cost.stamp);
+			     "a timestamp costs %u ticks, more than many packets do; have the hypervisor stop trapping rdtsc",
+			     cost.timestamp);
 }
 
 /* The last two run where check_sync() leaves the thread: on one CPU. */

@@ -185,7 +185,7 @@ static int run_doctor(const struct arguments *args, struct qc_error *err)
 COMMAND(doctor) = {
 	.name = "doctor",
 	.operands = "[INTERFACE|FILE]...",
-	.summary = "Say why packets are lost or dear, live or from pasted text",
+	.summary = "Say why packets are lost or costly, live or from pasted text",
 	.details = "An interface is watched for a few seconds, and nothing is changed.\n"
 		   "A file is a recording, a collection, or pasted output of ethtool -S,\n"
 		   "/proc/interrupts, softnet_stat, mpstat, ip -s link and the like.\n"

@@ -103,16 +103,17 @@ static void queue_counter(struct qc_metric *metric, const struct subject *s)
 }
 
 /* At 0, there may be such work in polls that BPF cannot time. */
-static void aside_counter(struct qc_metric *metric, const struct subject *s)
+static void unqueued_counter(struct qc_metric *metric, const struct subject *s)
 {
-	const struct qc_queues *aside = &s->last->aside;
+	const struct qc_queues *unqueued = &s->last->unqueued;
 	unsigned int i;
 
-	for (i = 0; i < aside->count; i++)
-		if (aside->queue[i].count[s->id].n)
+	for (i = 0; i < unqueued->count; i++)
+		if (unqueued->queue[i].count[s->id].n)
 			qc_metric_count(metric,
-					QC_LABELS("work", qc_aside_names[aside->queue[i].index]),
-					aside->queue[i].count[s->id]);
+					QC_LABELS("work",
+						  qc_unqueued_names[unqueued->queue[i].index]),
+					unqueued->queue[i].count[s->id]);
 }
 
 static struct qc_figure gauge(const struct qc_live_line *line, int id)
@@ -259,7 +260,7 @@ static const struct family {
 	{ "queue_events_per_packet", events, 0, "What --events counted." },
 	{ "queue_events_counted_ratio", events, 1,
 	  "Share of the packets on which that figure rests." },
-	{ "aside_cycles_total", aside_counter, QC_BUSY_CYCLES,
+	{ "aside_cycles_total", unqueued_counter, QC_BUSY_CYCLES,
 	  "Cycles of receive work that is no queue's." },
 	{ "lost_packets_total", ledger_lines, QC_LOST,
 	  "Packets lost at one place. Two readers may have lost the same ones." },

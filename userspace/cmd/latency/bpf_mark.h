@@ -24,7 +24,7 @@ const volatile u16 wanted_port;
 const volatile bool outgoing;
 const volatile bool is_veth;
 
-u64 opened; /* when the window did, or 0. An older stamp may lack its sequel */
+u64 opened; /* when the window did, or 0. An older timestamp may lack its sequel */
 s64 room = -1; /* for more packets; -1 once the window has closed */
 bool overflowed; /* once a mark is lost, those after it would mislead */
 

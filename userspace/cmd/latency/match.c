@@ -58,10 +58,10 @@ static void land(struct qc_matcher *matcher, struct qc_flight *flight, enum qc_e
 	struct qc_passage passage;
 
 	qc_flight_stages(&passage, matcher, flight, fate, end);
-	if (matcher->tally.latency->way[passage.direction].watched &&
+	if (matcher->totals.latency->way[passage.direction].watched &&
 	    is_wanted(matcher->process, &passage.process) &&
 	    (!flight->cloned || flight->enqueued || flight->read.thread))
-		qc_latency_add(&matcher->tally, &passage);
+		qc_latency_add(&matcher->totals, &passage);
 	forget(matcher, flight);
 }
 
@@ -80,7 +80,7 @@ static struct qc_flight *new_flight(struct qc_matcher *matcher)
 {
 	struct qc_flight *flight = malloc(sizeof(*flight));
 
-	matcher->tally.out_of_memory |= !flight;
+	matcher->totals.out_of_memory |= !flight;
 	return flight;
 }
 
@@ -263,7 +263,7 @@ void qc_match(struct qc_matcher *matcher, const struct qc_mark *mark)
 
 static void give_up(struct qc_matcher *matcher, struct qc_flight *flight)
 {
-	struct qc_latency_way *way = matcher->tally.latency->way;
+	struct qc_latency_way *way = matcher->totals.latency->way;
 
 	/* A kernel thread has no call to return from. */
 	if (flight->awaits == QC_AWAITS_RETURN) {

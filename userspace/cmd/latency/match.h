@@ -39,7 +39,7 @@ struct qc_flight {
 
 /**
  * struct qc_matcher - starts zeroed, but for the first four
- * @tally: gets the passages
+ * @totals: gets the passages
  * @start: of the run
  * @missing: for each function, why it has no probe, or NULL
  * @process: only the packets of this name or pid, or NULL
@@ -50,7 +50,7 @@ struct qc_flight {
  * @senders: who last sent on a socket
  */
 struct qc_matcher {
-	struct qc_latency_tally tally;
+	struct qc_latency_totals totals;
 	u64 start;
 	const char *missing[QC_NR_FUNCTIONS];
 	const char *process;

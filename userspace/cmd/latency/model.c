@@ -19,7 +19,7 @@ const char *const qc_leg_names[][QC_NR_LEGS] = {
 	{ "send", "stack", "qdisc", "doorbell", "completion", NULL, "total" },
 };
 
-struct qc_leg_tally {
+struct qc_leg_totals {
 	struct qc_hist hist;
 	u64 packets;
 	u64 least;
@@ -34,7 +34,7 @@ void qc_latency_free(struct qc_latency *latency)
 	*latency = (struct qc_latency){};
 }
 
-static void widen(struct qc_leg_tally *leg, u64 least, u64 most, u64 packets)
+static void widen(struct qc_leg_totals *leg, u64 least, u64 most, u64 packets)
 {
 	if (!leg->packets || least < leg->least)
 		leg->least = least;
@@ -43,7 +43,7 @@ static void widen(struct qc_leg_tally *leg, u64 least, u64 most, u64 packets)
 	leg->packets += packets;
 }
 
-static void count(struct qc_leg_tally *leg, struct qc_value time)
+static void count(struct qc_leg_totals *leg, struct qc_value time)
 {
 	if (!time.measured) {
 		leg->why = time.why;
@@ -69,10 +69,10 @@ static void rank(struct qc_latency_way *way, unsigned int limit, const struct qc
 	way->slowest[at] = *passage;
 }
 
-void qc_latency_add(struct qc_latency_tally *tally, struct qc_passage *passage)
+void qc_latency_add(struct qc_latency_totals *totals, struct qc_passage *passage)
 {
-	struct qc_latency_way *way = &tally->latency->way[passage->direction];
-	struct qc_leg_tally **legs = tally->queue[passage->direction];
+	struct qc_latency_way *way = &totals->latency->way[passage->direction];
+	struct qc_leg_totals **legs = totals->queue[passage->direction];
 	unsigned int i;
 	u64 total = 0;
 
@@ -84,7 +84,7 @@ void qc_latency_add(struct qc_latency_tally *tally, struct qc_passage *passage)
 		way->nr_queues += !!*legs;
 	}
 	if (!*legs) {
-		tally->out_of_memory = true;
+		totals->out_of_memory = true;
 		return;
 	}
 	for (i = 0; i < QC_TOTAL; i++)
@@ -94,34 +94,34 @@ void qc_latency_add(struct qc_latency_tally *tally, struct qc_passage *passage)
 	for (i = 0; i < QC_NR_LEGS; i++)
 		count(*legs + i, passage->leg[i]);
 	way->fate[passage->fate]++;
-	rank(way, tally->slowest, passage);
+	rank(way, totals->slowest, passage);
 }
 
 /* A bucket's middle may lie beyond anything that was seen. */
-static struct qc_figure percentile(const struct qc_leg_tally *leg, unsigned int percent)
+static struct qc_figure percentile(const struct qc_leg_totals *leg, unsigned int percent)
 {
 	double middle = qc_hist_percentile(&leg->hist, percent).x;
 
 	return qc_figure(round(fmin(fmax(middle, (double)leg->least), (double)leg->most)));
 }
 
-static void summarize(struct qc_leg *leg, const struct qc_leg_tally *tally)
+static void summarize(struct qc_leg *leg, const struct qc_leg_totals *totals)
 {
 	unsigned int i;
 
-	leg->packets = tally->packets;
+	leg->packets = totals->packets;
 	for (i = 0; i < QC_NR_QUANTILES; i++)
-		leg->figure[i] = qc_no_figure(tally->why ?: "no packet was seen");
+		leg->figure[i] = qc_no_figure(totals->why ?: "no packet was seen");
 	if (!leg->packets)
 		return;
-	leg->figure[QC_P50] = percentile(tally, 50);
+	leg->figure[QC_P50] = percentile(totals, 50);
 	leg->figure[QC_P99] = leg->packets < MIN_PACKETS_FOR_P99 ?
 				      qc_no_figure("it needs 100 packets") :
-				      percentile(tally, 99);
-	leg->figure[QC_MAXIMUM] = qc_figure((double)tally->most);
+				      percentile(totals, 99);
+	leg->figure[QC_MAXIMUM] = qc_figure((double)totals->most);
 }
 
-static void merge(struct qc_leg_tally *all, const struct qc_leg_tally *leg)
+static void merge(struct qc_leg_totals *all, const struct qc_leg_totals *leg)
 {
 	unsigned int i;
 
@@ -133,9 +133,9 @@ static void merge(struct qc_leg_tally *all, const struct qc_leg_tally *leg)
 	widen(all, leg->least, leg->most, leg->packets);
 }
 
-static void finish_way(struct qc_latency_way *way, struct qc_leg_tally *const *legs)
+static void finish_way(struct qc_latency_way *way, struct qc_leg_totals *const *legs)
 {
-	struct qc_leg_tally all[QC_NR_LEGS] = {};
+	struct qc_leg_totals all[QC_NR_LEGS] = {};
 	struct qc_latency_queue *queue = way->queue;
 	unsigned int index, i;
 
@@ -153,20 +153,20 @@ static void finish_way(struct qc_latency_way *way, struct qc_leg_tally *const *l
 		summarize(&way->all.leg[i], &all[i]);
 }
 
-int qc_latency_finish(struct qc_latency_tally *tally, struct qc_error *err)
+int qc_latency_finish(struct qc_latency_totals *totals, struct qc_error *err)
 {
 	unsigned int direction, index;
 
 	for (direction = 0; direction < QC_NR_DIRECTIONS; direction++) {
-		struct qc_latency_way *way = &tally->latency->way[direction];
+		struct qc_latency_way *way = &totals->latency->way[direction];
 
 		way->queue = calloc(way->nr_queues + 1, sizeof(*way->queue));
 		if (way->queue)
-			finish_way(way, tally->queue[direction]);
+			finish_way(way, totals->queue[direction]);
 		else
-			tally->out_of_memory = true;
+			totals->out_of_memory = true;
 		for (index = 0; index <= QC_MAX_QUEUES; index++)
-			free(tally->queue[direction][index]);
+			free(totals->queue[direction][index]);
 	}
-	return tally->out_of_memory ? qc_no_memory(err) : 0;
+	return totals->out_of_memory ? qc_no_memory(err) : 0;
 }

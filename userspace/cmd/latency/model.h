@@ -30,7 +30,7 @@ enum qc_stage_out {
 	QC_OUT_COMPLETION,
 };
 
-/* After the stages of either direction: from a packet's first stamp to its last. */
+/* After the stages of either direction: from a packet's first timestamp to its last. */
 #define QC_TOTAL 6
 #define QC_NR_LEGS (QC_TOTAL + 1)
 
@@ -137,17 +137,17 @@ json_t *qc_latency_json(const struct qc_latency *latency);
 void qc_get_latency(struct qc_latency *latency, const json_t *json, const char **bad);
 
 /* Sums passages up into @latency. Starts zeroed, but for the first two. */
-struct qc_latency_tally {
+struct qc_latency_totals {
 	struct qc_latency *latency;
 	unsigned int slowest; /* how many to keep */
-	struct qc_leg_tally *queue[QC_NR_DIRECTIONS][QC_MAX_QUEUES + 1];
+	struct qc_leg_totals *queue[QC_NR_DIRECTIONS][QC_MAX_QUEUES + 1];
 	bool out_of_memory;
 };
 
-/* It adds up the total, unless a stamp between two stages was missing. */
-void qc_latency_add(struct qc_latency_tally *tally, struct qc_passage *passage);
+/* It adds up the total, unless a timestamp between two stages was missing. */
+void qc_latency_add(struct qc_latency_totals *totals, struct qc_passage *passage);
 
-/* Fills in the figures, and frees the tally whatever happens. */
-int qc_latency_finish(struct qc_latency_tally *tally, struct qc_error *err);
+/* Fills in the figures, and frees the totals whatever happens. */
+int qc_latency_finish(struct qc_latency_totals *totals, struct qc_error *err);
 
 #endif /* QC_CMD_LATENCY_MODEL_H */

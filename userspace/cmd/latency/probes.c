@@ -112,7 +112,7 @@ static int try_load(struct qc_marker *marker, const struct qc_link *link,
 	marker->bpf->rodata->netns = netns;
 	marker->bpf->rodata->wanted_port = options->port;
 	marker->bpf->rodata->outgoing = options->watched[QC_OUT];
-	marker->bpf->rodata->is_veth = qc_port_is_veth(&marker->matcher->tally.latency->port);
+	marker->bpf->rodata->is_veth = qc_port_is_veth(&marker->matcher->totals.latency->port);
 	choose(marker, btf, options->watched, fentry);
 	return latency_bpf__load(marker->bpf);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A packet's stages from its stamps. They neither overlap nor leave a gap. */
+/* A packet's stages from its timestamps. They neither overlap nor leave a gap. */
 #include "cmd/latency/match.h"
 
 #define NO_INTERRUPT \
@@ -17,7 +17,7 @@
 #define NO_COMPLETION \
 	"the driver did not keep the packets until they were sent, as on a virtual device"
 
-/* Stamps from two CPUs may be out of order by a little. */
+/* Timestamps from two CPUs may be out of order by a little. */
 static struct qc_value between(u64 from, u64 to, const char *why)
 {
 	return from && to ? qc_value(qc_sub(to, from)) : qc_no_value(why);

@@ -42,7 +42,7 @@ struct qc_tracer {
 	u64 since; /* the phase began; while it is open, the last tick */
 	double credit; /* CPU time that may still be spent */
 	double reserve; /* saved up to put back, and shed again, what was shed */
-	double set_aside; /* the rest of that, during a window */
+	double held_back; /* the rest of that, during a window */
 	u64 spent;
 	u64 settled; /* when those two were brought up to date */
 	struct qc_matcher matcher;
@@ -105,7 +105,7 @@ static int open_window(struct qc_tracer *tracer, struct qc_error *err)
 	if (qc_marker_attach(tracer->marker, err))
 		return -1;
 	tracer->spent = spending(tracer);
-	tracer->set_aside = tracer->reserve - (double)(tracer->spent - before);
+	tracer->held_back = tracer->reserve - (double)(tracer->spent - before);
 	tracer->reserve = 0;
 	tracer->settled = qc_now();
 	tracer->credit = WINDOW_NS;
@@ -127,7 +127,7 @@ static void close_window(struct qc_tracer *tracer)
 {
 	enter(tracer, RESTING);
 	qc_marker_rest(tracer->marker);
-	tracer->credit += tracer->set_aside;
+	tracer->credit += tracer->held_back;
 	shed(tracer);
 }
 
@@ -191,13 +191,13 @@ struct qc_tracer *qc_tracer_start(struct qc_latency *latency, const struct qc_li
 	tracer->latency = latency;
 	tracer->share = options->share;
 	tracer->phase = RESTING;
-	tracer->matcher.tally.latency = latency;
-	tracer->matcher.tally.slowest = options->slowest;
+	tracer->matcher.totals.latency = latency;
+	tracer->matcher.totals.slowest = options->slowest;
 	tracer->matcher.process = options->process;
 	tracer->marker = qc_marker_load(link, options, &tracer->matcher, err);
 	if (tracer->marker && !open_window(tracer, err)) {
 		/* Like loading, the first attaching is no cost of packets. */
-		tracer->set_aside = 0;
+		tracer->held_back = 0;
 		tracer->matcher.start = tracer->since;
 		return tracer;
 	}
@@ -222,7 +222,7 @@ int qc_tracer_finish(struct qc_tracer *tracer, struct qc_error *err)
 		step_window(tracer);
 	}
 	qc_marker_free(tracer->marker);
-	ret = qc_latency_finish(&tracer->matcher.tally, err);
+	ret = qc_latency_finish(&tracer->matcher.totals, err);
 	free(tracer);
 	return ret;
 }

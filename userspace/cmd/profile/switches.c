@@ -10,38 +10,40 @@
 /* So that the histogram reaches to half an hour. */
 #define HIST_UNIT_NS 32
 
-static int new_place(struct qc_turns *turns, const struct qc_wait_place *like, const char *key)
+static int new_place(struct qc_switches *switches, const struct qc_wait_place *like,
+		     const char *key)
 {
-	unsigned int number = turns->waits->count;
-	struct qc_hist *hist = reallocarray(turns->hist, number + 1, sizeof(*hist));
+	unsigned int number = switches->waits->count;
+	struct qc_hist *hist = reallocarray(switches->hist, number + 1, sizeof(*hist));
 	struct qc_wait_place *place;
 
 	if (!hist)
 		return -1;
-	turns->hist = hist;
+	switches->hist = hist;
 	memset(&hist[number], 0, sizeof(*hist));
-	place = qc_waits_add(turns->waits);
+	place = qc_waits_add(switches->waits);
 	if (!place)
 		return -1;
 	*place = *like;
-	turns->index = turns->index ?: json_object();
-	if (json_object_set_new_nocheck(turns->index, key, json_integer(number)))
+	switches->index = switches->index ?: json_object();
+	if (json_object_set_new_nocheck(switches->index, key, json_integer(number)))
 		return -1;
 	return (int)number;
 }
 
 /* -1 for want of memory, and -2 if it is new and there are @most already. */
-static int find_place(struct qc_turns *turns, const struct qc_wait_place *like, unsigned int most)
+static int find_place(struct qc_switches *switches, const struct qc_wait_place *like,
+		      unsigned int most)
 {
 	char key[5 * QC_NAME_SIZE];
 	json_t *known;
 
 	snprintf(key, sizeof(key), "%d\t%s\t%s\t%s\t%s", like->kind, like->thread, like->function,
 		 like->call, like->ended_by);
-	known = json_object_get(turns->index, key);
+	known = json_object_get(switches->index, key);
 	if (known)
 		return (int)json_integer_value(known);
-	return turns->waits->count < most ? new_place(turns, like, key) : -2;
+	return switches->waits->count < most ? new_place(switches, like, key) : -2;
 }
 
 static int add_chain(struct qc_stacks *stacks, const struct qc_wait_place *place,
@@ -68,26 +70,26 @@ static int add_chain(struct qc_stacks *stacks, const struct qc_wait_place *place
 	return qc_stacks_add(stacks, &stack);
 }
 
-static int add_time(struct qc_turns *turns, const struct qc_wait_place *like,
+static int add_time(struct qc_switches *switches, const struct qc_wait_place *like,
 		    const struct qc_chain *chain, u64 ns)
 {
 	struct qc_wait_place rest = { .thread = "[others]", .kind = like->kind };
-	struct qc_waits *waits = turns->waits;
+	struct qc_waits *waits = switches->waits;
 	struct qc_wait_place *place;
 	int number;
 
 	if (!ns)
 		return 0;
-	number = find_place(turns, like, MAX_PLACES);
+	number = find_place(switches, like, MAX_PLACES);
 	if (number == -2)
-		number = find_place(turns, &rest, UINT32_MAX);
+		number = find_place(switches, &rest, UINT32_MAX);
 	if (number < 0)
 		return -1;
 	place = &waits->place[number];
 	place->count++;
 	place->total_ns += ns;
 	place->max_ns = ns > place->max_ns ? ns : place->max_ns;
-	qc_hist_add(&turns->hist[number], ns / HIST_UNIT_NS, 1);
+	qc_hist_add(&switches->hist[number], ns / HIST_UNIT_NS, 1);
 	if (place->kind != QC_WAIT_RUNNING &&
 	    qc_wait_fits_tick(ns, waits->tick_ns, !strcmp(place->ended_by, QC_BY_TICK))) {
 		place->tick_count++;
@@ -96,15 +98,15 @@ static int add_time(struct qc_turns *turns, const struct qc_wait_place *like,
 	return add_chain(&waits->run.stacks, place, chain, ns);
 }
 
-static int add_sleep(struct qc_turns *turns, struct qc_wait_place place, const struct qc_turn *turn,
-		     u64 ns)
+static int add_sleep(struct qc_switches *switches, struct qc_wait_place place,
+		     const struct qc_turn *turn, u64 ns)
 {
 	struct qc_chain sleeper, waker;
 
-	qc_chain_read(&sleeper, &turns->symbols, turn->frame);
-	qc_chain_read(&waker, &turns->symbols, turn->waker_frame);
+	qc_chain_read(&sleeper, &switches->symbols, turn->frame);
+	qc_chain_read(&waker, &switches->symbols, turn->waker_frame);
 	qc_chain_place(&place, turn, &sleeper, turn->woken_ns ? &waker : NULL);
-	return add_time(turns, &place, &sleeper, ns);
+	return add_time(switches, &place, &sleeper, ns);
 }
 
 /* The waker may have been at work before the sleeper had left its CPU. */
@@ -117,7 +119,7 @@ static u64 ready_at(const struct qc_turn *turn, u64 left, u64 back)
 	return woken < back ? woken : back;
 }
 
-int qc_turns_add(struct qc_turns *turns, const struct qc_turn *turn, u64 now)
+int qc_switches_add(struct qc_switches *switches, const struct qc_turn *turn, u64 now)
 {
 	u64 left = turn->left_ns ?: now, back = turn->back_ns ?: now;
 	u64 ready = ready_at(turn, left, back);
@@ -126,30 +128,30 @@ int qc_turns_add(struct qc_turns *turns, const struct qc_turn *turn, u64 now)
 	if (!turn->began_ns)
 		return 0;
 	QC_TEXT_SET(place.thread, turn->thread);
-	if (add_time(turns, &place, NULL, qc_sub(left, turn->began_ns)) ||
-	    (ready > left && add_sleep(turns, place, turn, ready - left)))
+	if (add_time(switches, &place, NULL, qc_sub(left, turn->began_ns)) ||
+	    (ready > left && add_sleep(switches, place, turn, ready - left)))
 		return -1;
 	place.kind = QC_WAIT_RUN_QUEUE;
 	if (turn->back_ns && turn->after_idle && turn->asleep)
 		place.kind = QC_WAIT_WAKE_UP;
-	return add_time(turns, &place, NULL, qc_sub(back, ready));
+	return add_time(switches, &place, NULL, qc_sub(back, ready));
 }
 
-void qc_turns_finish(struct qc_turns *turns)
+void qc_switches_finish(struct qc_switches *switches)
 {
-	struct qc_waits *waits = turns->waits;
+	struct qc_waits *waits = switches->waits;
 	unsigned int i;
 
 	for (i = 0; i < waits->count; i++) {
 		struct qc_wait_place *place = &waits->place[i];
-		u64 median = (u64)(qc_hist_percentile(&turns->hist[i], 50).x * HIST_UNIT_NS);
+		u64 median = (u64)(qc_hist_percentile(&switches->hist[i], 50).x * HIST_UNIT_NS);
 
 		if (place->count == 1 || median > place->max_ns)
 			median = place->max_ns;
 		place->median_ns = median;
 	}
 	qc_waits_sort(waits);
-	qc_kallsyms_free(&turns->symbols);
-	json_decref(turns->index);
-	free(turns->hist);
+	qc_kallsyms_free(&switches->symbols);
+	json_decref(switches->index);
+	free(switches->hist);
 }

@@ -8,7 +8,7 @@
 #include "sys/kallsyms.h"
 
 /* Starts zeroed, but for @waits, which has its tick, and @symbols. */
-struct qc_turns {
+struct qc_switches {
 	struct qc_waits *waits;
 	struct qc_kallsyms symbols;
 	struct qc_hist *hist; /* by place */
@@ -16,10 +16,10 @@ struct qc_turns {
 };
 
 /* A turn that is not over counts until @now. Fails only for memory. */
-int qc_turns_add(struct qc_turns *turns, const struct qc_turn *turn, u64 now);
+int qc_switches_add(struct qc_switches *switches, const struct qc_turn *turn, u64 now);
 
 /* Completes the waits, and frees the rest. */
-void qc_turns_finish(struct qc_turns *turns);
+void qc_switches_finish(struct qc_switches *switches);
 
 /* What a call chain of the kernel's says about a wait. */
 struct qc_chain {

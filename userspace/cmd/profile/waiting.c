@@ -14,7 +14,7 @@ static int take_turn(void *data, void *turn, size_t size)
 {
 	struct qc_waiting *waiting = data;
 
-	if (size == sizeof(struct qc_turn) && qc_turns_add(&waiting->turns, turn, 0))
+	if (size == sizeof(struct qc_turn) && qc_switches_add(&waiting->switches, turn, 0))
 		waiting->out_of_memory = true;
 	/* A busy command could otherwise keep a step from ever ending. */
 	return qc_now() < waiting->step_ends_ns ? 0 : -EAGAIN;
@@ -29,7 +29,7 @@ static int load(struct qc_waiting *waiting)
 	waiting->bpf = bpf;
 	if (!bpf || waits_bpf__load(bpf))
 		return -errno;
-	waiting->ring = ring_buffer__new(bpf_map__fd(bpf->maps.turns), take_turn, waiting, NULL);
+	waiting->ring = ring_buffer__new(bpf_map__fd(bpf->maps.switches), take_turn, waiting, NULL);
 	if (!waiting->ring)
 		return -errno;
 	return bpf_prog_test_run_opts(bpf_program__fd(bpf->progs.introduce), &once) ?:
@@ -40,7 +40,7 @@ static void unload(struct qc_waiting *waiting)
 {
 	ring_buffer__free(waiting->ring);
 	waits_bpf__destroy(waiting->bpf);
-	qc_turns_finish(&waiting->turns);
+	qc_switches_finish(&waiting->switches);
 }
 
 static int load_quietly(struct qc_waiting *waiting, struct qc_error *err)
@@ -63,12 +63,12 @@ int qc_waiting_start(struct qc_waiting *waiting, struct qc_waits *waits, struct 
 {
 	struct timespec tick;
 
-	*waiting = (struct qc_waiting){ .turns.waits = waits };
+	*waiting = (struct qc_waiting){ .switches.waits = waits };
 	clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
 	waits->tick_ns = tick.tv_nsec;
 	/* The symbols come second, so as to include the program's own. */
 	if (load_quietly(waiting, err) ||
-	    qc_kallsyms_load(&waiting->turns.symbols, "/proc/kallsyms", err)) {
+	    qc_kallsyms_load(&waiting->switches.symbols, "/proc/kallsyms", err)) {
 		unload(waiting);
 		return -1;
 	}
@@ -92,18 +92,18 @@ static void take_unfinished(struct qc_waiting *waiting, u64 now)
 
 	for (; !bpf_map_get_next_key(fd, previous, &key); previous = &key)
 		if (!bpf_map_lookup_elem(fd, &key, &turn) &&
-		    qc_turns_add(&waiting->turns, &turn, now))
+		    qc_switches_add(&waiting->switches, &turn, now))
 			waiting->out_of_memory = true;
 }
 
-static void note_losses(struct qc_profiling *run, u64 turns, u64 threads)
+static void note_losses(struct qc_profiling *run, u64 switches, u64 threads)
 {
-	if (turns)
+	if (switches)
 		qc_profiling_note(
 			run,
 			qc_intern("%" PRIu64
 				  " waits came too fast to be kept, so counts and sums are low.",
-				  turns));
+				  switches));
 	if (threads)
 		qc_profiling_note(run,
 				  qc_intern("%" PRIu64
@@ -113,7 +113,7 @@ static void note_losses(struct qc_profiling *run, u64 turns, u64 threads)
 
 int qc_waiting_finish(struct qc_waiting *waiting, struct qc_error *err)
 {
-	struct qc_waits *waits = waiting->turns.waits;
+	struct qc_waits *waits = waiting->switches.waits;
 	u64 now;
 
 	waits_bpf__detach(waiting->bpf);
@@ -124,7 +124,7 @@ int qc_waiting_finish(struct qc_waiting *waiting, struct qc_error *err)
 	waits->run.machine = *qc_this_machine();
 	waits->run.time_ns = qc_read_clock(CLOCK_REALTIME);
 	waits->run.duration_ns = now - waiting->began_ns;
-	note_losses(&waits->run, waiting->bpf->bss->lost_turns, waiting->bpf->bss->lost_threads);
+	note_losses(&waits->run, waiting->bpf->bss->lost_switches, waiting->bpf->bss->lost_threads);
 	unload(waiting);
 	if (waiting->out_of_memory)
 		return qc_no_memory(err);

@@ -15,7 +15,7 @@
 struct qc_waiting {
 	struct waits_bpf *bpf;
 	struct ring_buffer *ring;
-	struct qc_turns turns;
+	struct qc_switches switches;
 	u64 began_ns;
 	u64 step_ends_ns;
 	bool out_of_memory;

@@ -40,10 +40,10 @@ struct {
 struct {
 	__uint(type, BPF_MAP_TYPE_RINGBUF);
 	__uint(max_entries, 16 << 20);
-} turns SEC(".maps");
+} switches SEC(".maps");
 
 __u64 tool;
-__u64 lost_turns;
+__u64 lost_switches;
 __u64 lost_threads;
 struct qc_turn no_turn;
 
@@ -97,8 +97,8 @@ static long state_of(struct task_struct *task)
 /* The tool polls. Waking it from here would disturb what is measured. */
 static void tell(struct qc_turn *turn)
 {
-	if (bpf_ringbuf_output(&turns, turn, sizeof(*turn), BPF_RB_NO_WAKEUP))
-		__sync_fetch_and_add(&lost_turns, 1);
+	if (bpf_ringbuf_output(&switches, turn, sizeof(*turn), BPF_RB_NO_WAKEUP))
+		__sync_fetch_and_add(&lost_switches, 1);
 }
 
 static void leave(void *ctx, struct task_struct *task, __u8 preempted)

@@ -17,7 +17,7 @@ enum {
 struct recorder {
 	const struct arguments *args;
 	struct qc_source *source;
-	struct tape tape;
+	struct output output;
 	struct on_drop trigger;
 	struct qc_snapshot previous;
 	bool port_lost; /* at the last reading, and @lost says how */
@@ -43,11 +43,11 @@ static int take_snapshot(struct recorder *recorder, struct qc_error *err)
 			    recorder->args->operand[0]);
 		return 0;
 	}
-	if (recorder->tape.windows)
-		ret = on_drop_step(&recorder->trigger, &recorder->tape, &recorder->previous,
+	if (recorder->output.windows)
+		ret = on_drop_step(&recorder->trigger, &recorder->output, &recorder->previous,
 				   &snapshot, err);
 	else
-		ret = tape_write(&recorder->tape, &recorder->previous, &snapshot, err);
+		ret = output_write(&recorder->output, &recorder->previous, &snapshot, err);
 	qc_snapshot_move(&recorder->previous, &snapshot);
 	return ret;
 }
@@ -73,7 +73,7 @@ static int keep_recording(struct recorder *recorder, struct qc_error *err)
 
 static int conclude(struct recorder *recorder, struct qc_error *err)
 {
-	int ret = tape_summarise(&recorder->tape, recorder->args->json, err);
+	int ret = output_summarise(&recorder->output, recorder->args->json, err);
 
 	if (recorder->port_lost)
 		return qc_cannot(err, "the recording ends early: %s", recorder->lost.text);
@@ -83,7 +83,7 @@ static int conclude(struct recorder *recorder, struct qc_error *err)
 static int start(struct recorder *recorder, struct qc_error *err)
 {
 	struct qc_snapshot *first = &recorder->previous;
-	struct tape *tape = &recorder->tape;
+	struct output *output = &recorder->output;
 
 	if (qc_source_read(recorder->source, first, err))
 		return -1;
@@ -92,10 +92,11 @@ static int start(struct recorder *recorder, struct qc_error *err)
 			err,
 			"nothing to measure: the level is off; run: echo poll > %s/qcycles/level",
 			qc_debugfs_root());
-	if (tape->windows ? tape_check(tape, err) || on_drop_start(&recorder->trigger, first, err) :
-			    tape_write(tape, NULL, first, err))
+	if (output->windows ?
+		    output_check(output, err) || on_drop_start(&recorder->trigger, first, err) :
+		    output_write(output, NULL, first, err))
 		return -1;
-	say("%s: %s", tape->windows ? "waiting for a loss" : "recording",
+	say("%s: %s", output->windows ? "waiting for a loss" : "recording",
 	    qc_source_describe(recorder->source));
 	return 0;
 }
@@ -106,8 +107,8 @@ static int configure(struct recorder *recorder, struct qc_error *err)
 	const char *path = args->option[OPT_OUTPUT];
 	struct on_drop *trigger = &recorder->trigger;
 
-	recorder->tape.path = path && strcmp(path, "-") != 0 ? path : NULL;
-	recorder->tape.windows = args->option[OPT_ON_DROP];
+	recorder->output.path = path && strcmp(path, "-") != 0 ? path : NULL;
+	recorder->output.windows = args->option[OPT_ON_DROP];
 	qc_history_init(&trigger->history, nanoseconds(args, OPT_BEFORE, 10),
 			(size_t)HISTORY_MIB << 20);
 	trigger->after_ns = nanoseconds(args, OPT_AFTER, 5);
@@ -134,11 +135,11 @@ static int run_record(const struct arguments *args, struct qc_error *err)
 	if (!recorder.source)
 		return -1;
 	ret = start(&recorder, err) ?: keep_recording(&recorder, err);
-	ret = tape_close(&recorder.tape, ret, err) ?: conclude(&recorder, err);
+	ret = output_close(&recorder.output, ret, err) ?: conclude(&recorder, err);
 	qc_source_close(recorder.source);
 	qc_history_free(&recorder.trigger.history);
 	qc_snapshot_free(&recorder.previous);
-	qc_interval_free(&recorder.tape.interval);
+	qc_interval_free(&recorder.output.interval);
 	return ret;
 }
 

@@ -17,8 +17,8 @@ int on_drop_start(struct on_drop *trigger, const struct qc_snapshot *first, stru
  * The history starts with the snapshot that was written last, if it reaches
  * back that far. The stretch then simply goes on.
  */
-static int write_history(struct on_drop *trigger, struct tape *tape, const struct qc_snapshot *like,
-			 struct qc_error *err)
+static int write_history(struct on_drop *trigger, struct output *output,
+			 const struct qc_snapshot *like, struct qc_error *err)
 {
 	struct qc_snapshot before = {}, snapshot;
 	bool has_before = false;
@@ -26,7 +26,7 @@ static int write_history(struct on_drop *trigger, struct tape *tape, const struc
 
 	while ((ret = qc_history_take(&trigger->history, &snapshot, like, err)) > 0) {
 		if (snapshot.clock_ns != trigger->written_ns)
-			ret = tape_write(tape, has_before ? &before : NULL, &snapshot, err);
+			ret = output_write(output, has_before ? &before : NULL, &snapshot, err);
 		qc_snapshot_move(&before, &snapshot);
 		has_before = true;
 		if (ret < 0)
@@ -59,7 +59,7 @@ static void announce(u64 lost, const struct qc_snapshot *snapshot)
 	say("%s: %" PRIu64 " packet%s lost; saving", text, lost, lost == 1 ? "" : "s");
 }
 
-int on_drop_step(struct on_drop *trigger, struct tape *tape, const struct qc_snapshot *first,
+int on_drop_step(struct on_drop *trigger, struct output *output, const struct qc_snapshot *first,
 		 const struct qc_snapshot *last, struct qc_error *err)
 {
 	bool saving = first->clock_ns < trigger->until;
@@ -70,14 +70,14 @@ int on_drop_step(struct on_drop *trigger, struct tape *tape, const struct qc_sna
 	if (losses.total.n >= trigger->least) {
 		if (!saving) {
 			announce(losses.total.n, last);
-			if (write_history(trigger, tape, last, err))
+			if (write_history(trigger, output, last, err))
 				return -1;
 		}
 		trigger->until = last->clock_ns + trigger->after_ns;
 		saving = true;
 	}
 	if (saving) {
-		if (tape_write(tape, first, last, err))
+		if (output_write(output, first, last, err))
 			return -1;
 		trigger->written_ns = last->clock_ns;
 	}

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* record --on-drop: which snapshots reach the tape. */
+/* record --on-drop: which snapshots reach the output. */
 #ifndef QC_CMD_RECORD_ON_DROP_H
 #define QC_CMD_RECORD_ON_DROP_H
 
@@ -25,7 +25,7 @@ struct on_drop {
 };
 
 int on_drop_start(struct on_drop *trigger, const struct qc_snapshot *first, struct qc_error *err);
-int on_drop_step(struct on_drop *trigger, struct tape *tape, const struct qc_snapshot *first,
+int on_drop_step(struct on_drop *trigger, struct output *output, const struct qc_snapshot *first,
 		 const struct qc_snapshot *last, struct qc_error *err);
 
 #endif /* QC_CMD_RECORD_ON_DROP_H */

@@ -10,57 +10,58 @@
 #include "view/ledger.h"
 #include "view/rows.h"
 
-static int open_tape(struct tape *tape, struct qc_error *err)
+static int open_recording(struct output *output, struct qc_error *err)
 {
-	if (tape->path && open_output(&tape->draft, tape->path, err))
+	if (output->path && open_output(&output->draft, output->path, err))
 		return -1;
-	tape->recording.out = tape->path ? tape->draft.file : stdout;
+	output->recording.out = output->path ? output->draft.file : stdout;
 	return 0;
 }
 
 /* A pipe stays open: its reader would take a close for the end. */
-int tape_check(struct tape *tape, struct qc_error *err)
+int output_check(struct output *output, struct qc_error *err)
 {
-	if (open_tape(tape, err))
+	if (open_recording(output, err))
 		return -1;
-	if (tape->draft.pending) {
-		qc_draft_close(&tape->draft);
-		tape->recording.out = NULL;
+	if (output->draft.pending) {
+		qc_draft_close(&output->draft);
+		output->recording.out = NULL;
 	}
 	return 0;
 }
 
-static int write_header(struct tape *tape, const struct qc_snapshot *snapshot, struct qc_error *err)
+static int write_header(struct output *output, const struct qc_snapshot *snapshot,
+			struct qc_error *err)
 {
-	if (!tape->recording.out && open_tape(tape, err))
+	if (!output->recording.out && open_recording(output, err))
 		return -1;
-	return qc_recording_write_header(tape->recording.out, snapshot, err);
+	return qc_recording_write_header(output->recording.out, snapshot, err);
 }
 
-int tape_write(struct tape *tape, const struct qc_snapshot *before,
-	       const struct qc_snapshot *snapshot, struct qc_error *err)
+int output_write(struct output *output, const struct qc_snapshot *before,
+		 const struct qc_snapshot *snapshot, struct qc_error *err)
 {
 	json_t *line;
 
-	if (!tape->snapshots && write_header(tape, snapshot, err))
+	if (!output->snapshots && write_header(output, snapshot, err))
 		return -1;
 	line = qc_snapshot_json(snapshot);
-	if (tape->windows && !before)
+	if (output->windows && !before)
 		qc_json_put(line, QC_NEW_WINDOW, json_true());
-	if (qc_recording_append(&tape->recording, line, err))
+	if (qc_recording_append(&output->recording, line, err))
 		return -1;
-	if (!tape->snapshots++ && tape->path && qc_draft_commit(&tape->draft))
-		return qc_cannot(err, "cannot replace '%s': %m; name another file", tape->path);
-	return before ? qc_interval_add(&tape->interval, before, snapshot, err) : 0;
+	if (!output->snapshots++ && output->path && qc_draft_commit(&output->draft))
+		return qc_cannot(err, "cannot replace '%s': %m; name another file", output->path);
+	return before ? qc_interval_add(&output->interval, before, snapshot, err) : 0;
 }
 
-int tape_close(struct tape *tape, int ret, struct qc_error *err)
+int output_close(struct output *output, int ret, struct qc_error *err)
 {
-	qc_recording_free(&tape->recording);
-	if (!tape->path || !tape->recording.out || !qc_draft_close(&tape->draft) || ret)
+	qc_recording_free(&output->recording);
+	if (!output->path || !output->recording.out || !qc_draft_close(&output->draft) || ret)
 		return ret;
 	return qc_cannot(err, "cannot finish '%s': %m; make room, or write it elsewhere",
-			 tape->path);
+			 output->path);
 }
 
 /* A row has the NIC's drops, and these are the ones beyond it. */
@@ -103,22 +104,22 @@ static int show(const struct qc_rows *rows, const struct qc_ledger *ledger, bool
 	return qc_view_rows(stdout, rows, false, err) ?: print_later_losses(ledger, err);
 }
 
-int tape_summarise(const struct tape *tape, bool json, struct qc_error *err)
+int output_summarise(const struct output *output, bool json, struct qc_error *err)
 {
-	const struct qc_interval *interval = &tape->interval;
+	const struct qc_interval *interval = &output->interval;
 	struct qc_rows rows = { .count = interval->steps || interval->skipped_why };
 	int ret = 0;
 
 	if (rows.count && qc_row_of_interval(rows.row, interval, err))
 		return -1;
 	/* The seconds around a loss are no fair sample, so that row is not saved. */
-	if (!tape->snapshots)
+	if (!output->snapshots)
 		say("no loss was seen, so nothing was written");
-	else if (tape->windows)
+	else if (output->windows)
 		qc_row_note(rows.row, QC_WINDOWS_NOTE);
 	else if (qc_state_save(rows.row, err))
 		say("the row is not saved: %s", err->text);
-	if (tape->path)
+	if (output->path)
 		ret = show(&rows, &interval->sum.ledger, json, err);
 	qc_rows_free(&rows);
 	return ret;

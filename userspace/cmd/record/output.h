@@ -8,7 +8,7 @@
 #include "record/recording.h"
 
 /**
- * struct tape - starts zeroed, but for the first two
+ * struct output - starts zeroed, but for the first two
  * @path: or NULL for standard output
  * @windows: only the stretches around losses are written
  * @draft: of @path. It takes the place of an old file with the first snapshot
@@ -16,7 +16,7 @@
  * @snapshots: written so far
  * @interval: what a reader will make of them
  */
-struct tape {
+struct output {
 	const char *path;
 	bool windows;
 	struct qc_draft draft;
@@ -25,17 +25,17 @@ struct tape {
 	struct qc_interval interval;
 };
 
-/* Fails now if the first tape_write(), which may be days away, would. */
-int tape_check(struct tape *tape, struct qc_error *err);
+/* Fails now if the first output_write(), which may be days away, would. */
+int output_check(struct output *output, struct qc_error *err);
 
 /* @before is the snapshot written last, or NULL if @snapshot starts a stretch. */
-int tape_write(struct tape *tape, const struct qc_snapshot *before,
-	       const struct qc_snapshot *snapshot, struct qc_error *err);
+int output_write(struct output *output, const struct qc_snapshot *before,
+		 const struct qc_snapshot *snapshot, struct qc_error *err);
 
 /* Returns @ret, unless that is 0 and the file cannot be finished. */
-int tape_close(struct tape *tape, int ret, struct qc_error *err);
+int output_close(struct output *output, int ret, struct qc_error *err);
 
 /* Saves the row, and shows it unless the recording is on standard output. */
-int tape_summarise(const struct tape *tape, bool json, struct qc_error *err);
+int output_summarise(const struct output *output, bool json, struct qc_error *err);
 
 #endif /* QC_CMD_RECORD_OUTPUT_H */

@@ -35,9 +35,9 @@ static int put_queues(FILE *out, const struct qc_input *input)
 		row->nr_queues <= FEW_QUEUES ? " open" : "", row->nr_queues,
 		row->estimated ? ", whose packets are estimated" : "");
 	qc_list_bars(out, bars, row->nr_queues, "queue", columns);
-	if (row->nr_asides && row->aside->index == QC_BACKLOG) {
-		bars[0].label = qc_word("%s", qc_aside_names[QC_BACKLOG]);
-		bars[0].figure = row->aside->figure;
+	if (row->nr_unqueued && row->unqueued->index == QC_BACKLOG) {
+		bars[0].label = qc_word("%s", qc_unqueued_names[QC_BACKLOG]);
+		bars[0].figure = row->unqueued->figure;
 		qc_list_bars(out, bars, 1, "of no queue", columns);
 	}
 	qc_html(out, "</details>\n");

@@ -98,7 +98,7 @@ static void lay_out(struct layout *layout, struct qc_top *top, const struct qc_l
 	/* "backlog" takes the room of the CPU, which it lacks. */
 	layout->lead = QUEUE_WIDTH;
 	if (layout->column->figure != QC_LIVE_CPU)
-		layout->lead = (int)strlen(qc_aside_names[QC_BACKLOG]);
+		layout->lead = (int)strlen(qc_unqueued_names[QC_BACKLOG]);
 	top->shown = 0;
 	for (i = 0; i < layout->count; i++)
 		if (layout->column[i].figure >= 0)
@@ -215,7 +215,7 @@ static void draw_rest(const struct qc_top *top, const struct qc_live_list *list,
 
 int qc_top_table(struct qc_top *top, const struct qc_live *live, int y, int room)
 {
-	int asides = (int)(live->nr_lines - 1 - live->nr_queues);
+	int unqueued = (int)(live->nr_lines - 1 - live->nr_queues);
 	struct qc_live_list list;
 	struct layout layout;
 	int i, listed, first = y;
@@ -225,7 +225,7 @@ int qc_top_table(struct qc_top *top, const struct qc_live *live, int y, int room
 	lay_out(&layout, top, live);
 	qc_live_list(&list, live, &top->order);
 	/* Two lines of headings, the sum, and a line on what is not listed. */
-	listed = (int)fmin(fmax(room - 4 - asides, 0), list.count);
+	listed = (int)fmin(fmax(room - 4 - unqueued, 0), list.count);
 	qc_top_scroll(top, (int)list.count, listed);
 
 	draw_headings(&layout, top->order.by, y);
@@ -233,7 +233,7 @@ int qc_top_table(struct qc_top *top, const struct qc_live *live, int y, int room
 	draw_line(&layout, live, live->line, y++);
 	for (i = 0; i < listed; i++)
 		draw_line(&layout, live, list.line[top->scroll + i], y++);
-	for (i = 0; i < asides; i++)
+	for (i = 0; i < unqueued; i++)
 		draw_line(&layout, live, &live->line[1 + live->nr_queues + i], y++);
 	draw_rest(top, &list, listed, y++);
 	return y - first;

@@ -108,7 +108,7 @@ static void await_block(const struct qc_tpacket *reader)
 		getsockopt(reader->fd, SOL_SOCKET, SO_ERROR, &error, &size);
 }
 
-static u64 measure_stamp(const struct qc_own_clock *clock)
+static u64 measure_timestamp(const struct qc_own_clock *clock)
 {
 	u64 least = UINT64_MAX;
 	int i;
@@ -153,7 +153,7 @@ void *qc_tpacket_run(void *data)
 	reader->clock = qc_own_time_enrol(reader->team->clocks, reader->index);
 	reader->errnum = errno;
 	if (reader->clock)
-		stamp_ns = measure_stamp(reader->clock);
+		stamp_ns = measure_timestamp(reader->clock);
 	sem_post(&reader->team->started);
 	if (reader->clock)
 		read_blocks(reader, stamp_ns);

@@ -35,7 +35,7 @@ struct qc_tpacket_team {
  * @clock: the thread's, once it has started; NULL if it could not
  * @errnum: why not
  * @lock: for @done
- * @done: as of the last whole block. Its QC_READER_NS includes the stamps
+ * @done: as of the last whole block. Its QC_READER_NS includes the timestamps
  */
 struct qc_tpacket {
 	struct qc_tpacket_team *team;

@@ -29,23 +29,23 @@ struct qc_bpf {
 	u64 rps_polls;
 	u64 bypassed; /* packets that came through no queue */
 	bool placed[QC_MAX_QUEUES]; /* its NAPI has been found */
-	struct qc_progress progress[QC_TALLY_QUEUES + QC_MAX_QUEUES];
+	struct qc_progress progress[QC_POLL_QUEUES + QC_MAX_QUEUES];
 };
 
 static void fill_gauges(struct qc_value *gauge, const struct qc_bpf *bpf,
-			const struct qc_poll_tally *tally)
+			const struct qc_poll_totals *totals)
 {
 	gauge[QC_CPU] = qc_no_value("no poll yet");
-	if (!tally->end_ns)
+	if (!totals->end_ns)
 		return;
-	gauge[QC_CPU] = qc_value(tally->cpu);
-	gauge[QC_POLL_START_TSC] = qc_value(qc_probes_tsc(&bpf->probes, tally->start_ns));
-	gauge[QC_POLL_END_TSC] = qc_value(qc_probes_tsc(&bpf->probes, tally->end_ns));
+	gauge[QC_CPU] = qc_value(totals->cpu);
+	gauge[QC_POLL_START_TSC] = qc_value(qc_probes_tsc(&bpf->probes, totals->start_ns));
+	gauge[QC_POLL_END_TSC] = qc_value(qc_probes_tsc(&bpf->probes, totals->end_ns));
 }
 
-static struct qc_rise read_tally(struct qc_bpf *bpf, unsigned int index)
+static struct qc_rise read_totals(struct qc_bpf *bpf, unsigned int index)
 {
-	return qc_progress_read(&bpf->progress[index], &bpf->probes.tally[index]);
+	return qc_progress_read(&bpf->progress[index], &bpf->probes.totals[index]);
 }
 
 static u64 work_in(const u64 *count)
@@ -57,9 +57,9 @@ static u64 work_in(const u64 *count)
 static int fill_queue(struct qc_bpf *bpf, struct qc_snapshot *snapshot, unsigned int index,
 		      bool strays)
 {
-	struct qc_progress *progress = &bpf->progress[QC_TALLY_QUEUES + index];
+	struct qc_progress *progress = &bpf->progress[QC_POLL_QUEUES + index];
 	struct qc_queue *queue = qc_queues_find(&snapshot->rx, index);
-	struct qc_rise rise = read_tally(bpf, QC_TALLY_QUEUES + index);
+	struct qc_rise rise = read_totals(bpf, QC_POLL_QUEUES + index);
 	struct qc_value packets = {};
 
 	bpf->placed[index] |= work_in(rise.count) > 0;
@@ -75,9 +75,9 @@ static int fill_queue(struct qc_bpf *bpf, struct qc_snapshot *snapshot, unsigned
 		packets = qc_value(qc_sub(queue->count[QC_PACKETS].n, progress->packets));
 	progress->packets = queue->count[QC_PACKETS].n;
 	qc_progress_add(progress, &rise, packets);
-	qc_progress_show(queue, progress, &bpf->probes.tally[QC_TALLY_QUEUES + index],
+	qc_progress_show(queue, progress, &bpf->probes.totals[QC_POLL_QUEUES + index],
 			 bpf->function);
-	fill_gauges(queue->gauge, bpf, &bpf->probes.tally[QC_TALLY_QUEUES + index]);
+	fill_gauges(queue->gauge, bpf, &bpf->probes.totals[QC_POLL_QUEUES + index]);
 	return 0;
 }
 
@@ -97,9 +97,9 @@ static bool fed_backlog(struct qc_bpf *bpf, const struct qc_snapshot *snapshot)
 
 static int fill_backlog(struct qc_bpf *bpf, struct qc_snapshot *snapshot)
 {
-	struct qc_progress *progress = &bpf->progress[QC_TALLY_BACKLOG];
-	struct qc_queue *line = qc_queues_get(&snapshot->aside, QC_BACKLOG);
-	struct qc_rise rise = read_tally(bpf, QC_TALLY_BACKLOG);
+	struct qc_progress *progress = &bpf->progress[QC_POLL_BACKLOG];
+	struct qc_queue *line = qc_queues_get(&snapshot->unqueued, QC_BACKLOG);
+	struct qc_rise rise = read_totals(bpf, QC_POLL_BACKLOG);
 
 	if (!line)
 		return -1;
@@ -108,7 +108,7 @@ static int fill_backlog(struct qc_bpf *bpf, struct qc_snapshot *snapshot)
 		qc_progress_add(progress, &rise, qc_no_value(NULL));
 	}
 	line->count[QC_PACKETS] = qc_value(progress->packets);
-	qc_progress_show(line, progress, &bpf->probes.tally[QC_TALLY_BACKLOG], bpf->function);
+	qc_progress_show(line, progress, &bpf->probes.totals[QC_POLL_BACKLOG], bpf->function);
 	return 0;
 }
 
@@ -124,9 +124,9 @@ static u64 stray_cycles(const struct qc_bpf *bpf, const struct qc_rise *strays, 
 
 static int fill_polls(struct qc_bpf *bpf, struct qc_snapshot *snapshot)
 {
-	struct qc_queue *line = qc_queues_get(&snapshot->aside, QC_UNATTRIBUTED);
-	struct qc_rise strays = read_tally(bpf, QC_TALLY_UNATTRIBUTED);
-	u64 *count = bpf->progress[QC_TALLY_UNATTRIBUTED].count;
+	struct qc_queue *line = qc_queues_get(&snapshot->unqueued, QC_UNATTRIBUTED);
+	struct qc_rise strays = read_totals(bpf, QC_POLL_UNATTRIBUTED);
+	u64 *count = bpf->progress[QC_POLL_UNATTRIBUTED].count;
 	unsigned int i;
 
 	if (!line)

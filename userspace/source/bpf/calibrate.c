@@ -17,8 +17,8 @@
 
 /* Nanoseconds. */
 struct timing {
-	u64 between; /* the two probes' stamps */
-	u64 clock; /* two stamps in a row */
+	u64 between; /* the two probes' timestamps */
+	u64 clock; /* two timestamps in a row */
 	u64 trigger; /* all of making them fire */
 };
 
@@ -38,7 +38,7 @@ static void call_test_function(struct polls_bpf *bpf)
 {
 	LIBBPF_OPTS(bpf_test_run_opts, options);
 
-	bpf_prog_test_run_opts(bpf_program__fd(bpf->progs.fentry_stamp), &options);
+	bpf_prog_test_run_opts(bpf_program__fd(bpf->progs.fentry_timestamp), &options);
 }
 
 static int compare(const void *a, const void *b)
@@ -105,7 +105,8 @@ int qc_calibrate_tracepoints(struct polls_bpf *bpf)
 {
 	struct timing timing;
 
-	if (time_pair(&timing, bpf, bpf->progs.trace_stamp, bpf->progs.trace_sample, rename_self))
+	if (time_pair(&timing, bpf, bpf->progs.trace_timestamp, bpf->progs.trace_sample,
+		      rename_self))
 		return -1;
 	bpf->bss->costs.span = timing.between;
 	bpf->bss->costs.tracepoint = qc_sub(timing.between, timing.clock);
@@ -116,7 +117,7 @@ int qc_calibrate_fentry(struct polls_bpf *bpf)
 {
 	struct timing timing;
 
-	if (time_pair(&timing, bpf, bpf->progs.fentry_stamp, bpf->progs.fexit_sample,
+	if (time_pair(&timing, bpf, bpf->progs.fentry_timestamp, bpf->progs.fexit_sample,
 		      call_test_function))
 		return -1;
 	/* The tracepoint napi_poll lies between the two. */

@@ -4,13 +4,13 @@
 #include "base/text.h"
 #include "source/bpf/counts.h"
 
-struct qc_rise qc_progress_read(struct qc_progress *progress, const struct qc_poll_tally *tally)
+struct qc_rise qc_progress_read(struct qc_progress *progress, const struct qc_poll_totals *totals)
 {
 	struct qc_rise rise;
 	unsigned int i;
 
-	for (i = 0; i < QC_NR_TALLIED; i++) {
-		u64 now = __atomic_load_n(&tally->count[i], __ATOMIC_RELAXED);
+	for (i = 0; i < QC_NR_POLL_TOTALS; i++) {
+		u64 now = __atomic_load_n(&totals->count[i], __ATOMIC_RELAXED);
 
 		rise.count[i] = now - progress->seen[i];
 		progress->seen[i] = now;
@@ -54,7 +54,7 @@ void qc_progress_add(struct qc_progress *progress, const struct qc_rise *rise,
 }
 
 void qc_progress_show(struct qc_queue *queue, const struct qc_progress *progress,
-		      const struct qc_poll_tally *tally, bool function)
+		      const struct qc_poll_totals *totals, bool function)
 {
 	static const enum qc_counter shown[] = {
 		QC_POLLS,	QC_BUSY_CYCLES,	 QC_PROBE_CYCLES,
@@ -69,6 +69,6 @@ void qc_progress_show(struct qc_queue *queue, const struct qc_progress *progress
 	queue->timed = qc_value(progress->timed);
 	if (!progress->seen[QC_TIMED_WORK])
 		return;
-	queue->hist[QC_HIST_POLL_COST] = tally->cost;
-	queue->hist[QC_HIST_BATCH] = tally->batch;
+	queue->hist[QC_HIST_POLL_COST] = totals->cost;
+	queue->hist[QC_HIST_BATCH] = totals->batch;
 }

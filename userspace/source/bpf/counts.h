@@ -6,20 +6,20 @@
 #include "record/snapshot.h"
 #include "source/bpf/poll_counts.h"
 
-/* One tally as far as it has been read. Starts zeroed. */
+/* One totals as far as it has been read. Starts zeroed. */
 struct qc_progress {
-	u64 seen[QC_NR_TALLIED];
+	u64 seen[QC_NR_POLL_TOTALS];
 	u64 packets; /* the driver's count */
 	u64 count[QC_NR_COUNTERS]; /* what the record shows */
 	u64 timed;
 };
 
-/* How far a tally has risen since the last reading. */
+/* How far a totals has risen since the last reading. */
 struct qc_rise {
-	u64 count[QC_NR_TALLIED];
+	u64 count[QC_NR_POLL_TOTALS];
 };
 
-struct qc_rise qc_progress_read(struct qc_progress *progress, const struct qc_poll_tally *tally);
+struct qc_rise qc_progress_read(struct qc_progress *progress, const struct qc_poll_totals *totals);
 
 /*
  * Scales the sample in @rise up to all of its polls, and adds that. @packets is
@@ -30,6 +30,6 @@ void qc_progress_add(struct qc_progress *progress, const struct qc_rise *rise,
 
 /* All that is about polls. It leaves the packets and bytes alone. */
 void qc_progress_show(struct qc_queue *queue, const struct qc_progress *progress,
-		      const struct qc_poll_tally *tally, bool function);
+		      const struct qc_poll_totals *totals, bool function);
 
 #endif /* QC_SOURCE_BPF_COUNTS_H */

@@ -26,7 +26,7 @@ u64 unplaced;
 #define UNKNOWN 0U
 #define SEVERAL (~0U)
 
-#define FOREIGN (~0U) /* in place of a tally's index */
+#define FOREIGN (~0U) /* in place of a totals's index */
 
 struct known_napi {
 	u64 address;
@@ -173,22 +173,22 @@ static __always_inline bool is_watched(struct napi_struct *napi)
 	return !napi->dev || is_port(napi->dev);
 }
 
-/* The index of the tally that @napi's polls go to. */
+/* The index of the totals that @napi's polls go to. */
 static __always_inline u32 place(struct recent_napis *recent, struct napi_struct *napi, u32 work,
 				 u32 seen)
 {
 	u32 queue;
 
 	if (!napi->dev)
-		return QC_TALLY_BACKLOG;
+		return QC_POLL_BACKLOG;
 	if (!is_port(napi->dev))
 		return FOREIGN;
 	queue = queue_of(recent, napi, seen);
 	if (queue != UNKNOWN && queue <= max_queues)
-		return QC_TALLY_QUEUES + queue - 1;
+		return QC_POLL_QUEUES + queue - 1;
 	if (queue == UNKNOWN && work)
 		unplaced++;
-	return QC_TALLY_UNATTRIBUTED;
+	return QC_POLL_UNATTRIBUTED;
 }
 
 #endif /* QC_SOURCE_BPF_PLACE_H */

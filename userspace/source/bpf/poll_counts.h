@@ -27,15 +27,15 @@ static __always_inline unsigned int qc_leading_zeros(u64 value)
 
 #include <qcycles/histogram.h>
 
-/* Indexes of tallies. That of queue N is QC_TALLY_QUEUES + N. */
+/* Indexes of all_totals. That of queue N is QC_POLL_QUEUES + N. */
 enum {
-	QC_TALLY_BACKLOG,
-	QC_TALLY_UNATTRIBUTED,
-	QC_TALLY_QUEUES,
+	QC_POLL_BACKLOG,
+	QC_POLL_UNATTRIBUTED,
+	QC_POLL_QUEUES,
 };
 
 /* "Work" is what polls return: on most drivers, but not all, their packets. */
-enum qc_tallied {
+enum qc_poll_total {
 	QC_ALL_POLLS, /* that had work, and could have been timed */
 	QC_ALL_WORK,
 	QC_ALL_EMPTY_POLLS,
@@ -48,11 +48,11 @@ enum qc_tallied {
 	QC_TIMED_EMPTY_CYCLES,
 	QC_TIMED_RPS_POLLS,
 	QC_MIXED_WORK, /* in polls whose time went unattributed */
-	QC_NR_TALLIED,
+	QC_NR_POLL_TOTALS,
 };
 
-struct qc_poll_tally {
-	u64 count[QC_NR_TALLIED];
+struct qc_poll_totals {
+	u64 count[QC_NR_POLL_TOTALS];
 	u64 cpu; /* these are of the last timed poll */
 	u64 start_ns;
 	u64 end_ns;
@@ -64,9 +64,9 @@ struct qc_poll_tally {
 
 /* What the probes cost, in nanoseconds. */
 struct qc_probe_costs {
-	u64 span; /* between the two stamps of a poll */
-	u64 tracepoint; /* all of one that takes no stamp */
-	u64 call_inside; /* between the two stamps of a function */
+	u64 span; /* between the two timestamps of a poll */
+	u64 tracepoint; /* all of one that takes no timestamp */
+	u64 call_inside; /* between the two timestamps of a function */
 	u64 call; /* all of those two probes */
 };
 

@@ -84,7 +84,7 @@ static __always_inline void follow(struct cpu *cpu, struct poll *poll, struct na
 	if (tail && !cpu->napi) {
 		cpu->held = *poll;
 		cpu->napi = (u64)napi;
-		tails += poll->tally != FOREIGN;
+		tails += poll->totals != FOREIGN;
 	} else {
 		charge(poll);
 	}
@@ -212,7 +212,7 @@ int function_exit(void *registers)
 }
 
 /* The rest time nothing but themselves, in places that the tool can reach. */
-static __always_inline int stamp(void)
+static __always_inline int timestamp(void)
 {
 	span_events_begin();
 	stamp_ns = bpf_ktime_get_ns();
@@ -230,9 +230,9 @@ static __always_inline int sample(void)
 }
 
 SEC("tp_btf/task_rename")
-int trace_stamp(void *arguments)
+int trace_timestamp(void *arguments)
 {
-	return stamp();
+	return timestamp();
 }
 
 SEC("tp_btf/task_rename")
@@ -242,9 +242,9 @@ int trace_sample(void *arguments)
 }
 
 SEC("fentry/bpf_fentry_test1")
-int fentry_stamp(void *arguments)
+int fentry_timestamp(void *arguments)
 {
-	return stamp();
+	return timestamp();
 }
 
 SEC("fexit/bpf_fentry_test1")

@@ -51,9 +51,9 @@ static void set_rate(struct qc_probes *probes, struct qc_instant start)
 	probes->bpf->bss->rate = (u64)(rate * (1 << QC_RATE_SHIFT) + 0.5);
 }
 
-static size_t tallies_size(const struct qc_probes *probes)
+static size_t totals_size(const struct qc_probes *probes)
 {
-	return (QC_TALLY_QUEUES + probes->nr_queues) * sizeof(struct qc_poll_tally);
+	return (QC_POLL_QUEUES + probes->nr_queues) * sizeof(struct qc_poll_totals);
 }
 
 static void choose_programs(struct polls_bpf *bpf, bool fentry, bool function)
@@ -61,7 +61,7 @@ static void choose_programs(struct polls_bpf *bpf, bool fentry, bool function)
 	bpf_program__set_autoload(bpf->progs.poll_enter, fentry);
 	bpf_program__set_autoload(bpf->progs.poll_exit, fentry);
 	bpf_program__set_autoload(bpf->progs.fexit_sample, fentry);
-	bpf_program__set_autoload(bpf->progs.fentry_stamp, fentry || function);
+	bpf_program__set_autoload(bpf->progs.fentry_timestamp, fentry || function);
 	bpf_program__set_autoload(bpf->progs.softirq_enter, !fentry);
 	bpf_program__set_autoload(bpf->progs.softirq_exit, !fentry);
 	bpf_program__set_autoload(bpf->progs.function_enter, function);
@@ -71,7 +71,7 @@ static void choose_programs(struct polls_bpf *bpf, bool fentry, bool function)
 static int load(struct qc_probes *probes, bool is_veth, bool function)
 {
 	struct polls_bpf *bpf = polls_bpf__open();
-	void *tallies;
+	void *all_totals;
 	int ret;
 
 	probes->bpf = bpf;
@@ -81,7 +81,7 @@ static int load(struct qc_probes *probes, bool is_veth, bool function)
 	bpf->rodata->is_veth = is_veth;
 	bpf->rodata->has_fentry = probes->has_fentry;
 	choose_programs(bpf, probes->has_fentry, function);
-	bpf_map__set_max_entries(bpf->maps.tallies, QC_TALLY_QUEUES + probes->nr_queues);
+	bpf_map__set_max_entries(bpf->maps.all_totals, QC_POLL_QUEUES + probes->nr_queues);
 	ret = qc_events_share(probes->events, bpf->obj, &bpf->rodata->nr_events, &bpf->rodata->events_pinned) ?:
 		      polls_bpf__load(bpf);
 	/* libbpf has just freed its copy of the kernel's types. */
@@ -89,11 +89,11 @@ static int load(struct qc_probes *probes, bool is_veth, bool function)
 	errno = -ret;
 	if (ret)
 		return -1;
-	tallies = mmap(NULL, tallies_size(probes), PROT_READ, MAP_SHARED,
-		       bpf_map__fd(bpf->maps.tallies), 0);
-	if (tallies == MAP_FAILED)
+	all_totals = mmap(NULL, totals_size(probes), PROT_READ, MAP_SHARED,
+			  bpf_map__fd(bpf->maps.all_totals), 0);
+	if (all_totals == MAP_FAILED)
 		return -1;
-	probes->tally = tallies;
+	probes->totals = all_totals;
 	return 0;
 }
 
@@ -228,9 +228,9 @@ u64 qc_probes_tsc(const struct qc_probes *probes, u64 ns)
 
 void qc_probes_close(struct qc_probes *probes)
 {
-	if (probes->tally)
-		munmap((void *)probes->tally, tallies_size(probes));
+	if (probes->totals)
+		munmap((void *)probes->totals, totals_size(probes));
 	polls_bpf__destroy(probes->bpf);
-	probes->tally = NULL;
+	probes->totals = NULL;
 	probes->bpf = NULL;
 }

@@ -15,8 +15,8 @@
  * struct qc_probes - starts zeroed, and then may be closed
  * @events: to count in the polls too, or NULL; set before opening
  * @bpf: the skeleton
- * @tally: mapped from the kernel, which keeps counting in them
- * @nr_queues: that have a tally
+ * @totals: mapped from the kernel, which keeps counting in them
+ * @nr_queues: that have a totals
  * @has_fentry: or else tracepoints alone, which cannot time NAPI threads
  * @tsc_khz: the TSC's rate
  * @span_cycles: what is taken off each poll
@@ -25,7 +25,7 @@
 struct qc_probes {
 	const struct qc_events_source *events;
 	struct polls_bpf *bpf;
-	const struct qc_poll_tally *tally;
+	const struct qc_poll_totals *totals;
 	unsigned int nr_queues;
 	bool has_fentry;
 	u64 tsc_khz;

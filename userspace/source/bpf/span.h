@@ -94,16 +94,16 @@ static __always_inline bool end(struct cpu *cpu, struct poll *poll, struct napi_
 	bool timed = cpu->activity == TIMING;
 	u64 now = timed ? bpf_ktime_get_ns() : 0;
 	u32 work = result > 0 ? result : 0;
-	u32 tally;
+	u32 totals;
 
 	if (timed)
 		span_events_end();
-	tally = place(&cpu->recent, napi, work, cpu->seen);
+	totals = place(&cpu->recent, napi, work, cpu->seen);
 	cpu->seen = UNKNOWN;
-	count(tally, work, cpu->activity == OUTSIDE);
+	count(totals, work, cpu->activity == OUTSIDE);
 	if (!timed)
 		return false;
-	*poll = (struct poll){ cpu->span, tally, work, cpu->weight, false };
+	*poll = (struct poll){ cpu->span, totals, work, cpu->weight, false };
 	poll->span.ns = now - cpu->since;
 	note(poll, napi, now);
 	return true;

@@ -6,6 +6,7 @@
 #include "nic/nic.h"
 #include "source/hooks/debugfs.h"
 #include "source/hooks/kernel.h"
+#include "source/ledger/nic.h"
 #include "sys/ethtool.h"
 #include "sys/link.h"
 #include "sys/machine.h"

@@ -5,6 +5,7 @@
 #include "nic/nic.h"
 #include "source/hooks/debugfs.h"
 #include "source/ledger/ledger.h"
+#include "source/ledger/nic.h"
 #include "source/ledger/parts.h"
 #include "sys/link.h"
 

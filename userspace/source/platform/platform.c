@@ -11,7 +11,7 @@
 #define NOT_IN_SYS "/sys does not show it"
 #define NO_SYSCTL "this kernel or network namespace has no such sysctl"
 
-/* What is too dear to read for every snapshot. */
+/* What is too costly to read for every snapshot. */
 struct qc_platform_source {
 	const char *root;
 	struct qc_value irqbalance;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A pasted port's counters, and its ledger. */
 #include "base/clock.h"
+#include "source/ledger/nic.h"
 #include "source/text/guess.h"
 #include "source/text/ports.h"
 

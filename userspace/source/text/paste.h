@@ -6,7 +6,7 @@
 #include <jansson.h>
 
 #include "base/lines.h"
-#include "record/value.h"
+#include "base/stats.h"
 
 #define QC_MAX_PASTE_MIB 64
 

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "nic/nic.h"
+#include "source/ledger/nic.h"
 #include "source/text/saved.h"
 
 #define NOT_SAVED "the saved text does not have it"

@@ -34,9 +34,9 @@ int qc_counters_fill(struct bpf_map *counters, const struct qc_event_list *list)
 	return ret;
 }
 
-const struct qc_event_slot *qc_event_slots_map(const struct bpf_map *tallies)
+const struct qc_event_slot *qc_event_slots_map(const struct bpf_map *all_totals)
 {
-	void *slots = mmap(NULL, SLOTS_SIZE, PROT_READ, MAP_SHARED, bpf_map__fd(tallies), 0);
+	void *slots = mmap(NULL, SLOTS_SIZE, PROT_READ, MAP_SHARED, bpf_map__fd(all_totals), 0);
 
 	return slots == MAP_FAILED ? NULL : slots;
 }
@@ -47,16 +47,16 @@ void qc_event_slots_unmap(const struct qc_event_slot *slots)
 		munmap((void *)slots, SLOTS_SIZE);
 }
 
-struct qc_event_tally qc_event_slot_read(const struct qc_event_slot *slot)
+struct qc_event_totals qc_event_slot_read(const struct qc_event_slot *slot)
 {
-	struct qc_event_tally tally;
+	struct qc_event_totals totals;
 	u64 sequence;
 
 	do {
 		sequence = __atomic_load_n(&slot->sequence, __ATOMIC_ACQUIRE);
-		tally = slot->tally;
+		totals = slot->totals;
 		/* The copy must be over before the second look. */
 		__atomic_thread_fence(__ATOMIC_ACQUIRE);
 	} while (sequence & 1 || sequence != __atomic_load_n(&slot->sequence, __ATOMIC_RELAXED));
-	return tally;
+	return totals;
 }

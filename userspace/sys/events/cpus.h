@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The tool's side of sys/events/events.bpf.h: counters on each CPU, and the tallies. */
+/* The tool's side of sys/events/events.bpf.h: counters on each CPU, and the all_totals. */
 #ifndef QC_SYS_EVENTS_CPUS_H
 #define QC_SYS_EVENTS_CPUS_H
 
@@ -14,10 +14,10 @@ int qc_counters_size(struct bpf_map *counters, const struct qc_event_list *list)
 int qc_counters_fill(struct bpf_map *counters, const struct qc_event_list *list);
 
 /* QC_METER_SLOTS of them, or NULL and errno. */
-const struct qc_event_slot *qc_event_slots_map(const struct bpf_map *tallies);
+const struct qc_event_slot *qc_event_slots_map(const struct bpf_map *all_totals);
 void qc_event_slots_unmap(const struct qc_event_slot *slots);
 
 /* A copy that has each poll whole or not at all. */
-struct qc_event_tally qc_event_slot_read(const struct qc_event_slot *slot);
+struct qc_event_totals qc_event_slot_read(const struct qc_event_slot *slot);
 
 #endif /* QC_SYS_EVENTS_CPUS_H */

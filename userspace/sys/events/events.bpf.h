@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The counters of each CPU, and the queues' tallies, for BPF programs. */
+/* The counters of each CPU, and the queues' all_totals, for BPF programs. */
 #ifndef QC_SYS_EVENTS_EVENTS_BPF_H
 #define QC_SYS_EVENTS_EVENTS_BPF_H
 
@@ -40,7 +40,7 @@ struct {
 	__uint(max_entries, QC_METER_SLOTS);
 	__type(key, __u32);
 	__type(value, struct qc_event_slot);
-} event_tallies SEC(".maps");
+} event_totals SEC(".maps");
 
 static __always_inline struct cpu_meter *this_meter(void)
 {
@@ -96,13 +96,13 @@ static __always_inline bool events_end(struct cpu_meter *cpu)
 static __always_inline void events_charge(struct cpu_meter *cpu, __u32 index, __u32 packets,
 					  __u32 weight)
 {
-	struct qc_event_slot *slot = bpf_map_lookup_elem(&event_tallies, &index);
+	struct qc_event_slot *slot = bpf_map_lookup_elem(&event_totals, &index);
 
 	if (!slot)
 		return;
 	slot->sequence++;
 	barrier();
-	qc_meter_charge(&cpu->meter, nr_events, &slot->tally, packets, weight);
+	qc_meter_charge(&cpu->meter, nr_events, &slot->totals, packets, weight);
 	barrier();
 	slot->sequence++;
 }

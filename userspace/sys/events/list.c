@@ -140,21 +140,21 @@ void qc_events_start(struct qc_events *events, const struct qc_event_list *list,
 	events->covers = covers;
 }
 
-int qc_events_add_tally(struct qc_events *events, unsigned int queue,
-			const struct qc_event_tally *tally)
+int qc_events_add_totals(struct qc_events *events, unsigned int queue,
+			 const struct qc_event_totals *totals)
 {
 	struct qc_event_queue *to;
 	unsigned int i;
 
-	if (!tally->packets)
+	if (!totals->packets)
 		return 0;
 	to = qc_events_queue(events, queue);
 	if (!to)
 		return -1;
-	to->packets += tally->packets;
+	to->packets += totals->packets;
 	for (i = 0; i < events->count; i++) {
-		to->of[i].count += tally->of[i].count;
-		to->of[i].packets += tally->of[i].packets;
+		to->of[i].count += totals->of[i].count;
+		to->of[i].packets += totals->of[i].packets;
 	}
 	return 0;
 }

@@ -38,13 +38,13 @@ int qc_event_list_probe(struct qc_event_list *list, enum qc_event_target target,
 int qc_event_open(const struct qc_event_list *list, unsigned int event, int cpu);
 
 /*
- * Filling a snapshot's @events: start it, add each queue's tally, and end with
+ * Filling a snapshot's @events: start it, add each queue's totals, and end with
  * all their @moved ORed. Adding fails only for memory.
  */
 void qc_events_start(struct qc_events *events, const struct qc_event_list *list,
 		     const char *covers);
-int qc_events_add_tally(struct qc_events *events, unsigned int queue,
-			const struct qc_event_tally *tally);
+int qc_events_add_totals(struct qc_events *events, unsigned int queue,
+			 const struct qc_event_totals *totals);
 void qc_events_find_stuck(struct qc_events *events, u64 moved);
 
 /* For a source that cannot count at all. Unsupported events stay that. */

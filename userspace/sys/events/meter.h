@@ -39,7 +39,7 @@ struct qc_meter {
 };
 
 /* One queue's. @moved has a bit for each event that was ever not 0. */
-struct qc_event_tally {
+struct qc_event_totals {
 	__u64 packets;
 	__u64 moved;
 	struct {
@@ -50,10 +50,10 @@ struct qc_event_tally {
 
 #define QC_METER_SLOTS 1024
 
-/* A tally that the kernel writes while the tool reads. Odd is mid-write. */
+/* A totals that the kernel writes while the tool reads. Odd is mid-write. */
 struct qc_event_slot {
 	__u64 sequence;
-	struct qc_event_tally tally;
+	struct qc_event_totals totals;
 } __attribute__((aligned(64)));
 
 #define QC_DRY_RUN_EVERY 64
@@ -91,10 +91,10 @@ static inline void qc_meter_dry_run(const struct qc_meter *meter, __u32 events,
  * of it gets none of it.
  */
 static inline void qc_meter_charge(struct qc_meter *meter, __u32 events,
-				   struct qc_event_tally *tally, __u64 packets, __u64 weight)
+				   struct qc_event_totals *totals, __u64 packets, __u64 weight)
 {
 	meter->polls++;
-	tally->packets += packets * weight;
+	totals->packets += packets * weight;
 	for (__u32 i = 0; i < events; i++) {
 		__u64 rise = meter->end[i].count - meter->begin[i].count;
 		__u64 floor = meter->floor.least[i];
@@ -102,10 +102,10 @@ static inline void qc_meter_charge(struct qc_meter *meter, __u32 events,
 		if (!qc_meter_ran(meter, i) || !(meter->floor.known >> i & 1))
 			continue;
 		if (rise > floor)
-			tally->of[i].count += (rise - floor) * weight;
+			totals->of[i].count += (rise - floor) * weight;
 		if (meter->end[i].count)
-			tally->moved |= 1ULL << i;
-		tally->of[i].packets += packets * weight;
+			totals->moved |= 1ULL << i;
+		totals->of[i].packets += packets * weight;
 	}
 }
 

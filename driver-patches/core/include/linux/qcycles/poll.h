@@ -23,7 +23,7 @@
  * @bytes: their length
  * @merged: frames that the driver's count of this poll lacks
  * @lead: NAPI's own time just before this poll
- * @mark: the last stamp, where the next ring's time starts
+ * @mark: the last timestamp, where the next ring's time starts
  * @left: when the last poll was over, if it left NAPI more to do; else 0
  * @count: the queue's counters
  * @sink: what the tap wants passed to it for this queue

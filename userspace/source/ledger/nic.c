@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Picking a driver's losses out of its counters, by the table in nics.c. */
-#include <ctype.h>
-#include <stdlib.h>
-
 #include "base/text.h"
 #include "nic/nic.h"
+#include "source/ledger/nic.h"
 
 /* Stands for every driver that the table lacks. */
 static const struct qc_nic_counter damaged[] = {
@@ -12,89 +9,6 @@ static const struct qc_nic_counter damaged[] = {
 	{ "rx_length_errors", QC_AT_WIRE, QC_LOST, QC_OF_NETDEV, NULL },
 	{},
 };
-
-static const char *next_name(const char *one)
-{
-	one += strcspn(one, "|");
-	return one + !!*one;
-}
-
-/* @one is a name within a pattern, and ends at a '|' if not at its end. */
-static bool match_one(const char *one, const char *name, struct qc_value *queue)
-{
-	char *end;
-
-	*queue = qc_no_value(NULL);
-	for (; *one && *one != '|'; one++) {
-		if (*one == '#' && isdigit((u8)*name)) {
-			*queue = qc_value(strtoull(name, &end, 10));
-			name = end;
-		} else if (*one != *name++) {
-			return false;
-		}
-	}
-	return !*name;
-}
-
-bool qc_nic_match(const char *pattern, const char *name, struct qc_value *queue)
-{
-	struct qc_value ignored;
-	const char *one;
-
-	for (one = pattern ?: ""; *one; one = next_name(one))
-		if (match_one(one, name, queue ?: &ignored))
-			return true;
-	return false;
-}
-
-const char *qc_nic_recognise(const struct qc_stats *counters)
-{
-	const struct qc_nic *nic;
-	unsigned int i, j;
-
-	for (i = 0; (nic = qc_nic_at(i)); i++)
-		for (j = 0; j < counters->count; j++)
-			if (qc_nic_match(nic->marker, counters->stat[j].name, NULL))
-				return nic->driver;
-	return "";
-}
-
-const struct qc_nic_counter *qc_nic_counter(const struct qc_nic *nic, const char *name)
-{
-	const struct qc_nic_counter *counter;
-
-	for (counter = nic->counters; counter && counter->pattern; counter++)
-		if (!(counter->flags & QC_OF_NETDEV) && qc_nic_match(counter->pattern, name, NULL))
-			return counter;
-	return NULL;
-}
-
-/* "rx_queue_#_drops" becomes "rx_queue_N_drops". */
-static void spell(char name[QC_NAME_SIZE], const char *one)
-{
-	snprintf(name, QC_NAME_SIZE, "%.*s", (int)strcspn(one, "|"), one);
-	if (strchr(name, '#'))
-		*strchr(name, '#') = 'N';
-}
-
-/* The first of @pattern's names that @stats has, which goes to @name, summed. */
-static struct qc_value add_up(const struct qc_stats *stats, const char *pattern,
-			      char name[QC_NAME_SIZE])
-{
-	struct qc_value sum = {}, queue;
-	const char *one;
-	unsigned int i;
-
-	for (one = pattern; *one; one = next_name(one)) {
-		for (i = 0; i < stats->count; i++)
-			if (match_one(one, stats->stat[i].name, &queue))
-				sum = qc_value(sum.n + stats->stat[i].n);
-		if (sum.measured)
-			break;
-	}
-	spell(name, sum.measured ? one : pattern);
-	return sum;
-}
 
 static const struct qc_stats *home(const struct qc_snapshot *snapshot,
 				   const struct qc_nic_counter *counter)
@@ -139,7 +53,7 @@ static int add_drop(struct qc_snapshot *snapshot, const struct qc_nic *nic,
 		    const struct qc_nic_counter *counter)
 {
 	char name[QC_NAME_SIZE];
-	struct qc_value sum = add_up(home(snapshot, counter), counter->pattern, name);
+	struct qc_value sum = qc_nic_sum(home(snapshot, counter), counter->pattern, name);
 	struct qc_stat *stat;
 
 	if (!sum.measured) {
@@ -206,14 +120,14 @@ static int add_line(struct qc_snapshot *snapshot, const struct qc_nic *nic,
 		.in_dropped = counter->flags & QC_IN_DROPPED,
 	};
 
-	loss.n = add_up(stats, counter->pattern, loss.name);
+	loss.n = qc_nic_sum(stats, counter->pattern, loss.name);
 	if (!loss.n.measured) {
 		if (!ledger->unseen[loss.place])
 			ledger->unseen[loss.place] = absence(counter, loss.name);
 		return 0;
 	}
 	if (counter->less)
-		loss.n.n = qc_sub(loss.n.n, add_up(stats, counter->less, other).n);
+		loss.n.n = qc_sub(loss.n.n, qc_nic_sum(stats, counter->less, other).n);
 	else if (is_drop(counter) && add_parts(ledger, stats, counter->pattern, &loss))
 		return -1;
 	return qc_ledger_insert(ledger, &loss) ? 0 : -1;

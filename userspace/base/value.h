@@ -4,8 +4,8 @@
  * measured, so a source fills only what it has, and adds a reason where it
  * knows one. A reason is a string literal or a qc_intern(): nobody frees it.
  */
-#ifndef QC_RECORD_VALUE_H
-#define QC_RECORD_VALUE_H
+#ifndef QC_BASE_VALUE_H
+#define QC_BASE_VALUE_H
 
 #include <qcycles/base.h>
 
@@ -50,24 +50,4 @@ static inline const char *qc_why(const char *why)
 
 #define QC_NAME_SIZE 64
 
-/* A counter under the name that its NIC or driver gives it. */
-struct qc_stat {
-	char name[QC_NAME_SIZE];
-	u64 n;
-	bool wraps32; /* it has 32 bits, and may wrap */
-};
-
-/* Starts zeroed. Keeps its order, and may hold a name twice, as ethtool may. */
-struct qc_stats {
-	struct qc_stat *stat;
-	unsigned int count;
-};
-
-#define QC_MAX_STATS 65536
-
-/* NULL if memory or QC_MAX_STATS has run out. */
-struct qc_stat *qc_stats_add(struct qc_stats *stats, const char *name, u64 n);
-struct qc_stat *qc_stats_find(const struct qc_stats *stats, const char *name);
-void qc_stats_free(struct qc_stats *stats);
-
-#endif /* QC_RECORD_VALUE_H */
+#endif /* QC_BASE_VALUE_H */

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Picking a driver's losses out of its counters, by its entry in nic/. */
+#ifndef QC_SOURCE_LEDGER_NIC_H
+#define QC_SOURCE_LEDGER_NIC_H
+
+#include "record/snapshot.h"
+
+/*
+ * Both pick from the snapshot's NIC and netdev counters, and fail only for
+ * memory. The drops are the packets for which the NIC or driver had no room.
+ */
+int qc_nic_fill_drops(struct qc_snapshot *snapshot);
+int qc_nic_fill_ledger(struct qc_snapshot *snapshot);
+
+#endif /* QC_SOURCE_LEDGER_NIC_H */
