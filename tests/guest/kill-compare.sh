@@ -5,6 +5,7 @@
 # drivers: ixgbe
 # kernels: 6.1
 # slow: a run for each step
+# parts: 4
 . guest/kill-lib.sh
 
 set_feature lro on

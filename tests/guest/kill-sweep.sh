@@ -5,6 +5,7 @@
 # drivers: ixgbe
 # kernels: 6.1
 # slow: a run for each step
+# parts: 2
 . guest/kill-lib.sh
 
 ethtool -X eth2 weight 1 0 0 15

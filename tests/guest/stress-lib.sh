@@ -5,7 +5,7 @@
 
 device=$(basename "$(readlink $net/device)")
 bound=/sys/bus/$(basename "$(readlink $net/device/subsystem)")/drivers/$driver
-seed=${STRESS_SEED:-1}
+seed=${STRESS_SEED:-${PART:-1}}
 
 # pick WORD...: sets picked.
 pick() {

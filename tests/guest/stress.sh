@@ -5,11 +5,12 @@
 # change how many and which.
 # lab: --append slub_debug=FZPU --append mitigations=auto
 # kernels: 6.12
+# parts: 4
 . guest/stress-lib.sh
 
 # Emulated, the debug kernel needs a whole CPU for 3,000 frames a second.
 operations=24 rate=2000 pause=0.2
-! is_debug_kernel || operations=1000 rate=300 pause=2
+! is_debug_kernel || operations=$((1000 / ${PARTS:-1})) rate=300 pause=2
 operations=${STRESS_OPS:-$operations}
 gentle='gro hotplug level corrupt_index kill_reader starve_reader'
 rough="$gentle queues queues ring offload mtu flap unplug rename"
