@@ -101,7 +101,7 @@ int qc_events_open(struct qc_events_source **source, const char *interface,
 int qc_events_share(const struct qc_events_source *source, struct bpf_object *object,
 		    u32 *nr_events, bool *pinned)
 {
-	static const char *const names[] = { "event_counters", "event_meters", "event_tallies" };
+	static const char *const names[] = { "event_counters", "event_meters", "event_totals" };
 	const struct events_bpf *own = source ? source->bpf : NULL;
 	unsigned int i;
 	int ret = 0;
