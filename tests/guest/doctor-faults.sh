@@ -9,44 +9,44 @@
 spread_irqs
 remember_machine
 offer $gently
-visit 0
+examine 0
 healthy "the stack alone"
 expect_restored doctor
 
 load_capmod handler=flows
 offer $gently
-visit 0
+examine 0
 healthy "capmod, with a table for each CPU"
 
 load_capmod handler=count path=driver
 offer $gently --size 1500
-visit 0
+examine 0
 healthy "the driver path, with long frames"
 
 slow=spin:200000
 ! is_debug_kernel || slow=spin:1000000
 load_capmod handler=$slow
 offer
-visit 1 --seconds 1 --no-profile
+examine 1 --seconds 1 --no-profile
 first "a slow handler" slow-handler "$slow takes [0-9]{5,} cycles"
 rmmod capmod
 
 insmod plant.ko locked=1 spin=100000
 undo "rmmod plant 2>/dev/null"
 offer
-visit 1 --seconds 1
+examine 1 --seconds 1
 first "a shared lock" shared-state 'in plant_receive, at _raw_spin_lock'
 rmmod plant
 
 offer --flows 1
-visit 1 --seconds 1 --no-profile
+examine 1 --seconds 1 --no-profile
 first "one large flow" queue-imbalance 'took 100% of'
 
 start tcpdump -i eth2 -w /dev/null arp 2>"$tmp/tcpdump"
 tap=$pid
 wait_for grep -q listening "$tmp/tcpdump"
 offer $gently
-visit 1
+examine 1
 first "an extra tap" extra-tap "tcpdump \(pid $tap\)"
 kill $tap
 wait $tap
@@ -55,7 +55,7 @@ start lab-reader packet >"$tmp/reader"
 reader=$pid
 wait_for grep -q ready "$tmp/reader"
 offer $gently
-visit 1 --seconds 1
+examine 1 --seconds 1
 first "a slow reader" socket-full "lab-reader \(pid $reader\)"
 kill $reader
 wait $reader
@@ -65,17 +65,17 @@ undo "ethtool -C eth2 rx-usecs 1; wait_for_link"
 wait_for_link
 spread_irqs
 offer --burst 8 --gap 1
-visit 1 --no-profile
+examine 1 --no-profile
 first "no moderation" small-batches 'moderation is off.*ethtool -C eth2'
 ethtool -C eth2 rx-usecs 1
 
 set_ring 64
 spread_irqs
 offer --rate 6000 --burst 2000 --size 1000
-visit 1 --no-profile
+examine 1 --no-profile
 first "a small ring" ring-full 'ethtool -G eth2 rx 1024'
 
 crowd_irqs
 offer $gently
-visit 1
+examine 1
 first "all interrupts on one CPU" irq-imbalance '4 of the 4 busy queues run on CPU 0.*echo 1 > /proc/irq'

@@ -15,8 +15,8 @@ offer() {
 	wait_for has_risen packets 100
 }
 
-# visit STATUS [OPTION...]: doctor, and then the traffic ends.
-visit() {
+# examine STATUS [OPTION...]: doctor, and then the traffic ends.
+examine() {
 	status=$1
 	shift
 	run "$status" doctor eth2 --seconds 2 --json "$@"

@@ -5,7 +5,7 @@
 
 #include "diagnosis/finding.h"
 #include "record/interval.h"
-#include "record/profile.h"
+#include "record/sweep.h"
 
 /*
  * Adds what @interval shows to @findings, which starts zeroed and may gather
@@ -33,6 +33,9 @@ int qc_diagnose_watched(struct qc_findings *findings, const struct qc_watched *w
 
 /* Whether the CPUs were busy enough for a profile to tell anything. */
 bool qc_worth_profiling(const struct qc_interval *interval);
+
+/* Adds why the cost or the loss changes, and what the sweep could not see. */
+void qc_sweep_findings(struct qc_findings *findings, const struct qc_sweep *sweep);
 
 struct qc_transcript;
 

@@ -66,7 +66,7 @@ static unsigned int rank(const struct qc_finding *finding)
 	       (finding->certainty == QC_POSSIBLE ? QC_NR_FINDING_IDS : 0);
 }
 
-static bool goes_before(const struct qc_finding *a, const struct qc_finding *b)
+bool qc_finding_precedes(const struct qc_finding *a, const struct qc_finding *b)
 {
 	return rank(a) != rank(b) ? rank(a) < rank(b) : a->lost > b->lost;
 }
@@ -78,7 +78,7 @@ struct qc_finding *qc_findings_add_loss(struct qc_findings *findings, enum qc_fi
 	struct qc_finding *at = &findings->finding[findings->count];
 
 	QC_TEXT_SET(finding.port, port);
-	for (; at > findings->finding && goes_before(&finding, at - 1); at--)
+	for (; at > findings->finding && qc_finding_precedes(&finding, at - 1); at--)
 		*at = at[-1];
 	*at = finding;
 	if (findings->count < QC_MAX_FINDINGS)
@@ -121,30 +121,6 @@ void qc_finding_fix(struct qc_finding *finding, const char *format, ...)
 	va_end(args);
 }
 
-void qc_remark(struct qc_remarks *remarks, const char *format, ...)
-{
-	char text[320];
-	unsigned int i;
-	va_list args;
-	int length;
-
-	va_start(args, format);
-	length = vsnprintf(text, sizeof(text), format, args);
-	va_end(args);
-	/* Views take what follows a colon for a command, unless a stop ends it. */
-	if (length >= (int)sizeof(text))
-		memcpy(text + sizeof(text) - sizeof("..."), "...", sizeof("..."));
-	qc_text_clean(text);
-	for (i = 0; i < remarks->count; i++)
-		if (!strcmp(remarks->text[i], text))
-			return;
-	if (remarks->count < QC_MAX_REMARKS)
-		remarks->text[remarks->count++] = qc_intern("%s", text);
-	else if (remarks->count == QC_MAX_REMARKS)
-		remarks->text[remarks->count++] = qc_intern("Only the first %d notes are shown.",
-							    QC_MAX_REMARKS);
-}
-
 static json_t *text_or_null(const char *text)
 {
 	return text && *text ? json_string(text) : json_null();
@@ -183,6 +159,12 @@ static json_t *remarks_json(const struct qc_remarks *remarks)
 	return list;
 }
 
+void qc_put_findings(json_t *json, const struct qc_findings *findings)
+{
+	qc_json_put(json, "findings", qc_finding_list_json(findings));
+	qc_json_put(json, "missing", remarks_json(&findings->missing));
+}
+
 json_t *qc_findings_json(const struct qc_findings *findings)
 {
 	const struct qc_value *lost = &findings->lost_packets;
@@ -192,7 +174,6 @@ json_t *qc_findings_json(const struct qc_findings *findings)
 	qc_json_put(json, "environment", text_or_null(findings->environment));
 	qc_json_put(json, "basis", remarks_json(&findings->basis));
 	qc_json_put(json, "lost_packets", lost->measured ? qc_json_u64(lost->n) : json_null());
-	qc_json_put(json, "findings", qc_finding_list_json(findings));
-	qc_json_put(json, "missing", remarks_json(&findings->missing));
+	qc_put_findings(json, findings);
 	return json;
 }

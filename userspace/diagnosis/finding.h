@@ -4,6 +4,7 @@
 #define QC_DIAGNOSIS_FINDING_H
 
 #include "base/json.h"
+#include "base/remarks.h"
 #include "record/snapshot.h"
 
 /*
@@ -51,7 +52,6 @@ enum qc_certainty {
 
 #define QC_FINDING_TEXT 768
 #define QC_MAX_FINDINGS 64
-#define QC_MAX_REMARKS 512
 
 /**
  * struct qc_finding - its texts are clean, but hold users' names: escape them
@@ -69,12 +69,6 @@ struct qc_finding {
 	char port[QC_NAME_SIZE];
 	char evidence[QC_FINDING_TEXT];
 	char fix[QC_FINDING_TEXT];
-};
-
-/* Lines from qc_intern(), none of them twice. If some did not fit, the last says so. */
-struct qc_remarks {
-	const char *text[QC_MAX_REMARKS + 1];
-	unsigned int count;
 };
 
 /**
@@ -112,10 +106,14 @@ struct qc_finding *qc_findings_add_loss(struct qc_findings *findings, enum qc_fi
 qc_printf(2, 3) void qc_finding_evidence(struct qc_finding *finding, const char *format, ...);
 qc_printf(2, 3) void qc_finding_fix(struct qc_finding *finding, const char *format, ...);
 
-qc_printf(2, 3) void qc_remark(struct qc_remarks *remarks, const char *format, ...);
+/* Whether @a ranks before @b. */
+bool qc_finding_precedes(const struct qc_finding *a, const struct qc_finding *b);
 
-/* Just the array of findings, for a command with more to say. */
+/* Just the array of findings. */
 json_t *qc_finding_list_json(const struct qc_findings *findings);
+
+/* Adds the keys "findings" and "missing" to @json. */
+void qc_put_findings(json_t *json, const struct qc_findings *findings);
 
 /* All of doctor's --json. */
 json_t *qc_findings_json(const struct qc_findings *findings);

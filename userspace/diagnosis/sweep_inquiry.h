@@ -3,7 +3,7 @@
 #ifndef QC_DIAGNOSIS_SWEEP_INQUIRY_H
 #define QC_DIAGNOSIS_SWEEP_INQUIRY_H
 
-#include "record/sweep.h"
+#include "diagnosis/diagnose.h"
 
 #define MIN_RISE_CYCLES 20
 #define BATCH_SHRINKS 1.5

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A step is a row of a table, with more keys. */
 #include <limits.h>
-#include <stdlib.h>
 
 #include "record/codec.h"
 #include "record/recording.h"
@@ -30,35 +29,18 @@ static json_t *step_json(const struct qc_sweep *sweep, const struct qc_step *ste
 	return json;
 }
 
-static void put_findings(json_t *json, const struct qc_sweep *sweep)
-{
-	struct qc_findings *findings = calloc(1, sizeof(*findings));
-	json_t *all = NULL;
-
-	if (findings) {
-		qc_sweep_findings(findings, sweep);
-		all = qc_findings_json(findings);
-	}
-	qc_json_put(json, "findings", json_incref(json_object_get(all, "findings")));
-	qc_json_put(json, "missing", json_incref(json_object_get(all, "missing")));
-	json_decref(all);
-	free(findings);
-}
-
 json_t *qc_sweep_json(const struct qc_sweep *sweep)
 {
 	const struct qc_machine *machine = qc_sweep_machine(sweep);
-	json_t *steps = json_array(), *json;
+	json_t *steps = json_array();
 	unsigned int i;
 
 	for (i = 0; i < sweep->count; i++)
 		qc_json_append(steps, step_json(sweep, &sweep->step[i]));
-	json = json_pack("{si,ss,ss?,sb,ss,si,so}", "format", QC_FORMAT, "type", "sweep",
+	return json_pack("{si,ss,ss?,sb,ss,si,so}", "format", QC_FORMAT, "type", "sweep",
 			 "environment", machine ? qc_environment_names[machine->environment] : NULL,
 			 "exact", machine && machine->exact, "axis", qc_axis_names[sweep->axis],
 			 "cpus", sweep->cpus, "steps", steps);
-	put_findings(json, sweep);
-	return json;
 }
 
 bool qc_is_sweep(const json_t *json)

@@ -3,7 +3,6 @@
 #ifndef QC_RECORD_SWEEP_H
 #define QC_RECORD_SWEEP_H
 
-#include "diagnosis/finding.h"
 #include "record/profile.h"
 #include "record/row.h"
 
@@ -95,12 +94,9 @@ struct qc_figure qc_step_ratio(const struct qc_step *step, const struct qc_step 
 /* The same against the sweep's base. */
 struct qc_figure qc_sweep_ratio(const struct qc_sweep *sweep, const struct qc_step *step);
 
-/* Adds why the cost or the loss changes, and what the sweep could not see. */
-void qc_sweep_findings(struct qc_findings *findings, const struct qc_sweep *sweep);
-
 void qc_sweep_free(struct qc_sweep *sweep);
 
-/* All of "sweep --json", with "type": "sweep" and the findings. */
+/* All of "sweep --json" but the findings, which are worked out anew on reading. */
 json_t *qc_sweep_json(const struct qc_sweep *sweep);
 bool qc_is_sweep(const json_t *json);
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 
-#include "diagnosis/diagnose.h"
 #include "record/collection.h"
 #include "source/observe.h"
 #include "sys/perf.h"
@@ -13,33 +12,34 @@
 #define PROFILE_HZ 251
 #define PROFILE_TIME QC_SEC
 
-int visit_add(struct visit *visit, const char *name, struct qc_error *err)
+int qc_observation_add(struct qc_observation *obs, const char *name, struct qc_error *err)
 {
-	struct qc_source_options options = watch_options(visit->args);
-	struct visited *port = visit->port;
+	struct qc_source_options options = watch_options(obs->args);
+	struct qc_observed_port *port = obs->port;
 
-	for (; port < visit->port + visit->count; port++)
+	for (; port < obs->port + obs->count; port++)
 		if (!strcmp(port->name, name))
 			return 0;
-	if (visit->count == MAX_VISITED)
+	if (obs->count == QC_MAX_OBSERVED)
 		return qc_bad_input(err,
 				    "there are more than the limit of %d ports; name those that matter",
-				    MAX_VISITED);
+				    QC_MAX_OBSERVED);
 	options.platform = true;
 	port->name = name;
 	port->source = qc_source_open(name, &options, err);
-	visit->count += !!port->source;
+	obs->count += !!port->source;
 	return port->source ? 0 : -1;
 }
 
-static int read_port(const struct visit *visit, struct visited *port, struct qc_error *err)
+static int read_port(const struct qc_observation *obs, struct qc_observed_port *port,
+		     struct qc_error *err)
 {
 	struct qc_snapshot snapshot;
 	int ret = 0;
 
 	if (qc_source_read(port->source, &snapshot, err))
 		return -1;
-	if (visit->keep) {
+	if (obs->keep) {
 		port->saved = port->saved ?: qc_collection_begin(&snapshot);
 		qc_collection_add(port->saved, &snapshot);
 	}
@@ -49,81 +49,80 @@ static int read_port(const struct visit *visit, struct visited *port, struct qc_
 	return ret;
 }
 
-static int read_ports(struct visit *visit, struct qc_error *err)
+static int read_ports(struct qc_observation *obs, struct qc_error *err)
 {
 	unsigned int i;
 
-	for (i = 0; i < visit->count; i++)
-		if (read_port(visit, &visit->port[i], err))
+	for (i = 0; i < obs->count; i++)
+		if (read_port(obs, &obs->port[i], err))
 			return -1;
 	return 0;
 }
 
-static const char *why_no_profile(const struct visit *visit)
+static const char *why_no_profile(const struct qc_observation *obs, qc_load_test *worth_profiling)
 {
 	unsigned int i;
 
-	if (visit->args->option[OPT_NO_PROFILE])
+	if (obs->args->option[OPT_NO_PROFILE])
 		return "--no-profile was given";
 	if (qc_stop_requested())
 		return "the run was interrupted";
-	for (i = 0; i < visit->count; i++)
-		if (qc_worth_profiling(&visit->port[i].interval))
+	for (i = 0; i < obs->count; i++)
+		if (worth_profiling(&obs->port[i].interval))
 			return NULL;
 	return "no CPU was busy enough";
 }
 
 /* After the watching, so that sampling is not in its figures. */
-static void take_profile(struct visit *visit)
+static void take_profile(struct qc_observation *obs, const char *why_not)
 {
 	struct qc_perf_options options = { .receiving = true, .hz = PROFILE_HZ };
-	const char *why_not = why_no_profile(visit);
 	struct qc_perf perf;
 
 	if (why_not) {
-		visit->profile.samples = qc_no_value(why_not);
+		obs->profile.samples = qc_no_value(why_not);
 		return;
 	}
 	qc_perf_start(&perf, &options);
 	if (!perf.failure)
 		qc_sleep_until(qc_now() + PROFILE_TIME);
-	qc_perf_finish(&perf, &visit->profile);
+	qc_perf_finish(&perf, &obs->profile);
 }
 
 /* In steps, so that a reset or a reload costs only one of them. */
-int visit_run(struct visit *visit, struct qc_error *err)
+int qc_observe(struct qc_observation *obs, qc_load_test *worth_profiling, struct qc_error *err)
 {
-	double seconds = number_or(visit->args, OPT_SECONDS, DEFAULT_SECONDS);
+	double seconds = number_or(obs->args, OPT_SECONDS, DEFAULT_SECONDS);
 	unsigned int steps = (unsigned int)fmin(ceil(seconds), MAX_STEPS), i;
 	bool more = true;
 	u64 start;
 
 	qc_catch_signals();
-	if (read_ports(visit, err))
+	if (read_ports(obs, err))
 		return -1;
 	start = qc_now();
 	for (i = 1; more && i <= steps; i++) {
 		more = qc_sleep_until(start + (u64)(seconds * QC_SEC * i / steps));
-		if (read_ports(visit, err))
+		if (read_ports(obs, err))
 			return -1;
 	}
-	for (i = 0; i < visit->count; i++) {
-		qc_source_close(visit->port[i].source);
-		visit->port[i].source = NULL;
+	for (i = 0; i < obs->count; i++) {
+		qc_source_close(obs->port[i].source);
+		obs->port[i].source = NULL;
 	}
-	take_profile(visit);
+	take_profile(obs, why_no_profile(obs, worth_profiling));
 	return 0;
 }
 
-void visit_free(struct visit *visit)
+void qc_observation_free(struct qc_observation *obs)
 {
-	struct visited *port = visit->port;
+	struct qc_observed_port *port = obs->port;
 
-	for (; port < visit->port + visit->count; port++) {
+	for (; port < obs->port + obs->count; port++) {
 		qc_source_close(port->source);
 		qc_snapshot_free(&port->last);
 		qc_interval_free(&port->interval);
 		json_decref(port->saved);
 	}
-	qc_profile_free(&visit->profile);
+	qc_profile_free(&obs->profile);
 }

@@ -7,47 +7,60 @@
 #include "record/profile.h"
 #include "source/options.h"
 
-#define MAX_VISITED 64
+#define QC_MAX_OBSERVED 64
 
 enum {
 	OPT_SECONDS = NR_WATCH_OPTIONS,
 	OPT_NO_PROFILE,
-	NR_VISIT_OPTIONS,
+	NR_OBSERVE_OPTIONS,
 };
 
-#define VISIT_OPTIONS                                                                      \
+#define OBSERVE_OPTIONS                                                                    \
 	[OPT_SECONDS] = { "seconds", 0, "S", "how long to watch (default 3)", 0.1, 3600 }, \
 	[OPT_NO_PROFILE] = { "no-profile", 0, NULL, "do not run perf on a busy machine" }
 
-struct visited {
+struct qc_observed_port {
 	const char *name;
 	struct qc_source *source;
 	struct qc_snapshot last;
 	struct qc_interval interval;
-	json_t *saved; /* a collection's line, if the visit keeps them */
+	json_t *saved; /* a collection's line, if the observation keeps them */
 };
 
 /**
- * struct visit - starts zeroed, but for the first two
+ * struct qc_observation - starts zeroed, but for the first two
  * @args: the command's
  * @keep: fill each port's @saved
  * @port: those watched
  * @count: how many
  * @profile: of all ports' polls
  */
-struct visit {
+struct qc_observation {
 	const struct arguments *args;
 	bool keep;
-	struct visited port[MAX_VISITED];
+	struct qc_observed_port port[QC_MAX_OBSERVED];
 	unsigned int count;
 	struct qc_profile profile;
 };
 
-/* @name must outlive the visit. A port that is there already is not added. */
-int visit_add(struct visit *visit, const char *name, struct qc_error *err);
+/* @name must outlive the observation. A port that is there already is not added. */
+int qc_observation_add(struct qc_observation *obs, const char *name, struct qc_error *err);
 
-/* Watches them all at once. Ctrl-C ends that early, and is no failure. */
-int visit_run(struct visit *visit, struct qc_error *err);
-void visit_free(struct visit *visit);
+typedef bool qc_load_test(const struct qc_interval *interval);
+
+/*
+ * Watches them all at once, and then takes a profile if any is @worth_profiling.
+ * Ctrl-C ends that early, and is no failure.
+ */
+int qc_observe(struct qc_observation *obs, qc_load_test *worth_profiling, struct qc_error *err);
+void qc_observation_free(struct qc_observation *obs);
+
+/* Until cmd/doctor has the new names. */
+#define visit qc_observation
+#define visit_add qc_observation_add
+#define visit_free qc_observation_free
+#define visit_run(obs, err) qc_observe(obs, qc_worth_profiling, err)
+#define VISIT_OPTIONS OBSERVE_OPTIONS
+#define NR_VISIT_OPTIONS NR_OBSERVE_OPTIONS
 
 #endif /* QC_SOURCE_OBSERVE_H */

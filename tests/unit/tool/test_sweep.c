@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Each cause of a rising cost is named, and no other with it. */
+#include "diagnosis/diagnose.h"
 #include "fixture.h"
-#include "record/sweep.h"
 
 #define PACKETS 80000
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "diagnosis/diagnose.h"
 #include "out/file.h"
 #include "record/collection.h"
 #include "record/recording.h"
@@ -12,7 +13,7 @@
 #define DEFAULT_FILE "qcycles-collect.jsonl"
 
 enum {
-	OPT_OUTPUT = NR_VISIT_OPTIONS
+	OPT_OUTPUT = NR_OBSERVE_OPTIONS
 };
 
 static bool is_up(const char *name)
@@ -24,47 +25,47 @@ static bool is_up(const char *name)
 }
 
 /* Those with a device behind them, and in a container any. */
-static int add_all(struct visit *visit, const struct if_nameindex *all, struct qc_error *err)
+static int add_all(struct qc_observation *obs, const struct if_nameindex *all, struct qc_error *err)
 {
 	const struct if_nameindex *at;
 	unsigned int any;
 
-	for (any = 0; any < 2 && !visit->count; any++)
+	for (any = 0; any < 2 && !obs->count; any++)
 		for (at = all; at && at->if_name; at++)
 			if (is_up(at->if_name) &&
 			    (any ||
 			     qc_file_exists(QC_PATH("/sys/class/net/%s/device", at->if_name))) &&
-			    visit_add(visit, at->if_name, err))
+			    qc_observation_add(obs, at->if_name, err))
 				return -1;
-	return visit->count ? 0 : qc_cannot(err, "no interface is up; name one");
+	return obs->count ? 0 : qc_cannot(err, "no interface is up; name one");
 }
 
-static int write_ports(struct visit *visit, FILE *out, struct qc_error *err)
+static int write_ports(struct qc_observation *obs, FILE *out, struct qc_error *err)
 {
 	struct qc_redactor redactor = {};
 	unsigned int i;
 	int ret = 0;
 
-	for (i = 0; !ret && i < visit->count; i++) {
-		json_t *line = visit->port[i].saved;
+	for (i = 0; !ret && i < obs->count; i++) {
+		json_t *line = obs->port[i].saved;
 
-		visit->port[i].saved = NULL;
-		ret = qc_collection_write(out, line, &visit->profile, &redactor, err);
+		obs->port[i].saved = NULL;
+		ret = qc_collection_write(out, line, &obs->profile, &redactor, err);
 	}
 	qc_redactor_free(&redactor);
 	return ret;
 }
 
-static int tell_saved(const struct visit *visit, const char *path, struct qc_error *err)
+static int tell_saved(const struct qc_observation *obs, const char *path, struct qc_error *err)
 {
 	json_t *ports = json_array();
 	char name[PATH_MAX];
 	unsigned int i;
 
 	QC_TEXT_SET(name, path);
-	for (i = 0; i < visit->count; i++)
-		qc_json_append(ports, json_string(visit->port[i].last.port.name));
-	if (visit->args->json)
+	for (i = 0; i < obs->count; i++)
+		qc_json_append(ports, json_string(obs->port[i].last.port.name));
+	if (obs->args->json)
 		return qc_json_write(stdout,
 				     json_pack("{si,ss,so}", "format", QC_FORMAT, "file", name,
 					       "ports", ports),
@@ -72,53 +73,53 @@ static int tell_saved(const struct visit *visit, const char *path, struct qc_err
 	json_decref(ports);
 	printf("Saved %u port%s in %s, without addresses or host names.\n"
 	       "Attach it to your report. qcycles doctor reads it.\n",
-	       visit->count, visit->count == 1 ? "" : "s", name);
+	       obs->count, obs->count == 1 ? "" : "s", name);
 	return qc_flush(stdout, err);
 }
 
-static int collect_to_file(struct visit *visit, const char *path, struct qc_error *err)
+static int collect_to_file(struct qc_observation *obs, const char *path, struct qc_error *err)
 {
 	struct qc_draft draft;
 	int ret;
 
 	if (open_output(&draft, path, err))
 		return -1;
-	ret = visit_run(visit, err) ?: write_ports(visit, draft.file, err);
-	return close_output(&draft, ret, err) ?: tell_saved(visit, path, err);
+	ret = qc_observe(obs, qc_worth_profiling, err) ?: write_ports(obs, draft.file, err);
+	return close_output(&draft, ret, err) ?: tell_saved(obs, path, err);
 }
 
-static int collect(struct visit *visit, const struct if_nameindex *all, struct qc_error *err)
+static int collect(struct qc_observation *obs, const struct if_nameindex *all, struct qc_error *err)
 {
-	const struct arguments *args = visit->args;
+	const struct arguments *args = obs->args;
 	const char *path = args->option[OPT_OUTPUT];
 	unsigned int i;
 
-	if (!args->operands && add_all(visit, all, err))
+	if (!args->operands && add_all(obs, all, err))
 		return -1;
 	for (i = 0; i < args->operands; i++)
-		if (visit_add(visit, args->operand[i], err))
+		if (qc_observation_add(obs, args->operand[i], err))
 			return -1;
 	if (!path && isatty(STDOUT_FILENO))
 		path = DEFAULT_FILE;
 	if (path && strcmp(path, "-"))
-		return collect_to_file(visit, path, err);
-	return visit_run(visit, err) ?: write_ports(visit, stdout, err);
+		return collect_to_file(obs, path, err);
+	return qc_observe(obs, qc_worth_profiling, err) ?: write_ports(obs, stdout, err);
 }
 
 static int run_collect(const struct arguments *args, struct qc_error *err)
 {
-	struct visit *visit = calloc(1, sizeof(*visit));
+	struct qc_observation *obs = calloc(1, sizeof(*obs));
 	struct if_nameindex *all;
 	int ret;
 
-	if (!visit)
+	if (!obs)
 		return qc_no_memory(err);
-	visit->args = args;
-	visit->keep = true;
+	obs->args = args;
+	obs->keep = true;
 	all = if_nameindex();
-	ret = collect(visit, all, err);
-	visit_free(visit);
-	free(visit);
+	ret = collect(obs, all, err);
+	qc_observation_free(obs);
+	free(obs);
 	if (all)
 		if_freenameindex(all);
 	return ret;
@@ -134,9 +135,9 @@ COMMAND(collect) = {
 		"standard output, or from a terminal to " DEFAULT_FILE ".",
 	.options = {
 		WATCH_OPTIONS,
-		VISIT_OPTIONS,
+		OBSERVE_OPTIONS,
 		[OPT_OUTPUT] = { "output", 'o', "FILE", "write to FILE" },
 	},
-	.max_operands = MAX_VISITED,
+	.max_operands = QC_MAX_OBSERVED,
 	.run = run_collect,
 };

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "cmd/sweep/view.h"
+#include "diagnosis/diagnose.h"
 #include "out/table.h"
 #include "view/events.h"
 #include "view/findings.h"
@@ -245,6 +246,15 @@ static int print_page(FILE *out, const struct qc_sweep *sweep, const struct qc_f
 	return qc_flush(out, err);
 }
 
+static int print_json(FILE *out, const struct qc_sweep *sweep, const struct qc_findings *findings,
+		      struct qc_error *err)
+{
+	json_t *json = qc_sweep_json(sweep);
+
+	qc_put_findings(json, findings);
+	return qc_json_write(out, json, JSON_INDENT(2), err);
+}
+
 int qc_view_sweep(FILE *out, const struct qc_sweep *sweep, bool json, struct qc_error *err)
 {
 	struct qc_findings *findings = calloc(1, sizeof(*findings));
@@ -253,8 +263,7 @@ int qc_view_sweep(FILE *out, const struct qc_sweep *sweep, bool json, struct qc_
 	if (!findings)
 		return qc_no_memory(err);
 	qc_sweep_findings(findings, sweep);
-	ret = json ? qc_json_write(out, qc_sweep_json(sweep), JSON_INDENT(2), err) :
-		     print_page(out, sweep, findings, err);
+	ret = json ? print_json(out, sweep, findings, err) : print_page(out, sweep, findings, err);
 	if (!ret && findings->count)
 		ret = QC_FINDING;
 	free(findings);
