@@ -15,7 +15,7 @@ struct doctor {
 	struct qc_findings findings;
 	struct qc_transcript transcript;
 	bool pasted;
-	struct visit visit;
+	struct qc_observation observation;
 };
 
 static int diagnose(struct doctor *doctor, const struct qc_watched *watched, struct qc_error *err)
@@ -121,7 +121,7 @@ static int read_file(struct doctor *doctor, const char *path, struct qc_error *e
 static int take_operand(struct doctor *doctor, const char *name, struct qc_error *err)
 {
 	if (!strchr(name, '/') && if_nametoindex(name))
-		return visit_add(&doctor->visit, name, err);
+		return qc_observation_add(&doctor->observation, name, err);
 	if (!strchr(name, '/') && strcmp(name, "-") && !qc_file_exists(name))
 		return qc_bad_input(err,
 				    "there is no interface or file '%s'; ip link lists the interfaces",
@@ -131,13 +131,14 @@ static int take_operand(struct doctor *doctor, const char *name, struct qc_error
 
 static int watch(struct doctor *doctor, struct qc_error *err)
 {
-	struct visit *visit = &doctor->visit;
+	struct qc_observation *observation = &doctor->observation;
 	unsigned int i;
 
-	if (visit_run(visit, err))
+	if (qc_observe(observation, qc_worth_profiling, err))
 		return -1;
-	for (i = 0; i < visit->count; i++) {
-		struct qc_watched watched = { &visit->port[i].interval, &visit->profile, i > 0 };
+	for (i = 0; i < observation->count; i++) {
+		struct qc_watched watched = { &observation->port[i].interval, &observation->profile,
+					      i > 0 };
 
 		if (diagnose(doctor, &watched, err))
 			return -1;
@@ -154,12 +155,12 @@ static int examine(struct doctor *doctor, const struct arguments *args, struct q
 	for (i = 0; i < args->operands; i++)
 		if (take_operand(doctor, args->operand[i], err))
 			return -1;
-	for (i = 0; !doctor->visit.count && i < NR_VISIT_OPTIONS; i++)
+	for (i = 0; !doctor->observation.count && i < NR_OBSERVE_OPTIONS; i++)
 		if (args->option[i])
 			return qc_bad_input(
 				err,
 				"only --json applies to a file; leave the other options out, or name an interface");
-	if (doctor->visit.count && watch(doctor, err))
+	if (doctor->observation.count && watch(doctor, err))
 		return -1;
 	return doctor->pasted ? qc_diagnose_text(&doctor->findings, &doctor->transcript, err) : 0;
 }
@@ -171,12 +172,12 @@ static int run_doctor(const struct arguments *args, struct qc_error *err)
 
 	if (!doctor)
 		return qc_no_memory(err);
-	doctor->visit.args = args;
+	doctor->observation.args = args;
 	ret = examine(doctor, args, err) ?:
 		      qc_view_findings(stdout, &doctor->findings, args->json, err);
 	if (!ret && doctor->findings.count)
 		ret = QC_FINDING;
-	visit_free(&doctor->visit);
+	qc_observation_free(&doctor->observation);
 	qc_transcript_free(&doctor->transcript);
 	free(doctor);
 	return ret;
@@ -190,7 +191,7 @@ COMMAND(doctor) = {
 		   "A file is a recording, a collection, or pasted output of ethtool -S,\n"
 		   "/proc/interrupts, softnet_stat, mpstat, ip -s link and the like.\n"
 		   "With neither, it reads standard input. The status is 1 if it finds anything.",
-	.options = { WATCH_OPTIONS, VISIT_OPTIONS },
+	.options = { WATCH_OPTIONS, OBSERVE_OPTIONS },
 	.max_operands = MAX_OPERANDS,
 	.run = run_doctor,
 };

@@ -7,7 +7,9 @@
 #define QC_SOURCE_TEXT_TRANSCRIPT_H
 
 #include "base/lines.h"
-#include "diagnosis/finding.h"
+#include "base/json.h"
+#include "base/remarks.h"
+#include "record/snapshot.h"
 #include "source/text/paste.h"
 
 #define QC_MAX_PASTE_BYTES ((u64)QC_MAX_PASTE_MIB << 20)
