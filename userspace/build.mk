@@ -5,7 +5,7 @@
 QC_LIB := build/libqcycles.a
 QC_LIB_CPPFLAGS := -Iuserspace -Ilib
 QC_LIB_LDLIBS := -Wl,--as-needed -ljansson -lmnl -lpcap -lbpf -lelf -lncursesw \
-	-ltinfo -lz -lm
+	-ltinfo -lunistring -lz -lm
 
 QC_MAIN := userspace/cli/main.c
 QC_LIB_SRCS := $(filter-out $(QC_MAIN) %.bpf.c,$(sort $(shell find userspace -name '*.c')))

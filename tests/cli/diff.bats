@@ -62,13 +62,22 @@ edit_row() {
 		sed 's/"eth2"/"é€𝄞"/' "$sample" >plain
 		{ printf '\xef\xbb\xbf' && sed 's/$/\r\n\r/' plain; } >bom-crlf
 		iconv -f utf-8 -t utf-16 plain >little
-		iconv -f utf-8 -t utf-16be plain >big
+		{ printf '\xfe\xff' && iconv -f utf-8 -t utf-16be plain; } >big
 		head -c -1 plain >no-last-newline
 		figures plain >expected
 		for variant in bom-crlf little big no-last-newline; do
 			figures $variant | cmp expected -
 		done
 		figures - <plain | cmp expected -
+	done
+}
+
+@test "UTF-16 without a byte order mark is refused by name" {
+	for order in le be; do
+		iconv -f utf-8 -t utf-16$order "$data/recording-1.jsonl" >bare
+		for command in diff doctor report; do
+			refuses 2 "UTF-16 without a byte order mark" $command bare
+		done
 	done
 }
 

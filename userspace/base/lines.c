@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <stdlib.h>
+#include <unistr.h>
 
 #include "base/lines.h"
 
-#define BYTE_ORDER_MARK 0xfeff
+#define MAX_CHARACTER 4 /* bytes of UTF-8 */
+#define INCOMPLETE (-2) /* from u16_mbtoucr() */
+#define ROOM_STEP 4096
+
 #define CAPTURE \
 	"a packet capture, which holds no cycle counts; replay it with qcycles compare --traffic"
 #define PACKED "compressed; unpack it first"
@@ -20,23 +24,24 @@ static const struct {
 	{ "PK\x03\x04", PACKED },
 };
 
+static const char *const byte_order_marks[] = {
+	[QC_UTF8] = "\xef\xbb\xbf",
+	[QC_UTF16_LE] = "\xff\xfe",
+	[QC_UTF16_BE] = "\xfe\xff",
+};
+
 static bool starts_with(const struct qc_lines *lines, const char *magic)
 {
 	return lines->head_size >= strlen(magic) && !memcmp(lines->head, magic, strlen(magic));
 }
 
-static void find_encoding(struct qc_lines *lines)
+/* Every other byte is a NUL, which no UTF-8 text has. */
+static bool is_unmarked_utf16(const struct qc_lines *lines)
 {
 	const u8 *head = lines->head;
 
-	if (starts_with(lines, "\xef\xbb\xbf"))
-		lines->head_at = 3;
-	else if (lines->head_size < 2)
-		return;
-	else if (starts_with(lines, "\xff\xfe") || (head[0] && !head[1]))
-		lines->encoding = QC_UTF16_LE;
-	else if (starts_with(lines, "\xfe\xff") || (!head[0] && head[1]))
-		lines->encoding = QC_UTF16_BE;
+	return lines->head_size == sizeof(lines->head) && !head[0] == !head[2] &&
+	       !head[1] == !head[3] && !head[0] != !head[1];
 }
 
 static int cannot_read(const struct qc_lines *lines, struct qc_error *err)
@@ -57,7 +62,17 @@ static int read_head(struct qc_lines *lines, struct qc_error *err)
 	for (i = 0; i < QC_ARRAY_SIZE(binaries); i++)
 		if (starts_with(lines, binaries[i].magic))
 			return qc_bad_input(err, "'%s' is %s", lines->name, binaries[i].what);
-	find_encoding(lines);
+	if (is_unmarked_utf16(lines))
+		return qc_bad_input(
+			err,
+			"'%s' looks like UTF-16 without a byte order mark; save it as UTF-8, or with the mark",
+			lines->name);
+	for (i = 0; i < QC_ARRAY_SIZE(byte_order_marks); i++) {
+		if (starts_with(lines, byte_order_marks[i])) {
+			lines->encoding = i;
+			lines->head_at = strlen(byte_order_marks[i]);
+		}
+	}
 	return 0;
 }
 
@@ -81,74 +96,65 @@ static int next_byte(struct qc_lines *lines)
 
 	if (lines->max_bytes && lines->bytes > lines->max_bytes)
 		return EOF;
-	byte = lines->head_at < lines->head_size ? lines->head[lines->head_at++] :
-						   getc_unlocked(lines->file);
+	if (lines->head_at < lines->head_size)
+		byte = lines->head[lines->head_at++];
+	else
+		byte = getc_unlocked(lines->file);
 	lines->bytes += byte != EOF;
 	return byte;
 }
 
-/* A byte of UTF-8 or a unit of UTF-16, or EOF. */
-static int next_unit(struct qc_lines *lines)
+/* Half a pair of surrogates comes as U+FFFD. */
+static int next_utf16(struct qc_lines *lines)
 {
-	int first = next_byte(lines), second;
+	bool big = lines->encoding == QC_UTF16_BE;
+	size_t count = 0;
+	u16 units[2];
+	ucs4_t code;
 
-	if (lines->encoding == QC_UTF8 || first == EOF)
-		return first;
-	second = next_byte(lines);
-	if (second == EOF)
-		return EOF;
-	return lines->encoding == QC_UTF16_LE ? second << 8 | first : first << 8 | second;
+	do {
+		int first = next_byte(lines), second = next_byte(lines);
+
+		if (second == EOF)
+			return EOF;
+		units[count++] = big ? first << 8 | second : second << 8 | first;
+	} while (u16_mbtoucr(&code, units, count) == INCOMPLETE);
+	return (int)code;
 }
 
-/* Needs room for four bytes. */
-static void append(struct qc_lines *lines, int code)
-{
-	int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-
-	if (lines->encoding == QC_UTF8 || !more) {
-		lines->text[lines->length++] = (char)code;
-		return;
-	}
-	lines->text[lines->length++] = (char)(0xff80 >> more | code >> 6 * more);
-	while (more--)
-		lines->text[lines->length++] = (char)(0x80 | (code >> 6 * more & 0x3f));
-}
-
+/* A byte of UTF-8, a character of UTF-16, or EOF. */
 static int next_code(struct qc_lines *lines)
 {
-	int high = next_unit(lines), low;
-
-	if (high < 0xd800 || high >= 0xdc00)
-		return high;
-	low = next_unit(lines);
-	if (low == EOF)
-		return EOF;
-	return 0x10000 + ((high & 0x3ff) << 10) + (low & 0x3ff);
+	return lines->encoding == QC_UTF8 ? next_byte(lines) : next_utf16(lines);
 }
 
 static int make_room(struct qc_lines *lines, struct qc_error *err)
 {
-	size_t capacity = lines->capacity ? 2 * lines->capacity : 4096;
-	char *text;
-
-	if (lines->length + 5 <= lines->capacity)
-		return 0;
-	if (capacity > QC_MAX_LINE)
+	if (lines->room >= QC_MAX_LINE)
 		return qc_bad_input(
 			err,
 			"'%s' line %lu is longer than the limit of %d MiB; give a file that qcycles wrote",
 			lines->name, lines->number, QC_MAX_LINE_MIB);
-	text = realloc(lines->text, capacity);
-	if (!text)
+	if (!qc_array_reach(lines, text, room, lines->room + ROOM_STEP - 1))
 		return qc_no_memory(err);
-	lines->text = text;
-	lines->capacity = capacity;
 	return 0;
 }
 
+static int append(struct qc_lines *lines, int code, struct qc_error *err)
+{
+	if (lines->length + MAX_CHARACTER >= lines->room && make_room(lines, err))
+		return -1;
+	if (lines->encoding == QC_UTF8)
+		lines->text[lines->length++] = (char)code;
+	else
+		lines->length += u8_uctomb((u8 *)lines->text + lines->length, code, MAX_CHARACTER);
+	return 0;
+}
+
+/* Files that were joined have a byte order mark each. */
 static bool is_padding(int code)
 {
-	return code == ' ' || code == '\t' || code == BYTE_ORDER_MARK;
+	return code == ' ' || code == '\t' || code == 0xfeff;
 }
 
 /* A NUL ends the text: a crash can leave a file's last blocks zeroed. */
@@ -160,13 +166,9 @@ static int read_line(struct qc_lines *lines, struct qc_error *err)
 		code = next_code(lines);
 	lines->length = 0;
 	lines->number++;
-	for (; code > 0 && code != '\n' && code != '\r'; code = next_code(lines)) {
-		if (!lines->length && is_padding(code))
-			continue;
-		if (make_room(lines, err))
+	for (; code > 0 && code != '\n' && code != '\r'; code = next_code(lines))
+		if ((lines->length || !is_padding(code)) && append(lines, code, err))
 			return -1;
-		append(lines, code);
-	}
 	lines->after_cr = code == '\r';
 	lines->ended = code <= 0;
 	lines->hit_nul = !code;

@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Reading a text file line by line, however it was saved: UTF-8 or UTF-16, with
- * or without a byte order mark, and with any line ends.
+ * Reading a text file line by line, with any line ends. It is UTF-8, unless a
+ * byte order mark says that it is UTF-16.
  */
 #ifndef QC_BASE_LINES_H
 #define QC_BASE_LINES_H
 
 #include <stdio.h>
 
+#include "base/array.h"
 #include "base/text.h"
 
 #define QC_MAX_LINE_MIB 16
@@ -20,7 +21,7 @@ enum qc_encoding {
 };
 
 struct qc_lines {
-	char *text; /* the current line in UTF-8, without its end */
+	QC_ARRAY(char, text, room); /* the current line in UTF-8, without its end */
 	size_t length;
 	unsigned long number;
 	const char *name;
@@ -30,7 +31,6 @@ struct qc_lines {
 	u64 max_bytes; /* if set, the text ends once @bytes is past it */
 
 	FILE *file;
-	size_t capacity;
 	enum qc_encoding encoding;
 	bool after_cr;
 	u8 head[4]; /* read to tell the kind of file */
