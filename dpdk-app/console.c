@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <fcntl.h>
-#include <stdarg.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/text.h"
+#include "cli/say.h"
 #include "console.h"
 
-#define LINE_SIZE 600
 #define COMPLAINT_MAX 300
 
 /* EAL prints its whole usage before it says that it was misused. */
@@ -40,14 +39,17 @@ void console_mute(void)
 	if (real_stderr < 0)
 		return;
 	kept = memfd_create("console", MFD_CLOEXEC);
-	if (kept >= 0)
-		redirect(kept);
+	if (kept < 0)
+		return;
+	redirect(kept);
+	say_to(real_stderr);
 }
 
 void console_unmute(void)
 {
 	if (kept >= 0) {
 		redirect(real_stderr);
+		say_to(-1);
 		close(kept);
 	}
 	if (real_stderr >= 0)
@@ -88,19 +90,4 @@ const char *console_complaint(const char *otherwise)
 		len--;
 	line[len < COMPLAINT_MAX ? len : COMPLAINT_MAX] = '\0';
 	return len ? line : otherwise;
-}
-
-void console_say(const char *format, ...)
-{
-	char line[LINE_SIZE];
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(line, sizeof(line), format, args);
-	va_end(args);
-	qc_text_clean(line);
-	if (kept < 0)
-		fprintf(stderr, "dpdk-cap: %s\n", line);
-	else
-		dprintf(real_stderr, "dpdk-cap: %s\n", line);
 }

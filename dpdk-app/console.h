@@ -9,12 +9,10 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "base/error.h"
-
 /* Returns the real stdout, or NULL. All else printed there goes to stderr. */
 FILE *console_take_stdout(void);
 
-/* Between these two, whatever is printed is kept back. */
+/* Between these two, whatever is printed is kept back, but for say(). */
 void console_mute(void);
 void console_unmute(void);
 
@@ -25,8 +23,5 @@ void console_unmute(void);
 const char *console_complaint(const char *otherwise);
 bool console_mentions(const char *words);
 void console_forget(void);
-
-/* One line on stderr, under the program's name. */
-qc_printf(1, 2) void console_say(const char *format, ...);
 
 #endif /* DPDK_CAP_CONSOLE_H */

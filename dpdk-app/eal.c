@@ -9,6 +9,7 @@
 #include <rte_ethdev.h>
 
 #include "base/file.h"
+#include "cli/say.h"
 #include "console.h"
 #include "eal.h"
 
@@ -83,8 +84,7 @@ static int explain_no_port(const struct eal_args *args, struct qc_error *err)
 static void explain_panic(int signal)
 {
 	RTE_SET_USED(signal);
-	console_say("EAL gave up (%s); check its options, and " SEE_LOG,
-		    console_complaint("see above"));
+	say("EAL gave up (%s); check its options, and " SEE_LOG, console_complaint("see above"));
 	_exit(QC_CANNOT_MEASURE);
 }
 

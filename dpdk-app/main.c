@@ -51,7 +51,7 @@ static int poll_queues(struct app *app, FILE *recording)
 	};
 
 	if (app->eal.trimmed)
-		console_say("%s", app->eal.trimmed);
+		say("%s", app->eal.trimmed);
 	return capture_run(&app->capture, &app->cpus, control, &run, &app->err);
 }
 
@@ -125,7 +125,7 @@ static int show_rows(struct app *app)
 
 	for (unsigned int i = 0; i < rows->count; i++) {
 		if (qc_state_save(&rows->row[i], &unsaved)) {
-			console_say("%s", unsaved.text);
+			say("%s", unsaved.text);
 			break;
 		}
 	}
@@ -209,10 +209,8 @@ static int run_app(struct app *app, int argc, char **argv)
 
 	if (options_parse(&app->options, argc, argv, &app->err))
 		return -1;
-	if (app->options.help) {
-		options_usage(stdout);
-		return 0;
-	}
+	if (app->options.help)
+		return print_help(&dpdk_cap_command, &app->err);
 	if (app->options.sweep)
 		return sweep_run(&app->options, &app->err);
 	app->out = console_take_stdout();
@@ -238,10 +236,12 @@ static int run_app(struct app *app, int argc, char **argv)
 int main(int argc, char **argv)
 {
 	static struct app app;
-	int ret = run_app(&app, argc, argv);
+	int ret;
 
+	program_name = "dpdk-cap";
+	ret = run_app(&app, argc, argv);
 	if (ret >= 0)
 		return ret;
-	console_say("%s", app.err.text);
+	say("%s", app.err.text);
 	return app.err.status;
 }

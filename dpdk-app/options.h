@@ -3,10 +3,9 @@
 #ifndef DPDK_CAP_OPTIONS_H
 #define DPDK_CAP_OPTIONS_H
 
-#include <stdio.h>
-
 #include <qcycles/handler_spec.h>
 
+#include "cli/command.h"
 #include "cmd/capture/writer.h"
 #include "sys/events/list.h"
 
@@ -20,8 +19,6 @@ struct options {
 	struct qc_handler_spec handler;
 	struct qc_event_list events;
 	struct qc_writer_options writer; /* with -w, it has --count */
-	const char *format;
-	const char *needs_writer; /* an option that means nothing without -w */
 	u64 ring_mb;
 	double seconds;
 	u64 count;
@@ -35,12 +32,8 @@ struct options {
 	bool help;
 };
 
-int options_parse(struct options *options, int argc, char **argv, struct qc_error *err);
-void options_usage(FILE *out);
+extern const struct command dpdk_cap_command;
 
-/* For the parser's own two files. The first two read getopt's optarg. */
-int options_number(const char *name, u64 min, u64 max, u64 *number, struct qc_error *err);
-int options_parse_writer(struct options *options, int option, struct qc_error *err);
-int options_check_writer(struct options *options, struct qc_error *err);
+int options_parse(struct options *options, int argc, char **argv, struct qc_error *err);
 
 #endif /* DPDK_CAP_OPTIONS_H */

@@ -6,7 +6,7 @@
 #include <rte_cycles.h>
 
 #include "base/clock.h"
-#include "console.h"
+#include "cli/say.h"
 #include "record/recording.h"
 #include "run.h"
 #include "signals.h"
@@ -48,9 +48,8 @@ static void announce(const struct run *run)
 	bool endless = !options->control && !options->count && !writer_ends &&
 		       options->seconds <= 0;
 
-	console_say("polling %s (%s) on %u queue%s%s", port->name, port->info.driver_name,
-		    port->nr_queues, port->nr_queues == 1 ? "" : "s",
-		    endless ? "; Ctrl-C ends it" : "");
+	say("polling %s (%s) on %u queue%s%s", port->name, port->info.driver_name, port->nr_queues,
+	    port->nr_queues == 1 ? "" : "s", endless ? "; Ctrl-C ends it" : "");
 }
 
 static int take(struct run *run, struct qc_snapshot *snapshot)

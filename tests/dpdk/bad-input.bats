@@ -34,11 +34,12 @@ unprivileged() {
 }
 
 @test "bad options" {
-	refuses 2 "unknown option '--bogus'" on net_null0 --bogus
-	refuses 2 "unknown option 'eth2'" on net_null0 eth2
+	refuses 2 "dpdk-cap has no option '--bogus'; EAL's go before --" on net_null0 --bogus
+	refuses 2 "'eth2' is one argument too many; dpdk-cap takes only options" on net_null0 eth2
 	refuses 2 "--count needs a value" on net_null0 --count
-	refuses 2 "bad --count '-1'" on net_null0 --count -1
-	refuses 2 "bad --seconds 'nan'" on net_null0 --seconds nan
+	refuses 2 "--count is '-1'; give a whole number from 1 to" on net_null0 --count -1
+	refuses 2 "--seconds is 'nan'; give a number from" on net_null0 --seconds nan
+	refuses 2 "--port is empty" on net_null0 --port ''
 	refuses 2 "--control runs until" on net_null0 --control --seconds 1
 	refuses 2 "cannot write 'no/such'" on net_null0 -o no/such
 }
@@ -97,7 +98,7 @@ unprivileged() {
 	refuses 2 "unknown event 'l9-misses'" on net_null0 --events cache,l9-misses
 	refuses 2 "-s is for a capture; add -w" on net_null0 -s 96
 	refuses 2 "leave out --compare" on net_null0 -w file --compare
-	refuses 2 "bad --file-size 'nan'" on net_null0 -w file -C nan
+	refuses 2 "--file-size is 'nan'; give a number from 0.001 to" on net_null0 -w file -C nan
 	refuses 2 "unknown format 'erf'" on net_null0 -w file --format erf
 	refuses 2 "cannot write 'missing/file'" on net_null0 -w missing/file
 }

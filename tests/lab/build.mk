@@ -3,9 +3,12 @@
 
 LAB_BINS += build/lab/bin/lab-traffic
 
-build/lab/bin/lab-traffic: $(wildcard tests/lab/traffic/*.[ch]) tests/lab/qemu/wire_abi.h
+LAB_TRAFFIC_OBJS := $(patsubst %.c,build/%.o,$(wildcard tests/lab/traffic/*.c))
+
+$(LAB_TRAFFIC_OBJS): override CPPFLAGS += $(QC_LIB_CPPFLAGS)
+build/lab/bin/lab-traffic: $(LAB_TRAFFIC_OBJS) $(QC_LIB)
 	@mkdir -p $(@D)
-	$(CC) -D_GNU_SOURCE $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.c,$^)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(QC_LIB_LDLIBS)
 
 # The wire's reader of captures, for the host.
 build/tests/lab/count-frames.o: override CPPFLAGS += -Iuserspace

@@ -1,13 +1,25 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a command is. Each defines itself, with COMMAND(), in its own file. */
+/*
+ * A command and its options. This one description drives the parser and --help,
+ * and through --help the man page and the completion.
+ */
 #ifndef QC_CLI_COMMAND_H
 #define QC_CLI_COMMAND_H
 
-#include "base/value.h"
 #include "base/text.h"
+#include "base/value.h"
+#include "cli/say.h"
 
-#define MAX_OPTIONS 24
+/*
+ * An option's id is its index in the command's table. A command numbers its own
+ * from 0. Those that several commands take start at FIRST_SHARED_OPTION, and a
+ * macro such as WATCH_OPTIONS puts them in the table.
+ */
+#define FIRST_SHARED_OPTION 24
+#define MAX_OPTIONS 56
+
 #define MAX_OPERANDS 256
+#define MAX_OTHER_FORMS 3
 
 /**
  * struct option_spec - one option of one command
@@ -20,6 +32,7 @@
  * @most: its largest, or 0 if the value is no number
  * @whole: the number has no fraction
  * @repeats: it may be given several times; arguments.each then has them all
+ * @optional: the value, which is no number, may be left out
  */
 struct option_spec {
 	const char *name;
@@ -30,6 +43,7 @@ struct option_spec {
 	double most;
 	bool whole;
 	bool repeats;
+	bool optional;
 };
 
 #define A_YEAR (365.0 * 24 * 3600)
@@ -40,8 +54,9 @@ struct option_spec {
 
 /**
  * struct arguments - a command line; arrays go by the command's option ids
- * @option: as typed, "" for a switch, or NULL
+ * @option: the value as typed, "" if there is none, or NULL if it was not given
  * @number: of those that take one
+ * @shared: the last shared option that was given, as typed, or NULL
  * @each: the values of the one option that repeats
  * @nr_each: how many
  * @operand: up to a NULL
@@ -53,6 +68,7 @@ struct option_spec {
 struct arguments {
 	const char *option[MAX_OPTIONS];
 	double number[MAX_OPTIONS];
+	const char *shared;
 	const char *each[MAX_OPERANDS];
 	unsigned int nr_each;
 	const char *operand[MAX_OPERANDS + 1];
@@ -62,41 +78,49 @@ struct arguments {
 	bool help;
 };
 
+/**
+ * struct command - a command of qcycles, or a program that has no commands
+ * @name: NULL for such a program
+ * @operands: as the usage line shows them
+ * @other_forms: more usage lines, each without the command's name
+ * @passes_to: whose options come before a "--", if the program's own follow it
+ * @summary: one line, without a full stop
+ * @details: a few lines for --help. The long text is the folder's manual.mdoc
+ * @options: besides --json and --help
+ * @no_json: it does not take --json
+ * @min_operands: the fewest that it takes
+ * @max_operands: and the most
+ * @run: returns an enum qc_status, or -1 after filling @err
+ */
 struct command {
 	const char *name;
 	const char *operands;
+	const char *other_forms[MAX_OTHER_FORMS];
+	const char *passes_to;
 	const char *summary;
 	const char *details;
-	/* Besides --json and --help, and up to the first without a name. */
 	struct option_spec options[MAX_OPTIONS];
+	bool no_json;
 	unsigned int min_operands;
 	unsigned int max_operands;
-	/* Returns an enum qc_status, or -1 after filling @err. */
 	int (*run)(const struct arguments *args, struct qc_error *err);
 };
 
-/* The linker gathers these into the one table that drives dispatch and help. */
+/* The linker gathers these into the table of qcycles's commands. */
 #define COMMAND(id)                                                            \
 	static const struct command id##_command;                              \
 	static const struct command *id##_entry                                \
 		__attribute__((used, section("qc_commands"))) = &id##_command; \
 	static const struct command id##_command
 
-/* In the order of their files' names. */
-extern const struct command *const commands[] __asm__("__start_qc_commands");
-extern const struct command *const commands_end[] __asm__("__stop_qc_commands");
-
-/* @argv starts at the command's name. */
+/* @argv[0] is skipped: it is the command's name. */
 int parse_arguments(struct arguments *args, const struct command *command, int argc, char **argv,
 		    struct qc_error *err);
-void print_options(const struct command *command);
+int print_help(const struct command *command, struct qc_error *err);
 
 static inline double number_or(const struct arguments *args, unsigned int id, double otherwise)
 {
 	return args->option[id] ? args->number[id] : otherwise;
 }
-
-/* One line on stderr. */
-qc_printf(1, 2) void say(const char *format, ...);
 
 #endif /* QC_CLI_COMMAND_H */

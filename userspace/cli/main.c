@@ -2,24 +2,21 @@
 #include "base/file.h"
 #include "cli/command.h"
 
+/* In the order of their files' names. */
+extern const struct command *const commands[] __asm__("__start_qc_commands");
+extern const struct command *const commands_end[] __asm__("__stop_qc_commands");
+
 static int print_overview(struct qc_error *err)
 {
 	const struct command *const *at;
 
-	puts("Usage: qcycles COMMAND [OPTION...] ARGUMENT...\n\n"
-	     "Measures the cycles that each received packet costs, per queue.\n");
+	puts("Usage: qcycles COMMAND [OPTION...] [ARGUMENT...]\n"
+	     "   or: qcycles --version\n\n"
+	     "Measure the cycles that each received packet costs, per queue.\n");
 	for (at = commands; at < commands_end; at++)
 		printf("  %-9s %s\n", (*at)->name, (*at)->summary);
-	puts("\nqcycles COMMAND --help lists its options, and qcycles --version gives the version.\n"
+	puts("\nqcycles COMMAND --help lists its options.\n"
 	     "Exit status: 0 done, 1 a finding, 2 bad usage or input, 3 could not measure.");
-	return qc_flush(stdout, err);
-}
-
-static int print_help(const struct command *command, struct qc_error *err)
-{
-	printf("Usage: qcycles %s [OPTION...] %s\n\n%s.\n%s\n\n", command->name, command->operands,
-	       command->summary, command->details);
-	print_options(command);
 	return qc_flush(stdout, err);
 }
 

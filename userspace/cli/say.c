@@ -2,7 +2,16 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "cli/command.h"
+#include "base/text.h"
+#include "cli/say.h"
+
+const char *program_name = "qcycles";
+static int say_fd = -1;
+
+void say_to(int fd)
+{
+	say_fd = fd;
+}
 
 void say(const char *format, ...)
 {
@@ -13,5 +22,8 @@ void say(const char *format, ...)
 	vsnprintf(line, sizeof(line), format, args);
 	va_end(args);
 	qc_text_clean(line);
-	fprintf(stderr, "qcycles: %s\n", line);
+	if (say_fd < 0)
+		fprintf(stderr, "%s: %s\n", program_name, line);
+	else
+		dprintf(say_fd, "%s: %s\n", program_name, line);
 }

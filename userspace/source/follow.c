@@ -46,7 +46,7 @@ static int open_port(struct follower *follower, const char *interface,
 
 u64 follow_period(const struct arguments *args)
 {
-	return (u64)(number_or(args, OPT_STEP, 1) * QC_SEC);
+	return (u64)(number_or(args, OPT_FOLLOW_INTERVAL, 1) * QC_SEC);
 }
 
 int follow_open(struct follower *follower, const struct arguments *args, struct qc_error *err)
@@ -60,7 +60,7 @@ int follow_open(struct follower *follower, const struct arguments *args, struct 
 	for (i = 0; i < args->operands; i++)
 		if (open_port(follower, args->operand[i], &options, err))
 			return -1;
-	follower->left = args->option[OPT_COUNT] ? (u64)args->number[OPT_COUNT] : QC_FOREVER;
+	follower->left = (u64)args->number[OPT_FOLLOW_COUNT] ?: QC_FOREVER;
 	follower->period = follow_period(args);
 	follower->due = follower->last[follower->count - 1].clock_ns + follower->period;
 	follower->mark = qc_intern_mark();

@@ -6,15 +6,8 @@
 #include "record/live.h"
 #include "source/options.h"
 
-enum {
-	OPT_COUNT = NR_WATCH_OPTIONS,
-	OPT_STEP,
-	NR_FOLLOW_OPTIONS,
-};
-
-#define FOLLOW_OPTIONS                                                               \
-	[OPT_COUNT] = { "count", 'n', "N", "stop after N intervals", 1, 1e9, true }, \
-	[OPT_STEP] = SECONDS_OPTION("interval", "time between readings (default 1)")
+#define OPT_COUNT OPT_FOLLOW_COUNT
+#define NR_FOLLOW_OPTIONS NR_WATCH_OPTIONS
 
 #define MAX_PORTS 16
 

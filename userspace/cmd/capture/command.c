@@ -7,27 +7,18 @@
 #include "cli/command.h"
 #include "cmd/capture/filter.h"
 #include "cmd/capture/run.h"
+#include "cmd/capture/writer_options.h"
 #include "control/command.h"
 #include "sys/link.h"
 
-#define MILLION 1e6
-
 enum {
 	OPT_INTERFACE,
-	OPT_WRITE,
 	OPT_COUNT,
-	OPT_SNAPLEN,
-	OPT_FILE_SIZE,
-	OPT_FILE_SECONDS,
-	OPT_FILES,
 	OPT_NO_PROMISC,
 	OPT_SECONDS,
-	OPT_FORMAT,
-	OPT_PER_QUEUE,
 	OPT_PATH,
 	OPT_EXCLUSIVE,
 	OPT_FORCE,
-	OPT_RING_MB,
 };
 
 struct ports {
@@ -57,25 +48,6 @@ static int find_ports(struct ports *ports, const struct arguments *args, struct 
 	return 0;
 }
 
-static int read_writer_options(struct qc_writer_options *options, const struct arguments *args,
-			       struct qc_error *err)
-{
-	*options = (struct qc_writer_options){
-		.path = args->option[OPT_WRITE],
-		.per_queue = args->option[OPT_PER_QUEUE],
-		.count = (u64)args->number[OPT_COUNT],
-		.rotate_bytes = (u64)(args->number[OPT_FILE_SIZE] * MILLION),
-		.rotate_seconds = (u64)args->number[OPT_FILE_SECONDS],
-		.files = (u64)args->number[OPT_FILES],
-	};
-	if (!options->path)
-		return qc_bad_input(
-			err,
-			"no file is given; add -w FILE, or to see the packets: -w - | tcpdump -r -");
-	return qc_writer_choose_format(options, args->option[OPT_FORMAT], err) ?:
-		       qc_writer_check(options, err);
-}
-
 static int read_request(struct capture_request *request, const struct arguments *args,
 			struct qc_error *err)
 {
@@ -87,11 +59,16 @@ static int read_request(struct capture_request *request, const struct arguments 
 	request->terms.exclusive = args->option[OPT_EXCLUSIVE];
 	request->terms.force = args->option[OPT_FORCE];
 	request->reader.flags = args->option[OPT_NO_PROMISC] ? 0 : QC_RING_PROMISC;
-	request->reader.snaplen = (u32)args->number[OPT_SNAPLEN];
-	request->reader.ring_mb = (u32)args->number[OPT_RING_MB];
+	request->reader.snaplen = (u32)args->number[OPT_WRITER_SNAPLEN];
+	request->reader.ring_mb = (u32)args->number[OPT_WRITER_RING_MB];
 	request->duration = (u64)(args->number[OPT_SECONDS] * QC_SEC);
 	request->json = args->json;
-	return read_writer_options(&request->writer, args, err);
+	request->writer.count = (u64)args->number[OPT_COUNT];
+	if (!args->option[OPT_WRITER_PATH])
+		return qc_bad_input(
+			err,
+			"no file is given; add -w FILE, or to see the packets: -w - | tcpdump -r -");
+	return qc_writer_read_options(&request->writer, args, err);
 }
 
 static int run_capture(const struct arguments *args, struct qc_error *err)
@@ -131,38 +108,18 @@ COMMAND(capture) = {
 		[OPT_INTERFACE] = { "interface", 'i', "INTERFACE",
 				    "capture what it receives; may be repeated",
 				    .repeats = true },
-		[OPT_WRITE] = { "write", 'w', "FILE",
-				"write to FILE; - is standard output" },
 		[OPT_COUNT] = { "count", 'c', "N", "stop after N packets", 1,
 				1e15, true },
-		[OPT_SNAPLEN] = { "snaplen", 's', "BYTES",
-				  "keep this much of each frame; 0 is all", 0,
-				  QC_RING_MAX_SNAPLEN, true },
-		[OPT_FILE_SIZE] = { "file-size", 'C', "MB",
-				    "start a new file at MB million bytes",
-				    0.001, 1e9 },
-		[OPT_FILE_SECONDS] = { "file-seconds", 'G', "S",
-				       "start a new file every S seconds; FILE is for strftime",
-				       1, A_YEAR, true },
-		[OPT_FILES] = { "files", 'W', "N",
-				"with -C, keep N files; with only -G, stop after N",
-				1, 1e9, true },
 		[OPT_NO_PROMISC] = { "no-promisc", 'p', NULL,
 				     "do not make the interfaces promiscuous" },
 		[OPT_SECONDS] = SECONDS_OPTION("seconds", "stop after this time"),
-		[OPT_FORMAT] = { "format", 0, "NAME",
-				 "pcapng, or pcap (the default for FILE.pcap)" },
-		[OPT_PER_QUEUE] = { "per-queue", 0, NULL,
-				    "write a file for each queue" },
 		[OPT_PATH] = { "path", 0, "NAME",
 			       "capmod (default), or driver to take frames there" },
 		[OPT_EXCLUSIVE] = { "exclusive", 0, NULL,
 				    "keep the frames from the host's stack" },
 		[OPT_FORCE] = { "force", 0, NULL,
 				"take the traffic of a port that seems to be in use" },
-		[OPT_RING_MB] = { "ring-mb", 0, "N",
-				  "MiB of ring for each CPU (default 8)", 1,
-				  QC_RING_MAX_MB, true },
+		WRITER_OPTIONS,
 	},
 	.max_operands = MAX_OPERANDS,
 	.run = run_capture,

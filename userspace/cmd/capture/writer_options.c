@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Checking what the writer is asked for. */
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cmd/capture/writer.h"
+#include "cmd/capture/writer_options.h"
+
+#define MILLION 1e6
 
 int qc_writer_choose_format(struct qc_writer_options *options, const char *name,
 			    struct qc_error *err)
@@ -54,4 +55,18 @@ int qc_writer_check(const struct qc_writer_options *options, struct qc_error *er
 			err,
 			"with -G, each file would replace the last; put the time in the name, as in: -w 'cap-%%F-%%H%%M%%S.pcapng'");
 	return 0;
+}
+
+int qc_writer_read_options(struct qc_writer_options *options, const struct arguments *args,
+			   struct qc_error *err)
+{
+	options->path = args->option[OPT_WRITER_PATH];
+	options->per_queue = args->option[OPT_WRITER_PER_QUEUE];
+	options->snaplen = (u32)args->number[OPT_WRITER_SNAPLEN] ?: QC_RING_MAX_SNAPLEN;
+	options->rotate_bytes = (u64)(args->number[OPT_WRITER_FILE_SIZE] * MILLION);
+	options->rotate_seconds = (u64)args->number[OPT_WRITER_FILE_SECONDS];
+	options->files = (u64)args->number[OPT_WRITER_FILES];
+	if (qc_writer_choose_format(options, args->option[OPT_WRITER_FORMAT], err))
+		return -1;
+	return qc_writer_check(options, err);
 }

@@ -5,22 +5,21 @@
 
 #include <limits.h>
 
-#include "cli/command.h"
 #include "control/command.h"
 #include "nic/nic.h"
-#include "source/measure.h"
+#include "source/options.h"
 #include "sys/link.h"
 
 enum {
 	OPT_REBIND,
 	OPT_HANDLER,
-	OPT_SECONDS,
-	OPT_TRAFFIC,
-	OPT_REPEAT,
 	OPT_FORCE,
 	OPT_PATHS,
 	OPT_COUNT_EVENTS,
 	OPT_DPDK_PORT,
+	OPT_SECONDS = OPT_RUN_SECONDS,
+	OPT_TRAFFIC,
+	OPT_REPEAT,
 };
 
 struct plan {

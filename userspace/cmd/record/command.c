@@ -5,7 +5,7 @@
 #include "source/options.h"
 
 enum {
-	OPT_OUTPUT = NR_WATCH_OPTIONS,
+	OPT_OUTPUT,
 	OPT_SECONDS,
 	OPT_INTERVAL,
 	OPT_ON_DROP,

@@ -5,7 +5,7 @@
 #include "source/follow.h"
 
 enum {
-	OPT_SORT = NR_FOLLOW_OPTIONS,
+	OPT_SORT,
 	OPT_ALL,
 	OPT_PLAIN,
 };
