@@ -16,6 +16,8 @@ DPDK_CPPFLAGS := -Idpdk-app $(QC_LIB_CPPFLAGS) -DALLOW_EXPERIMENTAL_API \
 DPDK_LDLIBS := $(shell $(PKG_CONFIG) --libs libdpdk) $(QC_LIB_LDLIBS) -pthread
 
 DPDK_OBJS := $(patsubst %.c,build/%.o,$(filter-out %/main.c,$(wildcard dpdk-app/*.c)))
+# Nothing refers to a rule, so the archive would leave them all out.
+DPDK_OBJS += $(filter build/userspace/diagnosis/rules/%,$(QC_LIB_OBJS))
 DPDK_TESTS := $(patsubst %.c,build/%,$(wildcard tests/unit/dpdk/test_*.c))
 
 build/dpdk-app/%.o: override CPPFLAGS += $(DPDK_CPPFLAGS)

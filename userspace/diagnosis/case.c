@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/shell.h"
-#include "diagnosis/rules.h"
+#include "diagnosis/case.h"
 #include "nic/nic.h"
 #include "record/cost.h"
 
@@ -64,14 +64,14 @@ static struct qc_figure queue_busy(const struct qc_case *c, struct qc_queue *que
 	return ticks > 0 ? qc_figure(100 * cycles / ticks) : qc_no_figure(NULL);
 }
 
-static void weigh(struct qc_case *c, unsigned int index, bool by_packets)
+static void weigh(struct qc_case *c, unsigned int index)
 {
 	struct qc_queue *queue = qc_queues_find(&c->sum->rx, index);
 	const struct qc_platform *platform = &c->sum->platform;
 	struct qc_value weight = qc_queue_fact(platform, index, QC_QUEUE_INTERRUPTS);
 	struct qc_load *load = &c->load[c->nr_loads];
 
-	if (by_packets)
+	if (c->by_packets)
 		weight = queue ? queue->count[QC_PACKETS] : qc_no_value(NULL);
 	if (!weight.measured)
 		return;
@@ -92,16 +92,15 @@ static int weigh_queues(struct qc_case *c)
 {
 	const struct qc_queues *rx = &c->sum->rx;
 	unsigned int count = c->sum->platform.queues.count, i;
-	bool by_packets = rx->count && qc_queues_total(rx, QC_PACKETS).measured;
 
+	c->by_packets = rx->count && qc_queues_total(rx, QC_PACKETS).measured;
 	if (rx->count && rx->queue[rx->count - 1].index >= count)
 		count = rx->queue[rx->count - 1].index + 1;
 	c->load = calloc(count + 1, sizeof(*c->load));
 	if (!c->load)
 		return -1;
 	for (i = 0; i < count; i++)
-		weigh(c, i, by_packets);
-	c->weighed_by = by_packets ? "packets" : "interrupts";
+		weigh(c, i);
 	c->queues = qc_clamp((s64)qc_setting(c, QC_SET_RX_QUEUES).n, QC_MAX_QUEUES);
 	if (!c->queues && !c->pasted)
 		c->queues = c->nr_loads;
@@ -170,9 +169,10 @@ static struct qc_value received(const struct qc_case *c)
 
 int qc_case_prepare(struct qc_case *c)
 {
+	c->name = c->sum->port.name;
 	c->port = QC_ANY_PORT;
 	if (!c->pasted || c->pasted->interface)
-		c->port = qc_shell_port(c->sum->port.name);
+		c->port = qc_shell_port(c->name);
 	c->seconds = (double)c->sum->clock_ns / 1e9;
 	if (copy_ledger(c) || weigh_queues(c))
 		return -1;
@@ -199,4 +199,90 @@ void qc_case_free(struct qc_case *c)
 {
 	qc_ledger_free(&c->ledger);
 	free(c->load);
+}
+
+bool qc_matters(const struct qc_case *c, double busy)
+{
+	if (c->sum->path == QC_PATH_DPDK && c->queues < 2)
+		return false;
+	/* One interrupt may stand for many packets. */
+	if (c->pasted)
+		return c->weight >= QC_ENOUGH_PACKETS / 10.0 &&
+		       fmax(c->weight, (double)c->received.n) >=
+			       (qc_is_totals(c) ? QC_ENOUGH_IN_TEXT : QC_ENOUGH_PACKETS);
+	return c->received.n >= QC_ENOUGH_PACKETS && qc_under_pressure(c, busy);
+}
+
+u64 qc_count_cpus(const struct qc_case *c)
+{
+	if (qc_fact(c, QC_FACT_CPUS).n)
+		return qc_fact(c, QC_FACT_CPUS).n;
+	return c->cpus ? c->cpus->count : 0;
+}
+
+const struct qc_load *qc_heaviest(const struct qc_case *c)
+{
+	const struct qc_load *load, *top = c->load;
+
+	for (load = c->load; load < c->load + c->nr_loads; load++)
+		if (load->weight > top->weight)
+			top = load;
+	return top;
+}
+
+unsigned int qc_working_cpus(const struct qc_case *c)
+{
+	const struct qc_load *a, *b, *end = c->load + c->nr_loads;
+	unsigned int count = 0;
+
+	for (a = c->load; a < end; a++) {
+		for (b = c->load; b < a; b++)
+			if (b->weight > 0 && a->cpu.measured && b->cpu.n == a->cpu.n)
+				break;
+		count += b == a && a->weight > c->weight / 50;
+	}
+	return count;
+}
+
+u64 qc_add_up_cpus(const struct qc_case *c, enum qc_cpu_fact fact, unsigned int *top)
+{
+	const struct qc_platform *platform = &c->sum->platform;
+	unsigned int cpu;
+	u64 sum = 0;
+
+	for (cpu = 0, *top = 0; cpu < platform->cpus.count; cpu++) {
+		sum += qc_cpu_fact(platform, cpu, fact).n;
+		if (qc_cpu_fact(platform, cpu, fact).n > qc_cpu_fact(platform, *top, fact).n)
+			*top = cpu;
+	}
+	return sum;
+}
+
+u64 qc_most_on_queue_cpus(const struct qc_case *c, enum qc_cpu_fact fact, u64 *cpu)
+{
+	unsigned int i;
+	u64 most = 0;
+
+	for (i = 0; i < c->nr_loads; i++) {
+		const struct qc_load *load = &c->load[i];
+		u64 n = qc_cpu_fact(&c->sum->platform, load->cpu.n, fact).n;
+
+		if (load->cpu.measured && load->weight > 0 && n > most) {
+			most = n;
+			*cpu = load->cpu.n;
+		}
+	}
+	return most;
+}
+
+/*
+ * Intel's NICs drop at a full ring only with several queues and pause off.
+ * Otherwise the packet waits in the NIC's buffer, and holds up all behind it.
+ */
+bool qc_rings_block_buffer(const struct qc_case *c)
+{
+	if (c->sum->path == QC_PATH_DPDK)
+		return true;
+	return (qc_is_driver(c, "ixgbe") || qc_is_driver(c, "igb")) && !qc_fact(c, QC_FACT_VFS).n &&
+	       (c->queues == 1 || qc_setting(c, QC_SET_TX_PAUSE).n);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Diagnosing an interval, whether live or recorded. */
+/* Diagnosing an interval or a sweep, whether live or stored. */
 #include "diagnosis/rules.h"
 
 static void tell_basis(const struct qc_case *c, const struct qc_interval *interval)
@@ -51,10 +51,9 @@ int qc_diagnose_watched(struct qc_findings *findings, const struct qc_watched *w
 			  c.sum->port.name, qc_why(interval->skipped_why));
 		return 0;
 	}
-	ret = qc_case_prepare(&c);
+	ret = qc_case_prepare(&c) ?: qc_apply_rules(&c);
 	if (!ret) {
 		tell_basis(&c, interval);
-		qc_apply_rules(&c);
 		add_lost(&findings->lost_packets, &c, interval);
 	}
 	qc_case_free(&c);
@@ -65,6 +64,21 @@ int qc_diagnose(struct qc_findings *findings, const struct qc_interval *interval
 		struct qc_error *err)
 {
 	return qc_diagnose_watched(findings, &(struct qc_watched){ .interval = interval }, err);
+}
+
+int qc_diagnose_sweep(struct qc_findings *findings, const struct qc_sweep *sweep,
+		      struct qc_error *err)
+{
+	struct qc_case c = { .findings = findings, .sweep = sweep };
+
+	qc_choose_steps(&c);
+	if (!c.last) {
+		qc_remark(&findings->missing, "No step had %d packets, so no cause was looked for.",
+			  QC_ENOUGH_PACKETS);
+		return 0;
+	}
+	findings->environment = qc_environment_names[c.last->row.machine.environment];
+	return qc_apply_rules(&c) ? qc_no_memory(err) : 0;
 }
 
 bool qc_worth_profiling(const struct qc_interval *interval)

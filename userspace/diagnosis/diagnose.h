@@ -35,7 +35,11 @@ int qc_diagnose_watched(struct qc_findings *findings, const struct qc_watched *w
 bool qc_worth_profiling(const struct qc_interval *interval);
 
 /* Adds why the cost or the loss changes, and what the sweep could not see. */
-void qc_sweep_findings(struct qc_findings *findings, const struct qc_sweep *sweep);
+int qc_diagnose_sweep(struct qc_findings *findings, const struct qc_sweep *sweep,
+		      struct qc_error *err);
+
+/* Until cmd/report has the new name. */
+#define qc_sweep_findings(findings, sweep) qc_diagnose_sweep(findings, sweep, err)
 
 struct qc_transcript;
 

@@ -4,7 +4,7 @@
 
 static void tell_unseen(const struct qc_case *c)
 {
-	const char *name = *c->sum->port.name ? c->sum->port.name : "the port";
+	const char *name = *c->name ? c->name : "the port";
 	unsigned int place;
 
 	for (place = 0; place < QC_NR_PLACES; place++) {
@@ -44,17 +44,15 @@ static void tell_pasted_port(const struct qc_case *c)
 		qc_remark(missing,
 			  "There is no count of packets to set the loss against. Run without grep: ethtool -S %s",
 			  c->port);
-	if (qc_is_totals(c) && (lost || qc_found(c, QC_FIND_PLATFORM_LIMIT, false)))
+	if (qc_is_totals(c) && (lost || qc_found(c, "platform-limit")))
 		qc_remark(missing,
 			  "Totals do not show whether it still happens. Run: ethtool -S %s; sleep 10; ethtool -S %s",
 			  c->port, c->port);
-	if (qc_overflowed(c) && !qc_found(c, QC_FIND_QUEUE_STALLED, false) &&
-	    (!c->cpus || !c->cpus->count))
+	if (qc_overflowed(c) && !qc_found(c, "queue-stalled") && (!c->cpus || !c->cpus->count))
 		qc_remark(missing,
 			  "For whether a CPU is too slow or the traffic comes in bursts: mpstat -P ALL 1 5; cat /proc/interrupts; ethtool -g %s",
 			  c->port);
-	if (!qc_case_lost(c).measured && c->sum->nic.count &&
-	    !qc_found(c, QC_FIND_COUNTER_ARTEFACT, false))
+	if (!qc_case_lost(c).measured && c->sum->nic.count && !qc_found(c, "counter-artefact"))
 		qc_remark(missing,
 			  "No counter of lost packets is among these. Run without grep: ethtool -S %s; ip -s -s link show %s",
 			  c->port, c->port);
@@ -73,13 +71,13 @@ static void tell_pasted_table(const struct qc_case *c)
 static void tell_watched(const struct qc_case *c)
 {
 	struct qc_remarks *missing = &c->findings->missing;
-	const char *name = c->sum->port.name;
+	const char *name = c->name;
 
 	if (c->received.measured && c->received.n < QC_ENOUGH_PACKETS && !qc_overflowed(c))
 		qc_remark(missing,
 			  "%s had fewer than %d packets, so only its losses were looked at. Watch it under load, or for more --seconds.",
 			  name, QC_ENOUGH_PACKETS);
-	if (!qc_pressed(c, QC_LOADED))
+	if (!qc_under_pressure(c, QC_LOADED))
 		return;
 	if (!c->figure[QC_FIG_CYCLES].measured)
 		qc_remark(missing, "The cost of a packet on %s is not known: %s.", name,
@@ -96,8 +94,34 @@ static void tell_watched(const struct qc_case *c)
 				  "a recording has no profile; qcycles doctor INTERFACE and qcycles collect take one");
 }
 
+static void tell_sweep(const struct qc_case *c)
+{
+	struct qc_remarks *missing = &c->findings->missing;
+	const struct qc_figure *clue = c->last->clue;
+
+	if (!qc_sweep_base(c->sweep))
+		qc_remark(missing, "No cost was measured: %s.",
+			  qc_why(c->last->row.figure[QC_FIG_CYCLES].why));
+	else if (!c->costly)
+		qc_remark(missing,
+			  "No two steps can be compared, so a change in cost is not explained. Sweep under steady traffic.");
+	if (!c->findings->count && qc_stage_rose(c, QC_FIG_CYCLES, QC_COSTLIER))
+		qc_remark(missing,
+			  "A packet costs %.2f times as much %s as %s, and no known cause fits.",
+			  qc_step_figure(c->costly, QC_FIG_CYCLES) /
+				  qc_step_figure(c->cheap, QC_FIG_CYCLES),
+			  qc_with(c, c->costly), qc_with(c, c->cheap));
+	if (qc_adds_cpus(c->sweep) && !clue[QC_CLUE_SPINNING].measured)
+		qc_remark(missing, "Locks were not looked for: %s.",
+			  qc_why(clue[QC_CLUE_SPINNING].why));
+}
+
 void qc_tell_missing(const struct qc_case *c)
 {
+	if (c->sweep) {
+		tell_sweep(c);
+		return;
+	}
 	if (!c->pasted)
 		tell_watched(c);
 	else if (c->of_port)

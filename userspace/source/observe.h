@@ -55,12 +55,4 @@ typedef bool qc_load_test(const struct qc_interval *interval);
 int qc_observe(struct qc_observation *obs, qc_load_test *worth_profiling, struct qc_error *err);
 void qc_observation_free(struct qc_observation *obs);
 
-/* Until cmd/doctor has the new names. */
-#define visit qc_observation
-#define visit_add qc_observation_add
-#define visit_free qc_observation_free
-#define visit_run(obs, err) qc_observe(obs, qc_worth_profiling, err)
-#define VISIT_OPTIONS OBSERVE_OPTIONS
-#define NR_VISIT_OPTIONS NR_OBSERVE_OPTIONS
-
 #endif /* QC_SOURCE_OBSERVE_H */

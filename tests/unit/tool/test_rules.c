@@ -81,26 +81,25 @@ static const char *diagnose(void)
 		const struct qc_finding *finding = &findings.finding[i];
 
 		assert_true(*finding->evidence && *finding->fix);
-		at += snprintf(ids + at, sizeof(ids) - at, "%s%s%s", i ? " " : "",
-			       qc_finding_name(finding->id),
+		at += snprintf(ids + at, sizeof(ids) - at, "%s%s%s", i ? " " : "", finding->id,
 			       finding->certainty == QC_POSSIBLE ? "?" : "");
 	}
 	return ids;
 }
 
-static const struct qc_finding *found(enum qc_finding_id id)
+static const struct qc_finding *found(const char *id)
 {
 	unsigned int i;
 
 	for (i = 0; i < findings.count; i++)
-		if (findings.finding[i].id == id)
+		if (!strcmp(findings.finding[i].id, id))
 			return &findings.finding[i];
-	fail_msg("no %s", qc_finding_name(id));
+	fail_msg("no %s", id);
 	return NULL;
 }
 
 #define assert_finds(ids) assert_string_equal(diagnose(), ids)
-#define assert_says(id, part, words) assert_mentions(found(QC_FIND_##id)->part, words)
+#define assert_says(id, part, words) assert_mentions(found(id)->part, words)
 
 static void a_poor_set_up_is_no_finding_while_it_does_no_harm(void **state UNUSED)
 {
@@ -128,20 +127,21 @@ static void a_larger_ring_is_advised_only_for_bursts(void **state UNUSED)
 	lose(QC_AT_RING, "rx_no_dma_resources", 5000);
 	set(QC_SET_RX_RING, 512);
 	assert_finds("ring-full");
-	assert_says(RING_FULL, fix, "ethtool -G eth2 rx 2048");
+	assert_says("ring-full", fix, "ethtool -G eth2 rx 2048");
 	set_fact(QC_FACT_RX_RING_MAX, 512);
 	assert_finds("ring-full");
-	assert_says(RING_FULL, fix, ": ethtool -C eth2 rx-usecs");
+	assert_says("ring-full", fix, ": ethtool -C eth2 rx-usecs");
 	set(QC_SET_ADAPTIVE_RX, 1);
 	assert_finds("ring-full");
-	assert_says(RING_FULL, fix, "ethtool -C eth2 adaptive-rx off; ethtool -C eth2 rx-usecs 10");
+	assert_says("ring-full", fix,
+		    "ethtool -C eth2 adaptive-rx off; ethtool -C eth2 rx-usecs 10");
 
 	begin(FULL, LIGHT);
 	lose(QC_AT_RING, "rx_no_dma_resources", 5000);
 	set_cpu_fact(0, QC_CPU_TIME_SQUEEZE, 400);
 	assert_finds("ring-full softirq-saturated budget-squeezed");
-	assert_says(RING_FULL, fix, "only delay");
-	assert_says(SOFTIRQ_SATURATED, evidence, "CPU 0 spent 95%");
+	assert_says("ring-full", fix, "only delay");
+	assert_says("softirq-saturated", evidence, "CPU 0 spent 95%");
 }
 
 static void untimed_polls_do_not_make_a_cpu_idle(void **state UNUSED)
@@ -160,7 +160,7 @@ static void untimed_polls_do_not_make_a_cpu_idle(void **state UNUSED)
 	assert_finds("");
 	sum->rx.queue[0].timed = qc_value(PACKETS / 100);
 	diagnose();
-	assert_says(SOFTIRQ_SATURATED, evidence, "CPU 0 spent 99%");
+	assert_says("softirq-saturated", evidence, "CPU 0 spent 99%");
 }
 
 static void the_nic_s_buffer_fills_from_a_ring_or_from_the_bus(void **state UNUSED)
@@ -177,7 +177,7 @@ static void the_nic_s_buffer_fills_from_a_ring_or_from_the_bus(void **state UNUS
 	assert_finds("nic-buffer-full pcie-limit?");
 	set_fact(QC_FACT_PCIE_WIDTH, 2);
 	assert_finds("pcie-limit nic-buffer-full");
-	assert_says(PCIE_LIMIT, evidence, "x2 and 5 GT/s, which carries 8000");
+	assert_says("pcie-limit", evidence, "x2 and 5 GT/s, which carries 8000");
 
 	sum->rx.queue[1].gauge[QC_RING_SIZE] = qc_value(512);
 	sum->rx.queue[1].gauge[QC_RING_PEAK] = qc_value(511);
@@ -198,6 +198,18 @@ static void losses_rank_by_size_after_their_causes(void **state UNUSED)
 	assert_finds(
 		"alloc-failed wire-errors socket-full backlog-full ring-full pause-frames stack-drops");
 	assert_int_equal(findings.lost_packets.n, 1031);
+}
+
+static void equal_losses_keep_one_order(void **state UNUSED)
+{
+	begin(LIGHT, LIGHT);
+	lose(QC_AT_CAPMOD, "capture_ring_full", 50);
+	lose(QC_AT_BACKLOG, "softnet_dropped", 50);
+	lose(QC_AT_NIC, "rx_dropped", 50);
+	lose(QC_AT_WIRE, "rx_crc_errors", 50);
+	lose(QC_AT_NIC_BUFFER, "rx_missed_errors", 50);
+	lose(QC_AT_RING, "rx_no_dma_resources", 50);
+	assert_finds("ring-full nic-buffer-full wire-errors nic-drops backlog-full socket-full");
 }
 
 static void a_stalled_ring_and_a_false_counter(void **state UNUSED)
@@ -226,12 +238,12 @@ static void one_queue_or_a_skewed_table(void **state UNUSED)
 	set_fact(QC_FACT_HASH_UDP4_PORTS, 0);
 	qc_platform_queue(&sum->platform, 0)[QC_QUEUE_RSS_ENTRIES] = qc_value(128);
 	assert_finds("queue-imbalance hash-fields?");
-	assert_says(QUEUE_IMBALANCE, fix, "ethtool -X eth2 equal 2");
+	assert_says("queue-imbalance", fix, "ethtool -X eth2 equal 2");
 
 	set(QC_SET_RX_QUEUES, 1);
 	set_fact(QC_FACT_RX_QUEUES_MAX, 4);
 	assert_finds("single-queue");
-	assert_says(SINGLE_QUEUE, fix, "ethtool -L eth2 combined 4");
+	assert_says("single-queue", fix, "ethtool -L eth2 combined 4");
 	set_fact(QC_FACT_CPUS, 1);
 	assert_finds("");
 }
@@ -248,7 +260,7 @@ static void remote_queues_that_cost_more(void **state UNUSED)
 		set_cpu_fact(1, QC_CPU_NODE, 1);
 		assert_finds(i ? "numa-remote" : "");
 	}
-	assert_says(NUMA_REMOTE, evidence, "2.00 times");
+	assert_says("numa-remote", evidence, "2.00 times");
 }
 
 static void counted_misses_overrule_the_rings_size(void **state UNUSED)
@@ -282,7 +294,7 @@ static void a_profile_shows_a_lock_or_the_iommu(void **state UNUSED)
 	assert_finds("iommu-cost");
 	sample("enqueue", "_raw_spin_lock", 290);
 	assert_finds("shared-state iommu-cost");
-	assert_says(SHARED_STATE, evidence, "30% of the 1000 samples");
+	assert_says("shared-state", evidence, "30% of the 1000 samples");
 
 	begin(HEAVY, HEAVY);
 	QC_TEXT_SET(sum->handler.name, "flows-shared");
@@ -296,14 +308,14 @@ static void cpus_that_sleep_crawl_or_are_taken_away(void **state UNUSED)
 	set_cpu_fact(1, QC_CPU_DEEP_IDLE_US, 800000);
 	set_cpu_fact(0, QC_CPU_STEAL_MS, 400);
 	assert_finds("ring-full platform-limit? power-saving?");
-	assert_says(POWER_SAVING, evidence, "CPU 1 spent 80%");
+	assert_says("power-saving", evidence, "CPU 1 spent 80%");
 
 	begin(HEAVY, LIGHT);
 	set_cpu_fact(0, QC_CPU_KHZ, 1200000);
 	set_cpu_fact(0, QC_CPU_MAX_KHZ, 3000000);
 	QC_TEXT_SET(sum->platform.governor, "powersave");
 	assert_finds("power-saving?");
-	assert_says(POWER_SAVING, fix, "-g performance");
+	assert_says("power-saving", fix, "-g performance");
 }
 
 static void flow_director_matters_only_to_a_capture(void **state UNUSED)
@@ -323,13 +335,13 @@ static void dpdk_has_drops_and_no_ledger(void **state UNUSED)
 	sum->ledger.measured = false;
 	qc_stats_add(&sum->drops, "rx_missed_errors", 7000);
 	assert_finds("ring-full nic-buffer-full softirq-saturated");
-	assert_says(RING_FULL, fix, "lcores");
+	assert_says("ring-full", fix, "lcores");
 	qc_stats_add(&sum->nic, "rx_mbuf_allocation_errors", 900);
 	assert_finds("alloc-failed ring-full nic-buffer-full softirq-saturated");
-	assert_says(ALLOC_FAILED, fix, "mbuf pool");
+	assert_says("alloc-failed", fix, "mbuf pool");
 }
 
-static void an_interval_keeps_the_rise_of_a_sign(void **state UNUSED)
+static void an_interval_keeps_the_rise_of_pause_frames(void **state UNUSED)
 {
 	struct qc_snapshot first, last;
 	struct qc_error err;
@@ -341,7 +353,7 @@ static void an_interval_keeps_the_rise_of_a_sign(void **state UNUSED)
 	qc_stats_add(&last.nic, "tx_xoff_frames", 1030);
 	assert_int_equal(qc_interval_add(&interval, &first, &last, &err), 0);
 	assert_finds("pause-frames");
-	assert_says(PAUSE_FRAMES, evidence, "rose by 30");
+	assert_says("pause-frames", evidence, "rose by 30");
 	qc_snapshot_free(&first);
 	qc_snapshot_free(&last);
 }
@@ -354,6 +366,7 @@ int main(void)
 		cmocka_unit_test(untimed_polls_do_not_make_a_cpu_idle),
 		cmocka_unit_test(the_nic_s_buffer_fills_from_a_ring_or_from_the_bus),
 		cmocka_unit_test(losses_rank_by_size_after_their_causes),
+		cmocka_unit_test(equal_losses_keep_one_order),
 		cmocka_unit_test(a_stalled_ring_and_a_false_counter),
 		cmocka_unit_test(one_queue_or_a_skewed_table),
 		cmocka_unit_test(remote_queues_that_cost_more),
@@ -362,7 +375,7 @@ int main(void)
 		cmocka_unit_test(cpus_that_sleep_crawl_or_are_taken_away),
 		cmocka_unit_test(flow_director_matters_only_to_a_capture),
 		cmocka_unit_test(dpdk_has_drops_and_no_ledger),
-		cmocka_unit_test(an_interval_keeps_the_rise_of_a_sign),
+		cmocka_unit_test(an_interval_keeps_the_rise_of_pause_frames),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

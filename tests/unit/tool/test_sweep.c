@@ -103,15 +103,17 @@ static void add_step(unsigned int value, struct shape shape)
 
 static unsigned int diagnose(void)
 {
+	struct qc_error err;
+
 	memset(&findings, 0, sizeof(findings));
-	qc_sweep_findings(&findings, &sweep);
+	assert_int_equal(qc_diagnose_sweep(&findings, &sweep, &err), 0);
 	return findings.count;
 }
 
 static void assert_only(const char *name, enum qc_certainty certainty, const char *evidence)
 {
 	assert_int_equal(diagnose(), 1);
-	assert_string_equal(qc_finding_name(findings.finding[0].id), name);
+	assert_string_equal(findings.finding[0].id, name);
 	assert_int_equal(findings.finding[0].certainty, certainty);
 	assert_mentions(findings.finding[0].evidence, evidence);
 }
@@ -241,7 +243,7 @@ static void rings_too_small_and_too_large(void **state UNUSED)
 	assert_string_equal(findings.finding[0].fix, "ethtool -G eth2 rx 512");
 	STEP(4096, .queues = 1, .rest = 800);
 	assert_int_equal(diagnose(), 2);
-	assert_int_equal(findings.finding[1].id, QC_FIND_CACHE_BOUND);
+	assert_string_equal(findings.finding[1].id, "cache-bound");
 }
 
 static void too_little_coalescing(void **state UNUSED)

@@ -262,8 +262,9 @@ int qc_view_sweep(FILE *out, const struct qc_sweep *sweep, bool json, struct qc_
 
 	if (!findings)
 		return qc_no_memory(err);
-	qc_sweep_findings(findings, sweep);
-	ret = json ? print_json(out, sweep, findings, err) : print_page(out, sweep, findings, err);
+	ret = qc_diagnose_sweep(findings, sweep, err);
+	if (!ret)
+		ret = (json ? print_json : print_page)(out, sweep, findings, err);
 	if (!ret && findings->count)
 		ret = QC_FINDING;
 	free(findings);

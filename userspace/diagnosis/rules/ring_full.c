@@ -1,41 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Rules on packets for which a ring or the NIC's buffer had no room. */
 #include <math.h>
 
 #include "diagnosis/rules.h"
 
-/* Any CPU takes this many packets a second. */
-#define TRICKLE 10
-
-/* Under overload most packets may be lost too, but many still come through. */
-void qc_rule_queue_stalled(struct qc_case *c)
-{
-	u64 lost = qc_lost_at(c, QC_AT_RING) + qc_lost_at(c, QC_AT_NIC_BUFFER);
-	double received = (double)c->received.n;
-	struct qc_finding *finding;
-
-	if (qc_is_totals(c) || !c->received.measured || lost < 3 || received * 9 > (double)lost ||
-	    c->busy.x >= QC_LOADED || received > TRICKLE * (c->seconds ?: 1))
-		return;
-	finding = qc_report(c, QC_LIKELY);
-	qc_tell_lines(finding, c, QC_AT_RING, QC_LOST);
-	qc_tell_lines(finding, c, QC_AT_NIC_BUFFER, QC_LOST);
-	qc_finding_evidence(finding, " %" PRIu64 " of the %" PRIu64 " new packets were lost", lost,
-			    lost + c->received.n);
-	if (c->seconds > 0)
-		qc_finding_evidence(finding, ", at %.*f a second",
-				    (double)lost < c->seconds ? 2 : 0, (double)lost / c->seconds);
-	qc_finding_evidence(
-		finding,
-		". Nothing gives the ring its buffers back, so a larger ring or more CPU will not help.");
-	qc_finding_fix(
-		finding,
-		"Suspect the driver, or a bypass reader such as netmap, PF_RING or AF_XDP that has stopped. To restart the rings, which interrupts the link: ");
-	if (qc_is_freebsd(c))
-		qc_finding_fix(finding, "ifconfig %s down; ifconfig %s up", c->port, c->port);
-	else
-		qc_finding_fix(finding, "ip link set %s down; ip link set %s up", c->port, c->port);
-}
+/* Of the packets of a sweep's step. */
+#define LOSS_PERCENT 0.1
 
 /* The queue whose ring has been fullest, if that was three quarters or more. */
 static const struct qc_queue *fullest_ring(const struct qc_case *c)
@@ -53,18 +22,6 @@ static const struct qc_queue *fullest_ring(const struct qc_case *c)
 			fullest = queue;
 	}
 	return fullest;
-}
-
-/*
- * Intel's NICs drop at a full ring only with several queues and pause off.
- * Otherwise the packet waits in the NIC's buffer, and holds up all behind it.
- */
-static bool rings_block_buffer(const struct qc_case *c)
-{
-	if (c->sum->path == QC_PATH_DPDK)
-		return true;
-	return (qc_is_driver(c, "ixgbe") || qc_is_driver(c, "igb")) && !qc_fact(c, QC_FACT_VFS).n &&
-	       (c->queues == 1 || qc_setting(c, QC_SET_TX_PAUSE).n);
 }
 
 static void tell_queue(struct qc_finding *finding, const struct qc_case *c)
@@ -125,7 +82,7 @@ static void advise_larger_ring(struct qc_finding *finding, const struct qc_case 
 
 static void advise(struct qc_finding *finding, const struct qc_case *c)
 {
-	const struct qc_finding *starved = qc_found(c, QC_FIND_ALLOC_FAILED, false);
+	const struct qc_finding *starved = qc_found(c, "alloc-failed");
 
 	if (starved && starved->certainty != QC_POSSIBLE) {
 		qc_finding_fix(
@@ -157,20 +114,13 @@ static void advise(struct qc_finding *finding, const struct qc_case *c)
 	advise_larger_ring(finding, c);
 }
 
-static enum qc_certainty trust_in_place(const struct qc_case *c)
-{
-	return c->pasted && c->pasted->driver_guessed ? QC_LIKELY : QC_CERTAIN;
-}
-
-void qc_rule_ring_full(struct qc_case *c)
+static void check_port(const struct qc_case *c)
 {
 	struct qc_finding *finding;
 
-	if (qc_found(c, QC_FIND_QUEUE_STALLED, false))
-		return;
 	if (qc_lost_at(c, QC_AT_RING)) {
-		finding = qc_report_loss(c, trust_in_place(c), QC_AT_RING);
-	} else if (qc_lost_at(c, QC_AT_NIC_BUFFER) && rings_block_buffer(c) &&
+		finding = qc_report_loss(c, qc_trust_in_place(c), QC_AT_RING);
+	} else if (qc_lost_at(c, QC_AT_NIC_BUFFER) && qc_rings_block_buffer(c) &&
 		   (fullest_ring(c) || c->busy.x >= QC_SATURATED)) {
 		finding = qc_report_loss(c, QC_LIKELY, QC_AT_NIC_BUFFER);
 		qc_finding_evidence(
@@ -190,32 +140,45 @@ void qc_rule_ring_full(struct qc_case *c)
 	advise(finding, c);
 }
 
-void qc_rule_nic_buffer_full(struct qc_case *c)
+static double loss_percent(const struct qc_step *step)
 {
+	double drops = qc_step_figure(step, QC_FIG_DROPS);
+
+	return drops > 0 ? 100 * drops / (drops + qc_step_figure(step, QC_FIG_PACKETS)) : 0;
+}
+
+static void check_sweep(const struct qc_case *c)
+{
+	const struct qc_step *step, *lossy = NULL;
 	struct qc_finding *finding;
 
-	if (!qc_lost_at(c, QC_AT_NIC_BUFFER) || qc_found(c, QC_FIND_QUEUE_STALLED, false))
+	for (step = c->sweep->step; step <= c->last; step++)
+		if (loss_percent(step) >= LOSS_PERCENT)
+			lossy = step;
+	if (c->sweep->axis != QC_AXIS_RING || !lossy)
 		return;
-	finding = qc_report_loss(c, trust_in_place(c), QC_AT_NIC_BUFFER);
-	if (qc_is_freebsd(c)) {
+	for (step = lossy + 1; step < c->last && step->row.absent;)
+		step++;
+	finding = qc_report(c, QC_CERTAIN);
+	qc_finding_evidence(finding, "%.1f%% of the packets are dropped %s", loss_percent(lossy),
+			    qc_with(c, lossy));
+	if (lossy == c->last) {
+		qc_finding_evidence(finding, ", the most that was tried.");
 		qc_finding_fix(
 			finding,
-			"This is the controller's own memory, so more mbufs or a larger ring will not help. Check the width of its link, or lower the packet rate: pciconf -lc");
-	} else if (rings_block_buffer(c) && c->sum->path != QC_PATH_DPDK && c->queues > 1) {
-		qc_finding_evidence(finding,
-				    " Pause is on, so one full ring holds up every queue.");
-		qc_finding_fix(
-			finding,
-			"Let each ring drop only its own excess, and diagnose again: ethtool -A %s autoneg off rx off tx off",
+			"A larger ring absorbs bursts, but not a steady excess. Try more CPUs: qcycles sweep %s",
 			c->port);
-	} else if (rings_block_buffer(c)) {
-		qc_finding_fix(
-			finding,
-			"A full ring holds up the buffer behind it, so empty the rings faster. If they are not full, check the PCIe link: lspci -vv | grep Lnk");
-	} else {
-		qc_finding_fix(
-			finding,
-			"The bus is too slow, or on some NICs with pause on or one queue, a full ring holds up the buffer. To tell which: ethtool -a %s; ethtool -l %s; lspci -vv | grep Lnk",
-			c->port, c->port);
+		return;
 	}
+	qc_finding_evidence(finding, ", and %.1f%% %s.", loss_percent(step), qc_with(c, step));
+	qc_finding_fix(finding, "ethtool -G %s rx %u", c->port, step->value);
 }
+
+QC_RULE(ring_full) = {
+	.id = "ring-full",
+	.title = "a receive ring overflowed",
+	.rank = QC_RANK_LOSS,
+	.explained_by = { "queue-stalled" },
+	.port = check_port,
+	.sweep = check_sweep,
+};

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Rules on how queues are shared among CPUs. */
 #include <math.h>
 
 #include "diagnosis/rules.h"
@@ -95,7 +94,7 @@ static void advise_pinning(struct qc_finding *finding, const struct qc_case *c, 
 			c->port);
 }
 
-void qc_rule_irq_imbalance(struct qc_case *c)
+static void check_port(const struct qc_case *c)
 {
 	struct crowd crowd = find_crowd(c);
 	double room = fmin(crowd.active, (double)qc_count_cpus(c));
@@ -109,27 +108,35 @@ void qc_rule_irq_imbalance(struct qc_case *c)
 			    "%u of the %u busy queues run on CPU %" PRIu64
 			    ", which takes %.0f%% of the %s. The machine has %" PRIu64 " CPUs.",
 			    crowd.queues, crowd.active, crowd.cpu, 100 * crowd.weight / c->weight,
-			    c->weighed_by, qc_count_cpus(c));
+			    qc_weighed_by(c), qc_count_cpus(c));
 	qc_tell_busy(finding, c);
 	if (qc_fact(c, QC_FACT_IRQBALANCE).n)
 		qc_finding_evidence(finding, " irqbalance is running.");
 	advise_pinning(finding, c, crowd.cpu);
 }
 
+/* In percent of the work of all @cpus. */
+static double too_much_for_one(unsigned int cpus)
+{
+	if (cpus == 2)
+		return 95;
+	return cpus < 8 ? 80 : 65;
+}
+
 /* A table by CPU shows the effect. Only the port's own counters show the cause. */
-void qc_rule_one_cpu(struct qc_case *c)
+static void check_machine(const struct qc_case *c)
 {
 	const struct qc_spread *spread = c->pasted ? &c->pasted->spread : NULL;
 	bool timed = c->busy.measured;
 	struct qc_finding *finding;
 	double share;
 
-	if (!spread || spread->cpus < 2 || qc_found(c, c->id, true) ||
-	    qc_found(c, QC_FIND_SINGLE_QUEUE, true) || qc_found(c, QC_FIND_QUEUE_IMBALANCE, true) ||
+	if (!spread || spread->cpus < 2 || qc_found_anywhere(c, "irq-imbalance") ||
+	    qc_found_anywhere(c, "single-queue") || qc_found_anywhere(c, "queue-imbalance") ||
 	    (timed ? c->busy.x < QC_LOADED : spread->total < QC_ENOUGH_IN_TEXT))
 		return;
 	share = 100 * (double)spread->top / (double)spread->total;
-	if (share < (spread->cpus == 2 ? 95 : spread->cpus < 8 ? 80 : 65))
+	if (share < too_much_for_one(spread->cpus))
 		return;
 	finding = qc_report(c, timed ? QC_LIKELY : QC_POSSIBLE);
 	qc_finding_evidence(
@@ -141,3 +148,30 @@ void qc_rule_one_cpu(struct qc_case *c)
 		finding,
 		"To tell which: cat /proc/interrupts; ethtool -S INTERFACE. If queues share it, give each a CPU of its own in /proc/irq/N/smp_affinity_list");
 }
+
+static void check_sweep(const struct qc_case *c)
+{
+	const struct qc_figure *clue = c->last->clue;
+	struct qc_finding *finding;
+
+	if (c->sweep->axis != QC_AXIS_QUEUES || !clue[QC_CLUE_CPUS].measured ||
+	    clue[QC_CLUE_CPUS].x >= fmin(clue[QC_CLUE_QUEUES].x, c->sweep->cpus))
+		return;
+	finding = qc_report(c, QC_CERTAIN);
+	qc_finding_evidence(finding, "%.0f busy queues run on %.0f of the %u CPUs, %s.",
+			    clue[QC_CLUE_QUEUES].x, clue[QC_CLUE_CPUS].x, c->sweep->cpus,
+			    qc_with(c, c->last));
+	qc_finding_fix(
+		finding,
+		"Give each queue's interrupt a CPU of its own in /proc/irq/N/smp_affinity_list, and keep irqbalance from moving it. To find N: grep %s /proc/interrupts",
+		c->port);
+}
+
+QC_RULE(irq_imbalance) = {
+	.id = "irq-imbalance",
+	.title = "queues share a CPU",
+	.rank = QC_RANK_CAUSE + 50,
+	.port = check_port,
+	.machine = check_machine,
+	.sweep = check_sweep,
+};

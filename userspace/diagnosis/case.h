@@ -1,0 +1,184 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a rule looks at, and the questions that several rules ask of counters. */
+#ifndef QC_DIAGNOSIS_CASE_H
+#define QC_DIAGNOSIS_CASE_H
+
+#include "diagnosis/diagnose.h"
+#include "record/pasted.h"
+
+/* With fewer, shares and means are noise. */
+#define QC_ENOUGH_PACKETS 1000
+
+/* Text seldom shows the load, so there the totals alone must be large. */
+#define QC_ENOUGH_IN_TEXT 10000
+
+/* Of a CPU's time, in percent. */
+#define QC_WORKING 2
+#define QC_LOADED 30
+#define QC_SATURATED 85
+
+/**
+ * struct qc_load - one receive queue
+ * @index: its number
+ * @weight: its packets, or failing those its interrupts
+ * @cpu: where it runs
+ * @busy: percent of that CPU's time, in this queue's polls
+ */
+struct qc_load {
+	unsigned int index;
+	double weight;
+	struct qc_value cpu;
+	struct qc_figure busy;
+};
+
+/**
+ * struct qc_case - what rules are given: counters, or a sweep. The caller fills it as far as @sweep
+ * @findings: where theirs go
+ * @sum: differences over an interval, or totals if @pasted says so
+ * @pasted: NULL unless it comes from text
+ * @profile: or NULL
+ * @of_port: the rules about a port apply
+ * @of_machine: those about the whole machine do
+ * @cpus: CPU use, which in text is apart from the port's counters
+ * @sweep: in place of the six above
+ * @name: the port's, or ""
+ * @port: for commands: that name, or a placeholder
+ * @progress: the engine's own
+ *
+ * Of counters:
+ * @ledger: @sum's, which a rule may correct
+ * @figure: of all queues, as in a row
+ * @seconds: 0 if not known
+ * @received: packets
+ * @load: by queue
+ * @nr_loads: how many
+ * @weight: of all queues
+ * @by_packets: weights are packets, and not interrupts
+ * @queues: how many the port has, or 0 if that is not known
+ * @busy: percent of its time that the busiest CPU spent receiving
+ * @busy_cpu: that CPU
+ *
+ * Of a sweep, among the steps that had packets enough:
+ * @cheap: the one with the fewest queues, or on another axis the cheapest
+ * @costly: the costliest of those that may be compared with it; or NULL
+ * @last: the one with the highest value; or NULL, and then no rule is applied
+ */
+struct qc_case {
+	struct qc_findings *findings;
+	const struct qc_snapshot *sum;
+	const struct qc_pasted *pasted;
+	const struct qc_profile *profile;
+	bool of_port;
+	bool of_machine;
+	const struct qc_cpus *cpus;
+	const struct qc_sweep *sweep;
+
+	const char *name;
+	const char *port;
+	struct qc_progress *progress;
+
+	struct qc_ledger ledger;
+	struct qc_figure figure[QC_NR_FIGURES];
+	double seconds;
+	struct qc_value received;
+	struct qc_load *load;
+	unsigned int nr_loads;
+	double weight;
+	bool by_packets;
+	unsigned int queues;
+	struct qc_figure busy;
+	struct qc_value busy_cpu;
+
+	const struct qc_step *cheap;
+	const struct qc_step *costly;
+	const struct qc_step *last;
+};
+
+/* Works out the rest of @c, which needs freeing even if memory runs out. */
+int qc_case_prepare(struct qc_case *c);
+void qc_case_free(struct qc_case *c);
+
+/* The packets that the case shows to be lost, after the rules. */
+struct qc_value qc_case_lost(const struct qc_case *c);
+
+/* Whether there is enough traffic for its spread to matter, and loss or @busy. */
+bool qc_matters(const struct qc_case *c, double busy);
+
+/* 0 if that is not known. */
+u64 qc_count_cpus(const struct qc_case *c);
+
+/* The queue with most weight. Its weight is 0 if there is none. */
+const struct qc_load *qc_heaviest(const struct qc_case *c);
+
+/* The CPUs whose queues have a share worth counting. */
+unsigned int qc_working_cpus(const struct qc_case *c);
+
+/* The sum of @fact over all CPUs, and in @top the one that has most. */
+u64 qc_add_up_cpus(const struct qc_case *c, enum qc_cpu_fact fact, unsigned int *top);
+
+/* The largest @fact among the CPUs of the queues that have packets, and in @cpu whose. */
+u64 qc_most_on_queue_cpus(const struct qc_case *c, enum qc_cpu_fact fact, u64 *cpu);
+
+/* Whether a packet that finds its ring full waits in the NIC's buffer. */
+bool qc_rings_block_buffer(const struct qc_case *c);
+
+static inline const char *qc_weighed_by(const struct qc_case *c)
+{
+	return c->by_packets ? "packets" : "interrupts";
+}
+
+/* Where a counter's loss took place is as sure as the driver. */
+static inline enum qc_certainty qc_trust_in_place(const struct qc_case *c)
+{
+	return c->pasted && c->pasted->driver_guessed ? QC_LIKELY : QC_CERTAIN;
+}
+
+static inline u64 qc_lost_at(const struct qc_case *c, enum qc_place place)
+{
+	return qc_ledger_at(&c->ledger, place, QC_LOST).n;
+}
+
+/* Packets for which the NIC or its rings had no room. */
+static inline u64 qc_overflowed(const struct qc_case *c)
+{
+	return qc_lost_at(c, QC_AT_NIC_BUFFER) + qc_lost_at(c, QC_AT_RING) +
+	       qc_lost_at(c, QC_AT_NIC);
+}
+
+/* A set-up that could be better is worth a finding only where it hurts. */
+static inline bool qc_under_pressure(const struct qc_case *c, double busy)
+{
+	return qc_overflowed(c) || c->busy.x >= busy;
+}
+
+static inline bool qc_is_totals(const struct qc_case *c)
+{
+	return c->pasted && c->pasted->totals;
+}
+
+static inline bool qc_is_freebsd(const struct qc_case *c)
+{
+	return c->pasted && c->pasted->freebsd;
+}
+
+static inline bool qc_is_driver(const struct qc_case *c, const char *driver)
+{
+	return !strcmp(c->sum->port.driver, driver);
+}
+
+static inline struct qc_value qc_fact(const struct qc_case *c, enum qc_fact fact)
+{
+	return c->sum->platform.fact[fact];
+}
+
+static inline struct qc_value qc_setting(const struct qc_case *c, enum qc_setting setting)
+{
+	return c->sum->port.setting[setting];
+}
+
+static inline bool qc_is_off(struct qc_value value)
+{
+	return value.measured && !value.n;
+}
+
+#endif /* QC_DIAGNOSIS_CASE_H */

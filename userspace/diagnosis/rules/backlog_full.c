@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "diagnosis/rules.h"
+
+static void check_machine(const struct qc_case *c)
+{
+	struct qc_finding *finding;
+	unsigned int cpu;
+
+	if (!qc_lost_at(c, QC_AT_BACKLOG))
+		return;
+	finding = qc_report_loss(c, QC_CERTAIN, QC_AT_BACKLOG);
+	finding->port[0] = '\0';
+	qc_finding_evidence(
+		finding,
+		" That is the second column of /proc/net/softnet_stat, and is of all ports.");
+	if (qc_add_up_cpus(c, QC_CPU_RECEIVED_RPS, &cpu))
+		qc_finding_evidence(finding, " RPS is on, and hands most work to %s %u.",
+				    qc_cpu_word(c), cpu);
+	qc_finding_fix(finding,
+		       "For bursts: sysctl net.core.netdev_max_backlog=%" PRIu64
+		       ". For a steady excess, put more CPUs in /sys/class/net/%s/queues/rx-*/rps_cpus",
+		       4 * qc_fact(c, QC_FACT_NETDEV_MAX_BACKLOG).n ?: 10000, c->port);
+}
+
+QC_RULE(backlog_full) = {
+	.id = "backlog-full",
+	.title = "a CPU's backlog overflowed",
+	.rank = QC_RANK_LOSS + 40,
+	.machine = check_machine,
+};

@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "diagnosis/rules.h"
+
+/* The sockets of a fanout group share out one copy. */
+static bool is_new_tap(const struct qc_ledger *ledger, const struct qc_loss *tap)
+{
+	const struct qc_loss *earlier;
+
+	for (earlier = ledger->line; tap->fanout.measured && earlier < tap; earlier++)
+		if (earlier->tap && earlier->fanout.measured && earlier->fanout.n == tap->fanout.n)
+			return false;
+	return tap->tap;
+}
+
+static void check_port(const struct qc_case *c)
+{
+	bool capmod = c->sum->path == QC_PATH_CAPMOD;
+	unsigned int taps = 0, told = 0;
+	const struct qc_loss *loss;
+	struct qc_finding *finding;
+
+	qc_for_each_loss(loss, &c->ledger)
+		taps += is_new_tap(&c->ledger, loss);
+	/* A lone reader that loses packets is the capture itself, and is named. */
+	if (!taps || c->received.n < QC_ENOUGH_PACKETS || c->sum->path == QC_PATH_DRIVER ||
+	    (taps + capmod == 1 && qc_lost_at(c, QC_AT_PACKET_SOCKET)))
+		return;
+	finding = qc_report(c, taps + capmod > 1 ? QC_CERTAIN : QC_LIKELY);
+	qc_finding_evidence(finding, "Each of the %" PRIu64 " packets also goes to ",
+			    c->received.n);
+	qc_for_each_loss(loss, &c->ledger) {
+		if (!is_new_tap(&c->ledger, loss) || told++ >= QC_MAX_NAMED)
+			continue;
+		qc_finding_evidence(finding, told > 1 ? ", and to " : "");
+		qc_tell_owner(finding, loss);
+		if (loss->machine_wide)
+			qc_finding_evidence(finding, ", which listens on every port");
+	}
+	qc_finding_evidence(finding, ".");
+	if (taps > QC_MAX_NAMED)
+		qc_finding_evidence(finding, " There are %u taps in all.", taps);
+	if (c->figure[QC_FIG_STACK].measured)
+		qc_finding_evidence(finding,
+				    " The stack, taps included, takes %.0f of a packet's %.0f cycles.",
+				    c->figure[QC_FIG_STACK].x, c->figure[QC_FIG_CYCLES].x);
+	qc_finding_fix(
+		finding,
+		"Unless it is the capture that you want, stop it or bind it to another port. To list the taps: ss -0p; cat /proc/net/ptype");
+}
+
+QC_RULE(extra_tap) = {
+	.id = "extra-tap",
+	.title = "another program sees every packet",
+	.rank = QC_RANK_OTHER + 30,
+	.port = check_port,
+};

@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "diagnosis/rules.h"
+
+static void tell_others(struct qc_finding *finding, const struct qc_case *c,
+			const struct qc_stats *stats, bool all)
+{
+	static const char *const usual[] = { "rx_missed_errors", "rx_over_errors", "rx_fifo_errors",
+					     "rx_dropped", "dropped" };
+	const char *joint = *finding->evidence ? " " : "";
+	struct qc_loss like = { .place = QC_AT_NIC };
+	unsigned int i, told = 0;
+
+	for (i = 0; i < stats->count && told < 4; i++) {
+		const struct qc_stat *stat = &stats->stat[i];
+
+		QC_TEXT_SET(like.name, stat->name);
+		if (!stat->n || qc_ledger_find(&c->ledger, &like) ||
+		    (!all && qc_name_index(usual, QC_ARRAY_SIZE(usual), stat->name) < 0))
+			continue;
+		qc_finding_evidence(finding, "%s%s %s %" PRIu64, joint, stat->name,
+				    qc_count_verb(c), stat->n);
+		joint = ", ";
+		told++;
+	}
+	if (told)
+		qc_finding_evidence(
+			finding,
+			all ? ". qcycles does not know what this driver counts there, so that is not in the sum." :
+			      ". Those may be the same packets, and are not added.");
+}
+
+static void check_port(const struct qc_case *c)
+{
+	enum qc_place place = qc_lost_at(c, QC_AT_NIC) ? QC_AT_NIC : QC_AT_DRIVER;
+	struct qc_finding *finding;
+
+	if (qc_lost_at(c, place)) {
+		finding = qc_report_loss(c, QC_CERTAIN, place);
+		if (place == QC_AT_NIC)
+			qc_tell_lines(finding, c, QC_AT_DRIVER, QC_LOST);
+		tell_others(finding, c, &c->sum->netdev, false);
+	} else if (c->pasted && c->pasted->suspects.count && !qc_case_lost(c).n &&
+		   !qc_found(c, "ring-full")) {
+		finding = qc_report(c, QC_POSSIBLE);
+		tell_others(finding, c, &c->pasted->suspects, true);
+	} else {
+		return;
+	}
+	if (strstr(finding->evidence, "dropped ") == finding->evidence ||
+	    strstr(finding->evidence, "rx_dropped ") == finding->evidence)
+		qc_finding_evidence(
+			finding,
+			" The stack also counts frames of an unknown protocol or VLAN there, which is harmless.");
+	qc_finding_fix(
+		finding,
+		"The driver's own counters may say where: ethtool -i %s; ethtool -S %s. If they rise with the load, try more queues or a larger ring: ethtool -l %s; ethtool -g %s",
+		c->port, c->port, c->port, c->port);
+}
+
+QC_RULE(nic_drops) = {
+	.id = "nic-drops",
+	.title = "packets were lost, at an unknown place",
+	.rank = QC_RANK_LOSS + 30,
+	.explained_by = { "queue-stalled" },
+	.port = check_port,
+};

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+
+#include "diagnosis/rules.h"
+
+/* A table that leaves some queues out on purpose is not skewed. */
+static unsigned int hashed_queues(const struct qc_case *c)
+{
+	unsigned int i, count = 0;
+
+	for (i = 0; i < c->queues; i++)
+		count += qc_queue_fact(&c->sum->platform, i, QC_QUEUE_RSS_ENTRIES).n > 0;
+	return count > 1 ? count : c->queues;
+}
+
+static void tell_table(struct qc_finding *finding, const struct qc_case *c, unsigned int queue)
+{
+	u64 size = qc_fact(c, QC_FACT_RSS_TABLE).n;
+	struct qc_value entries = qc_queue_fact(&c->sum->platform, queue, QC_QUEUE_RSS_ENTRIES);
+
+	if (size && entries.measured)
+		qc_finding_evidence(finding,
+				    " It has %" PRIu64 " of the RSS table's %" PRIu64 " entries.",
+				    entries.n, size);
+	if (size &&
+	    entries.n * (entries.n == size ? c->queues : hashed_queues(c)) > size + size / 2)
+		qc_finding_fix(finding, "Even out the table: ethtool -X %s equal %u", c->port,
+			       c->queues);
+	else if (qc_is_freebsd(c) || c->sum->path == QC_PATH_DPDK)
+		qc_finding_fix(finding,
+			       "No hash can split one large flow, or one tunnel. Use more flows.");
+	else
+		qc_finding_fix(
+			finding,
+			"No hash can split one large flow, or one tunnel: use more flows, or make its packets cheaper. If there are many flows, check the table and the fields: ethtool -x %s; ethtool -n %s rx-flow-hash udp4",
+			c->port, c->port);
+}
+
+static void check_port(const struct qc_case *c)
+{
+	enum qc_certainty certainty = c->by_packets ? QC_CERTAIN : QC_LIKELY;
+	unsigned int queues = hashed_queues(c);
+	bool padded = c->pasted && c->pasted->queues_padded;
+	const struct qc_load *top = qc_heaviest(c);
+	struct qc_finding *finding;
+	double share;
+
+	if (c->queues < 2 || c->weight <= 0 || !qc_matters(c, QC_WORKING) ||
+	    (c->pasted && !c->by_packets && c->nr_loads < 2))
+		return;
+	share = 100 * top->weight / c->weight;
+	if (share < fmin(85, 200.0 / queues + 15) ||
+	    (c->pasted && c->by_packets && c->weight < (double)c->received.n / 2))
+		return;
+	if (padded)
+		certainty = QC_POSSIBLE;
+	finding = qc_report(c, certainty);
+	qc_finding_evidence(finding, "Queue %u took %.0f%% of the %.0f %s.", top->index, share,
+			    c->weight, qc_weighed_by(c));
+	if (padded)
+		qc_finding_evidence(
+			finding,
+			" The driver also lists queues that are not in use, so it may be the only one: see ethtool -l %s.",
+			c->port);
+	else
+		qc_finding_evidence(finding, " An even share of %u queues is %.0f%%.", queues,
+				    100.0 / queues);
+	if (top->busy.measured)
+		qc_finding_evidence(finding, " Its polls took %.0f%% of a CPU.",
+				    fmin(top->busy.x, 100));
+	tell_table(finding, c, top->index);
+}
+
+static bool is_skewed(const struct qc_step *step)
+{
+	return qc_step_counts(step) && step->value > 1 &&
+	       step->clue[QC_CLUE_TOP_QUEUE].x >= fmin(80, 200.0 / step->value + 10);
+}
+
+/*
+ * A custom table is in force at only one step, so all are looked at. But two
+ * queues say little when more do well: bnx2 keeps its first out of RSS.
+ */
+static void check_sweep(const struct qc_case *c)
+{
+	const struct qc_step *step = c->last;
+	struct qc_finding *finding;
+
+	if (!qc_adds_cpus(c->sweep))
+		return;
+	while (!is_skewed(step))
+		if (step == c->sweep->step || (--step)->value <= 2)
+			return;
+	finding = qc_report(c, QC_CERTAIN);
+	qc_finding_evidence(finding,
+			    "One queue gets %.0f%% of the packets %s, where an even share is %.0f%%.",
+			    step->clue[QC_CLUE_TOP_QUEUE].x, qc_with(c, step), 100.0 / step->value);
+	qc_finding_fix(finding, "No hash can split one large flow.");
+	if (c->sweep->axis == QC_AXIS_QUEUES)
+		qc_finding_fix(
+			finding,
+			" If there are many, check the table and the fields: ethtool -x %s; ethtool -n %s rx-flow-hash udp4",
+			c->port, c->port);
+}
+
+QC_RULE(queue_imbalance) = {
+	.id = "queue-imbalance",
+	.title = "one queue has most of the load",
+	.rank = QC_RANK_CAUSE + 70,
+	.port = check_port,
+	.sweep = check_sweep,
+};

@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: GPL-2.0
+/* CPUs wait for a lock, or more CPUs make the same work costlier. */
+#include <math.h>
+
+#include "diagnosis/rules.h"
+
+/* In percent of the samples. */
+#define SPINNING 15
+#define UNRIVALLED_PERCENT 15
+#define SHARE_RISE_PERCENT 10
+
+#define HANDLER_COSTLIER 1.5
+#define OUTGROWS 1.4
+
+static struct qc_figure spinning(const struct qc_case *c)
+{
+	if (!c->profile)
+		return qc_no_figure(NULL);
+	return qc_profile_percent(c->profile, c->profile->spinning);
+}
+
+static void advise_own_state(struct qc_finding *finding, const struct qc_case *c)
+{
+	qc_finding_fix(finding, "Give each CPU its own state, and add them up when reading. ");
+	if (c->sum->path == QC_PATH_DPDK)
+		qc_finding_fix(finding, "To confirm, measure again with one lcore.");
+	else
+		qc_finding_fix(finding, "To see the cost grow with the queues: qcycles sweep %s",
+			       c->port);
+}
+
+/* A lock that is seldom waited for still moves its cache line between CPUs. */
+static void check_port(const struct qc_case *c)
+{
+	const struct qc_function *waiter = c->profile ? qc_profile_waiter(c->profile) : NULL;
+	struct qc_finding *finding;
+
+	if (waiter && spinning(c).x >= SPINNING) {
+		finding = qc_report(c, QC_CERTAIN);
+		qc_finding_evidence(
+			finding,
+			"%.0f%% of the %" PRIu64
+			" samples in receive polls were waiting for a lock, most of them in %s, at %s.",
+			spinning(c).x, c->profile->samples.n, waiter->name, waiter->lock);
+	} else if (!strcmp(c->sum->handler.name, "flows-shared") && qc_working_cpus(c) > 1 &&
+		   c->received.n >= QC_ENOUGH_PACKETS && qc_under_pressure(c, QC_WORKING)) {
+		bool no_waits = spinning(c).measured && spinning(c).x < 1;
+
+		finding = qc_report(c, no_waits ? QC_POSSIBLE : QC_LIKELY);
+		qc_finding_evidence(
+			finding,
+			"%u CPUs run the handler flows-shared, which takes one lock for every packet.",
+			qc_working_cpus(c));
+		if (spinning(c).measured)
+			qc_finding_evidence(
+				finding,
+				" So far, %.0f%% of the samples in receive polls wait for a lock.",
+				spinning(c).x);
+	} else {
+		return;
+	}
+	if (c->figure[QC_FIG_HANDLER].x > 0 && c->sum->scope == QC_SCOPE_PATH)
+		qc_finding_evidence(finding, " The handler takes %.0f of a packet's %.0f cycles.",
+				    c->figure[QC_FIG_HANDLER].x, c->figure[QC_FIG_CYCLES].x);
+	advise_own_state(finding, c);
+}
+
+static double percent_in(const struct qc_step *step, const struct qc_function *function)
+{
+	const struct qc_function *entry = qc_profile_find(&step->profile, function);
+
+	return qc_profile_percent(&step->profile, entry ? entry->samples : 0).x;
+}
+
+/* A lock that was inlined, or a shared cache line, shows only in this way. */
+static void tell_grown_function(struct qc_finding *finding, const struct qc_case *c)
+{
+	const struct qc_profile *profile = &c->costly->profile;
+	const struct qc_function *worst = NULL;
+	double most = SHARE_RISE_PERCENT;
+	unsigned int i;
+
+	if (!c->cheap->clue[QC_CLUE_SPINNING].measured)
+		return;
+	for (i = 0; i < profile->count; i++) {
+		double rise = percent_in(c->costly, &profile->function[i]) -
+			      percent_in(c->cheap, &profile->function[i]);
+
+		if (rise > most) {
+			most = rise;
+			worst = &profile->function[i];
+		}
+	}
+	if (worst)
+		qc_finding_evidence(finding, " %s%s%s [%s] goes from %.0f%% of the time to %.0f%%.",
+				    worst->lock, worst->lock[0] ? " in " : "", worst->name,
+				    worst->module, percent_in(c->cheap, worst),
+				    percent_in(c->costly, worst));
+}
+
+static bool on_one_cpu(const struct qc_step *step)
+{
+	return step->value < 2 ||
+	       (step->clue[QC_CLUE_CPUS].measured && step->clue[QC_CLUE_CPUS].x < 2);
+}
+
+/*
+ * Where the most time goes in locks, if that is well above what they take with
+ * no rival. Only a first step on one CPU shows how much that is.
+ */
+static const struct qc_step *spinning_step(const struct qc_case *c)
+{
+	struct qc_figure first = c->cheap->clue[QC_CLUE_SPINNING];
+	double most = first.measured ? first.x : UNRIVALLED_PERCENT;
+	const struct qc_step *step, *worst = NULL;
+
+	if (!on_one_cpu(c->cheap))
+		most = fmin(most, UNRIVALLED_PERCENT);
+	most += SHARE_RISE_PERCENT;
+	for (step = c->cheap; step <= c->last; step++)
+		if (step->clue[QC_CLUE_SPINNING].x >= most && !on_one_cpu(step) &&
+		    qc_profile_waiter(&step->profile)) {
+			most = step->clue[QC_CLUE_SPINNING].x;
+			worst = step;
+		}
+	return worst;
+}
+
+static void tell_spinning(struct qc_finding *finding, const struct qc_case *c,
+			  const struct qc_step *step)
+{
+	const struct qc_function *waiter = qc_profile_waiter(&step->profile);
+	struct qc_figure before = c->cheap->clue[QC_CLUE_SPINNING];
+
+	qc_finding_evidence(finding, "%.0f%% of the time goes in waiting for locks %s",
+			    step->clue[QC_CLUE_SPINNING].x, qc_with(c, step));
+	if (before.measured && step != c->cheap)
+		qc_finding_evidence(finding, ", and %.0f%% %s", before.x, qc_with(c, c->cheap));
+	qc_finding_evidence(finding, ". Most of it is %s, called by %s [%s].", waiter->lock,
+			    waiter->name, waiter->module);
+}
+
+/* Cold caches and remote memory make a handler costlier too. */
+static enum qc_certainty trust_in_handler_rise(const struct qc_case *c)
+{
+	if (qc_batches_shrank(c) || c->costly->clue[QC_CLUE_REMOTE].x >= QC_REMOTE_PERCENT)
+		return QC_POSSIBLE;
+	return qc_trust_in_time(c->costly);
+}
+
+/* SMT siblings, a lower clock or a busy hypervisor slow every stage alike. */
+static bool handler_outgrew_the_rest(const struct qc_case *c)
+{
+	double before = qc_step_figure(c->cheap, QC_FIG_HANDLER);
+	double after = qc_step_figure(c->costly, QC_FIG_HANDLER);
+
+	return c->costly->row.scope == QC_SCOPE_HANDLER ||
+	       after * (qc_step_figure(c->cheap, QC_FIG_CYCLES) - before) >=
+		       OUTGROWS * before * (qc_step_figure(c->costly, QC_FIG_CYCLES) - after);
+}
+
+static void check_sweep(const struct qc_case *c)
+{
+	bool costlier = qc_stage_rose(c, QC_FIG_HANDLER, HANDLER_COSTLIER) &&
+			handler_outgrew_the_rest(c) && !on_one_cpu(c->costly);
+	const struct qc_step *locked = spinning_step(c);
+	struct qc_finding *finding;
+
+	if (!qc_adds_cpus(c->sweep) || (!locked && !costlier))
+		return;
+	finding = qc_report(c, locked ? QC_CERTAIN : trust_in_handler_rise(c));
+	if (costlier) {
+		qc_tell_rise(finding, c, "The handler", QC_FIG_HANDLER);
+		qc_finding_evidence(finding, "%s", locked ? " " : "");
+	}
+	if (locked)
+		tell_spinning(finding, c, locked);
+	else
+		tell_grown_function(finding, c);
+	qc_finding_fix(
+		finding,
+		"Give each CPU its own copy of that state. To see the cache lines that are shared: perf c2c record -a sleep 5; perf c2c report");
+}
+
+QC_RULE(shared_state) = {
+	.id = "shared-state",
+	.title = "CPUs wait for each other",
+	.rank = QC_RANK_CAUSE + 30,
+	.port = check_port,
+	.sweep = check_sweep,
+};

@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+
+#include "diagnosis/rules.h"
+
+/* Interrupts a second that are too many for one CPU, and for one that could have fewer. */
+#define STORM 50000
+#define UNMODERATED 500
+#define SMALL_BATCH 4
+
+/* Devices that cannot hold an interrupt back report the same settings. */
+static bool is_unmoderated(const struct qc_case *c)
+{
+	return !qc_is_driver(c, "virtio_net") && !qc_setting(c, QC_SET_ADAPTIVE_RX).n &&
+	       !qc_fact(c, QC_FACT_DEFER_HARD_IRQS).n &&
+	       (qc_is_off(qc_setting(c, QC_SET_RX_USECS)) ||
+		qc_setting(c, QC_SET_RX_FRAMES).n == 1);
+}
+
+/* Polls that had packets, or failing those, interrupts. */
+static double wakeups(const struct qc_case *c, const char **what)
+{
+	struct qc_value polls = qc_queues_total(&c->sum->rx, QC_POLLS);
+	double interrupts = 0;
+	unsigned int i;
+
+	*what = "poll";
+	if (polls.measured && polls.n)
+		return (double)polls.n;
+	*what = "interrupt";
+	for (i = 0; i < c->sum->platform.queues.count; i++)
+		interrupts += (double)qc_queue_fact(&c->sum->platform, i, QC_QUEUE_INTERRUPTS).n;
+	return interrupts;
+}
+
+static void advise_moderation(struct qc_finding *finding, const struct qc_case *c)
+{
+	if (qc_is_freebsd(c))
+		qc_finding_fix(
+			finding,
+			"If the delay does no harm, raise hw.bce.rx_ticks and hw.bce.rx_quick_cons_trip in /boot/loader.conf.");
+	else if (qc_is_driver(c, "virtio_net"))
+		qc_finding_fix(
+			finding,
+			"If the delay does no harm: echo 2 > /sys/class/net/%s/napi_defer_hard_irqs; echo 50000 > /sys/class/net/%s/gro_flush_timeout",
+			c->port, c->port);
+	else
+		qc_finding_fix(
+			finding,
+			"Use the fewest queues that drop nothing. If the delay does no harm: %s%s",
+			qc_coalescing_command(c, 100),
+			qc_setting(c, QC_SET_RX_FRAMES).n ? " rx-frames 64" : "");
+}
+
+/* Text gives a rate of interrupts. Packets may be of another time, or missing. */
+static void judge_interrupt_rate(const struct qc_case *c, double rate)
+{
+	bool counted = c->received.measured && c->seconds > 0;
+	struct qc_finding *finding;
+	double batch;
+
+	if (2 * rate < STORM * (qc_working_cpus(c) ?: 1))
+		return;
+	batch = counted ? (double)c->received.n / c->seconds / rate : 0;
+	if (batch >= SMALL_BATCH)
+		return;
+	finding = qc_report(c, counted ? QC_LIKELY : QC_POSSIBLE);
+	qc_finding_evidence(finding, "The port takes %.0f interrupts a second", rate);
+	if (counted)
+		qc_finding_evidence(finding, ", with %.1f packets to each", batch);
+	qc_finding_evidence(finding, ".");
+	advise_moderation(finding, c);
+}
+
+static void check_port(const struct qc_case *c)
+{
+	const char *what;
+	double count = wakeups(c, &what), cpus = qc_working_cpus(c) ?: 1;
+	double batch = (double)c->received.n / fmax(count, 1);
+	double rate = c->seconds > 0 ? count / c->seconds : 0;
+	struct qc_finding *finding;
+
+	if (c->pasted && *what == 'i') {
+		judge_interrupt_rate(c, (double)c->pasted->interrupts_per_second.n);
+		return;
+	}
+	if (c->pasted && !c->received.measured)
+		batch = c->weight / fmax(count, 1);
+	if (c->sum->path == QC_PATH_DPDK || count * batch < QC_ENOUGH_PACKETS ||
+	    batch >= SMALL_BATCH * (1 + is_unmoderated(c)) ||
+	    rate < (is_unmoderated(c) ? UNMODERATED : STORM * cpus))
+		return;
+	finding = qc_report(c, QC_LIKELY);
+	qc_finding_evidence(finding, "There are %.0f %ss a second, with %.1f packets to each.",
+			    rate, what, batch);
+	if (is_unmoderated(c))
+		qc_finding_evidence(finding, " Interrupt moderation is off.");
+	advise_moderation(finding, c);
+}
+
+/* What is paid once a poll is outside the handler, and outside any lock. */
+static double overhead(const struct qc_step *step)
+{
+	double cycles = qc_step_figure(step, QC_FIG_CYCLES);
+
+	return cycles - fmax(qc_step_figure(step, QC_FIG_HANDLER),
+			     cycles * step->clue[QC_CLUE_SPINNING].x / 100);
+}
+
+static void check_sweep(const struct qc_case *c)
+{
+	struct qc_finding *finding;
+
+	if (!qc_batches_shrank(c) ||
+	    !qc_rose(c, overhead(c->cheap), overhead(c->costly), QC_COSTLIER))
+		return;
+	finding = qc_report(c, qc_trust_in_time(c->costly));
+	qc_finding_evidence(
+		finding,
+		"A poll takes %.1f packets %s and %.1f %s. Outside the handler, a packet's cost goes from %.0f to %.0f cycles.",
+		qc_step_figure(c->cheap, QC_FIG_BATCH), qc_with(c, c->cheap),
+		qc_step_figure(c->costly, QC_FIG_BATCH), qc_with(c, c->costly), overhead(c->cheap),
+		overhead(c->costly));
+	if (c->sweep->axis == QC_AXIS_RX_USECS)
+		qc_finding_fix(
+			finding,
+			"If the delay does no harm, turn adaptive-rx off where it is on, and then run: ethtool -C %s rx-usecs %u",
+			c->port, c->cheap->value);
+	else if (c->sweep->axis == QC_AXIS_LCORES)
+		qc_finding_fix(finding, "Use the fewest lcores that drop nothing.");
+	else
+		qc_finding_fix(
+			finding,
+			"Use the fewest queues that drop nothing, or try more coalescing: qcycles sweep %s --rx-usecs 20,100,400",
+			c->port);
+}
+
+QC_RULE(small_batches) = {
+	.id = "small-batches",
+	.title = "too few packets share an interrupt",
+	.rank = QC_RANK_CAUSE + 90,
+	.port = check_port,
+	.sweep = check_sweep,
+};

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "diagnosis/rules.h"
+
+/* Spanning tree and LLDP add a frame or two a second on most networks. */
+#define MIN_STACK_DROPS 20
+
+static void check_port(const struct qc_case *c)
+{
+	u64 dropped = qc_ledger_totals(&c->ledger).unexplained.n;
+	struct qc_finding *finding;
+
+	if (dropped < MIN_STACK_DROPS)
+		return;
+	finding = qc_report(c, QC_LIKELY);
+	qc_finding_evidence(
+		finding,
+		"The interface's dropped count %s %" PRIu64
+		" beyond what the NIC's counters explain. The stack counts frames of an unknown protocol or VLAN there, at any load. They are not among the lost packets.",
+		qc_count_verb(c), dropped);
+	qc_finding_fix(
+		finding,
+		"Usually none is needed. To see what they are: tcpdump -eni %s 'not ip and not ip6 and not arp'",
+		c->port);
+}
+
+QC_RULE(stack_drops) = {
+	.id = "stack-drops",
+	.title = "the stack has no use for some frames",
+	.rank = QC_RANK_OTHER + 90,
+	.port = check_port,
+};
