@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
+#include <nettle/base16.h>
 #include <setjmp.h>
 
 #include "base/file.h"
@@ -113,12 +114,10 @@ json_t *qc_json_bytes(const void *bytes, size_t size)
 {
 	char *digits = malloc(2 * size + 1);
 	json_t *json;
-	size_t i;
 
 	if (!digits)
 		return NULL;
-	for (i = 0; i < size; i++)
-		snprintf(digits + 2 * i, 3, "%02x", ((const u8 *)bytes)[i]);
+	base16_encode_update(digits, size, bytes);
 	json = json_stringn(digits, 2 * size);
 	free(digits);
 	return json;
@@ -126,17 +125,13 @@ json_t *qc_json_bytes(const void *bytes, size_t size)
 
 size_t qc_json_get_bytes(const json_t *json, void *bytes, size_t size)
 {
-	const char *digits = json_string_value(json);
-	size_t i, count = json_string_length(json) / 2;
-	u64 byte;
+	size_t digits = json_string_length(json), count;
+	struct base16_decode_ctx hex;
 
-	for (i = 0; i < count; i++) {
-		char pair[] = { digits[2 * i], digits[2 * i + 1], '\0' };
-
-		if (i == size || !qc_parse_u64(pair, 16, &byte))
-			return 0;
-		((u8 *)bytes)[i] = byte;
-	}
+	base16_decode_init(&hex);
+	if (digits > 2 * size ||
+	    !base16_decode_update(&hex, &count, bytes, digits, json_string_value(json)))
+		return 0;
 	return count;
 }
 
