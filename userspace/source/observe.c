@@ -63,7 +63,7 @@ static const char *why_no_profile(const struct qc_observation *obs, qc_load_test
 {
 	unsigned int i;
 
-	if (obs->args->option[OPT_NO_PROFILE])
+	if (obs->args->option[OPT_OBSERVE_NO_PROFILE])
 		return "--no-profile was given";
 	if (qc_stop_requested())
 		return "the run was interrupted";
@@ -92,7 +92,7 @@ static void take_profile(struct qc_observation *obs, const char *why_not)
 /* In steps, so that a reset or a reload costs only one of them. */
 int qc_observe(struct qc_observation *obs, qc_load_test *worth_profiling, struct qc_error *err)
 {
-	double seconds = number_or(obs->args, OPT_SECONDS, DEFAULT_SECONDS);
+	double seconds = number_or(obs->args, OPT_OBSERVE_SECONDS, DEFAULT_SECONDS);
 	unsigned int steps = (unsigned int)fmin(ceil(seconds), MAX_STEPS), i;
 	bool more = true;
 	u64 start;

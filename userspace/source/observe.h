@@ -9,16 +9,6 @@
 
 #define QC_MAX_OBSERVED 64
 
-enum {
-	OPT_SECONDS = NR_WATCH_OPTIONS,
-	OPT_NO_PROFILE,
-	NR_OBSERVE_OPTIONS,
-};
-
-#define OBSERVE_OPTIONS                                                                    \
-	[OPT_SECONDS] = { "seconds", 0, "S", "how long to watch (default 3)", 0.1, 3600 }, \
-	[OPT_NO_PROFILE] = { "no-profile", 0, NULL, "do not run perf on a busy machine" }
-
 struct qc_observed_port {
 	const char *name;
 	struct qc_source *source;

@@ -22,6 +22,7 @@ enum {
 	OPT_WATCH_FUNCTION,
 	OPT_WATCH_EVENTS,
 	NR_WATCH_OPTIONS,
+	NR_OBSERVE_OPTIONS,
 };
 
 /* clang-format off */
@@ -40,7 +41,7 @@ enum {
 	[OPT_FOLLOW_INTERVAL] = SECONDS_OPTION("interval", "time between readings (default 1)")
 
 /* For source/observe.h. */
-#define OBSERVATION_OPTIONS \
+#define OBSERVE_OPTIONS \
 	[OPT_OBSERVE_SECONDS] = { "seconds", 0, "S", "how long to watch (default 3)", 0.1, 3600 }, \
 	[OPT_OBSERVE_NO_PROFILE] = { "no-profile", 0, NULL, "do not run perf on a busy machine" }
 

@@ -13,7 +13,7 @@
 #define DEFAULT_FILE "qcycles-collect.jsonl"
 
 enum {
-	OPT_OUTPUT = NR_OBSERVE_OPTIONS
+	OPT_OUTPUT,
 };
 
 static bool is_up(const char *name)

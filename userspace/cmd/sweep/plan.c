@@ -51,7 +51,7 @@ static int plan_work(struct sweep_plan *plan, const struct arguments *args, stru
 int sweep_plan_options(struct sweep_plan *plan, const struct arguments *args, struct qc_error *err)
 {
 	if (plan_axes(plan, args, err) || plan_work(plan, args, err) ||
-	    plan_method(&plan->method, args, OPT_SECONDS, OPT_TRAFFIC, OPT_REPEAT, err))
+	    run_options(&plan->method, args, err))
 		return -1;
 	plan->watch = watch_options(args);
 	plan->watch.ledger = false;

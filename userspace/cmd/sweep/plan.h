@@ -16,14 +16,11 @@
 
 /* The first three are in the order of enum qc_axis. */
 enum {
-	OPT_QUEUES = NR_WATCH_OPTIONS,
+	OPT_QUEUES,
 	OPT_RING,
 	OPT_RX_USECS,
 	OPT_HANDLER,
 	OPT_PATH,
-	OPT_SECONDS,
-	OPT_TRAFFIC,
-	OPT_REPEAT,
 	OPT_NO_PROFILE,
 	OPT_FORCE,
 };
