@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/file.h"
-#include "cmd/profile/file.h"
 #include "record/codec.h"
 #include "record/load.h"
+#include "record/profile.h"
 #include "record/replay.h"
 
 static int load_recording(struct qc_rows *rows, struct qc_lines *lines, struct qc_error *err)

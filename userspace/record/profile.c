@@ -1,72 +1,141 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <limits.h>
 #include <stdlib.h>
 
 #include "record/codec.h"
 #include "record/profile.h"
+#include "record/recording.h"
 
 /* With fewer, a share of a tenth cannot be told from none. */
 #define MIN_SAMPLES 50
 
-/* Entries are searched by name. */
-#define MAX_FUNCTIONS 4096
+int qc_function_compare(const void *left, const void *right)
+{
+	const struct qc_function *a = left, *b = right;
+	int order = strcmp(a->name, b->name);
+
+	if (!order)
+		order = strcmp(a->module, b->module);
+	return order ?: strcmp(a->lock, b->lock);
+}
 
 struct qc_function *qc_profile_find(const struct qc_profile *profile,
 				    const struct qc_function *function)
 {
 	unsigned int i;
 
-	for (i = 0; i < profile->count; i++) {
-		struct qc_function *at = &profile->function[i];
-
-		if (!strcmp(at->name, function->name) && !strcmp(at->module, function->module) &&
-		    !strcmp(at->lock, function->lock))
-			return at;
-	}
+	for (i = 0; i < profile->count; i++)
+		if (!qc_function_compare(&profile->function[i], function))
+			return &profile->function[i];
 	return NULL;
-}
-
-static int add_entry(struct qc_profile *profile, const struct qc_function *function)
-{
-	struct qc_function *all;
-
-	if (profile->count == MAX_FUNCTIONS)
-		return 0;
-	all = reallocarray(profile->function, profile->count + 1, sizeof(*all));
-	if (!all)
-		return -1;
-	all[profile->count++] = *function;
-	profile->function = all;
-	return 0;
 }
 
 int qc_profile_add(struct qc_profile *profile, const struct qc_function *function)
 {
-	struct qc_function *entry = qc_profile_find(profile, function);
-
+	if (!qc_array_insert(profile, function, count, profile->count, function))
+		return -1;
 	profile->samples = qc_value(profile->samples.n + function->samples);
-	if (function->lock[0])
+	profile->weight += function->weight;
+	if (*function->lock) {
 		profile->spinning += function->samples;
-	if (!entry)
-		return add_entry(profile, function);
-	entry->samples += function->samples;
+		profile->locked += function->weight;
+	}
 	return 0;
 }
 
-static int by_samples(const void *a, const void *b)
+static void join_namesakes(struct qc_profile *profile)
 {
-	const struct qc_function *x = a, *y = b;
+	struct qc_function *kept = profile->function, *next;
 
-	if (x->samples != y->samples)
-		return x->samples < y->samples ? 1 : -1;
-	return strcmp(x->name, y->name);
+	qsort(profile->function, profile->count, sizeof(*kept), qc_function_compare);
+	for (next = kept + 1; next < profile->function + profile->count; next++) {
+		if (qc_function_compare(kept, next)) {
+			*++kept = *next;
+			continue;
+		}
+		kept->samples += next->samples;
+		kept->weight += next->weight;
+		/* Each entry of a function's own work has its whole total already. */
+		if (*kept->lock)
+			kept->total += next->total;
+	}
+	profile->count = kept + 1 - profile->function;
+}
+
+static int by_weight(const void *left, const void *right)
+{
+	const struct qc_function *a = left, *b = right;
+
+	if (a->weight != b->weight)
+		return a->weight > b->weight ? -1 : 1;
+	if (!a->weight && a->samples != b->samples)
+		return a->samples > b->samples ? -1 : 1;
+	return qc_function_compare(a, b);
 }
 
 void qc_profile_rank(struct qc_profile *profile, unsigned int most)
 {
-	if (profile->count)
-		qsort(profile->function, profile->count, sizeof(*profile->function), by_samples);
+	if (!profile->count)
+		return;
+	join_namesakes(profile);
+	qsort(profile->function, profile->count, sizeof(*profile->function), by_weight);
 	if (profile->count > most)
 		profile->count = most;
+}
+
+/* The weight of the chains that a symbol is in. */
+struct total {
+	u64 weight;
+	const struct qc_stack *last; /* so that recursion counts once */
+};
+
+static void add_to_totals(struct total *totals, const struct qc_stack *stack)
+{
+	unsigned int i;
+
+	for (i = 0; i < stack->depth; i++) {
+		struct total *total = &totals[stack->frame[i]];
+
+		total->weight += total->last == stack ? 0 : stack->weight;
+		total->last = stack;
+	}
+}
+
+/* A lock is charged to its caller, under the name that the caller's source has. */
+static int add_stack(struct qc_profile *profile, const struct qc_symbol *symbol,
+		     const struct qc_stack *stack, const struct total *totals)
+{
+	const u32 *own = &stack->frame[stack->depth - 1 - stack->lock];
+	const struct qc_function function = {
+		.name = symbol[*own].name,
+		.module = symbol[*own].module,
+		.lock = stack->lock ? symbol[own[1]].name : "",
+		.samples = stack->samples,
+		.weight = stack->weight,
+		.total = stack->lock ? stack->weight : totals[*own].weight,
+	};
+
+	return qc_profile_add(profile, &function);
+}
+
+int qc_profile_of_stacks(struct qc_profile *profile, const struct qc_stacks *stacks, int cpu)
+{
+	struct total *totals = calloc(stacks->nr_symbols + 1, sizeof(*totals));
+	int ret = totals ? 0 : -1;
+	unsigned int i;
+
+	*profile = (struct qc_profile){ .samples = qc_value(0) };
+	for (i = 0; !ret && i < stacks->count; i++)
+		if (cpu == QC_ALL_CPUS || cpu == stacks->stack[i].cpu)
+			add_to_totals(totals, &stacks->stack[i]);
+	for (i = 0; !ret && i < stacks->count; i++)
+		if (cpu == QC_ALL_CPUS || cpu == stacks->stack[i].cpu)
+			ret = add_stack(profile, stacks->symbol, &stacks->stack[i], totals);
+	free(totals);
+	if (ret)
+		qc_profile_free(profile);
+	qc_profile_rank(profile, UINT_MAX);
+	return ret;
 }
 
 const struct qc_function *qc_profile_waiter(const struct qc_profile *profile)
@@ -86,7 +155,7 @@ struct qc_figure qc_profile_percent(const struct qc_profile *profile, u64 sample
 	if (profile->samples.n < MIN_SAMPLES)
 		return qc_no_figure(
 			"perf took fewer than 50 samples of the work; measure for longer");
-	return qc_figure(100.0 * (double)samples / (double)profile->samples.n);
+	return qc_figure(qc_percent_of(samples, profile->samples.n));
 }
 
 void qc_profile_free(struct qc_profile *profile)
@@ -122,7 +191,6 @@ void qc_put_profile(json_t *object, const struct qc_profile *profile)
 void qc_get_profile(struct qc_profile *profile, const json_t *object, const char **bad)
 {
 	json_t *json = json_object_get(object, "profile"), *functions, *entry;
-	struct qc_function function;
 	size_t i;
 
 	if (!json_is_object(json)) {
@@ -131,13 +199,21 @@ void qc_get_profile(struct qc_profile *profile, const json_t *object, const char
 	}
 	functions = qc_json_get(json, "functions", JSON_ARRAY, bad);
 	json_array_foreach(functions, i, entry) {
-		QC_TEXT_SET(function.name, qc_json_get_text(entry, "name", bad));
-		QC_TEXT_SET(function.module, qc_json_text(entry, "module"));
-		QC_TEXT_SET(function.lock, qc_json_text(entry, "lock"));
-		function.samples = qc_json_get_u64(entry, "samples", bad);
-		if (add_entry(profile, &function))
+		const struct qc_function function = {
+			.name = qc_intern("%s", qc_json_get_text(entry, "name", bad)),
+			.module = qc_intern("%s", qc_json_text(entry, "module")),
+			.lock = qc_intern("%s", qc_json_text(entry, "lock")),
+			.samples = qc_json_get_u64(entry, "samples", bad),
+		};
+
+		if (i < QC_MAX_FUNCTIONS && qc_profile_add(profile, &function))
 			qc_json_refuse(bad, "functions");
 	}
 	profile->samples = qc_value(qc_json_get_u64(json, "samples", bad));
 	profile->spinning = qc_json_get_u64(json, "spinning", bad);
+}
+
+bool qc_is_profile(const json_t *json)
+{
+	return qc_line_is(json, QC_HOTSPOTS_TYPE) || qc_line_is(json, QC_WAITS_TYPE);
 }

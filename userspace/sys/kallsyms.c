@@ -5,31 +5,26 @@
 
 #include "sys/kallsyms.h"
 
-#define CHUNK 16384
-
 /* "ADDRESS TYPE NAME", and for a module, a tab and "[MODULE]". */
 static int add(struct qc_kallsyms *symbols, char *line)
 {
-	struct qc_kallsym *symbol = symbols->symbol;
 	u64 address = strtoull(line, &line, 16);
+	struct qc_kallsym *symbol;
 	char *name, *module;
 
 	if (!address || strlen(line) < 4 || !strchr("tTwW", line[1]) ||
 	    !strncmp(line + 3, "__pfx_", 6))
 		return 0;
-	if (symbols->count % CHUNK == 0)
-		symbol = reallocarray(symbol, symbols->count + CHUNK, sizeof(*symbol));
-	if (!symbol)
-		return -1;
-	symbols->symbol = symbol;
 	name = strndup(line + 3, strcspn(line + 3, "]\n"));
-	if (!name)
+	symbol = name ? qc_array_add(symbols, symbol, count) : NULL;
+	if (!symbol) {
+		free(name);
 		return -1;
+	}
 	module = strchr(name, '[');
 	/* Without the compiler's suffixes, such as ".constprop.0". */
 	name[strcspn(name, ".\t")] = '\0';
-	symbol[symbols->count++] = (struct qc_kallsym){ address, name,
-							module ? module + 1 : "kernel", 0 };
+	*symbol = (struct qc_kallsym){ address, name, module ? module + 1 : "kernel", 0 };
 	return 0;
 }
 

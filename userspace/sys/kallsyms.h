@@ -3,6 +3,7 @@
 #ifndef QC_SYS_KALLSYMS_H
 #define QC_SYS_KALLSYMS_H
 
+#include "base/array.h"
 #include "base/text.h"
 
 struct qc_kallsym {
@@ -14,8 +15,7 @@ struct qc_kallsym {
 
 /* Starts zeroed. */
 struct qc_kallsyms {
-	struct qc_kallsym *symbol;
-	unsigned int count;
+	QC_ARRAY(struct qc_kallsym, symbol, count);
 };
 
 /* Fails if the kernel hides the addresses. */

@@ -37,12 +37,11 @@ static int spawn_record(struct qc_perf *perf, const struct qc_perf_options *opti
 		"--no-bpf-event",
 		"--delay=-1",
 		"--clockid=monotonic",
+		"--sample-cpu",
 		QC_PATH("--control=fd:%d,%d", control, control),
 		QC_PATH("--freq=%u", options->hz ?: QC_PERF_HZ),
 		options->process ? "--call-graph=dwarf,1024" : "-g",
-		options->process ? QC_PATH("--pid=%d", options->process) :
-		options->cpus	 ? QC_PATH("--cpu=%s", options->cpus) :
-				   "--all-cpus",
+		options->process ? QC_PATH("--pid=%d", options->process) : "--all-cpus",
 		options->event ? QC_PATH("--event=%s", options->event) : NULL,
 		options->capped ? "--max-size=32M" : NULL,
 		options->receiving ? "--kernel-callchains" : NULL,
@@ -60,7 +59,7 @@ static int spawn_record(struct qc_perf *perf, const struct qc_perf_options *opti
 	return qc_child_start(&perf->child, &spawn, err);
 }
 
-static bool turn_on(int control)
+static bool enable(int control)
 {
 	u64 deadline = qc_now() + START_LIMIT;
 	char reply[8];
@@ -90,7 +89,7 @@ static const char *start(struct qc_perf *perf, const struct qc_perf_options *opt
 	close(ends[1]);
 	if (ret)
 		return qc_intern("%s", err.text);
-	if (turn_on(perf->control))
+	if (enable(perf->control))
 		return NULL;
 	qc_child_end(&perf->child, 0);
 	return complaint(perf);
@@ -157,7 +156,9 @@ const char *qc_perf_read(struct qc_perf *perf, const char *const *args,
 	else
 		close(ends[0]);
 	qc_child_end(&perf->child, END_LIMIT);
-	return failure ?: perf->child.status ? complaint(perf) : NULL;
+	if (!failure && perf->child.status)
+		failure = complaint(perf);
+	return failure;
 }
 
 static void close_if_open(int fd)
@@ -174,35 +175,50 @@ void qc_perf_close(struct qc_perf *perf)
 	close_if_open(perf->data);
 }
 
-struct flat {
-	struct qc_profile *profile;
-	bool receiving;
-};
-
-static int parse_flat(FILE *script, void *data)
+const char *qc_perf_read_samples(struct qc_perf *perf, struct qc_perf_script *script)
 {
-	struct qc_kallsyms kernel = {};
-	struct flat *flat = data;
 	struct qc_error ignored;
-	int ret;
 
-	if (qc_kallsyms_load(&kernel, "/proc/kallsyms", &ignored))
-		qc_kallsyms_free(&kernel);
-	ret = qc_perf_parse(flat->profile, script, flat->receiving, &kernel);
-	qc_kallsyms_free(&kernel);
-	return ret;
+	if (qc_kallsyms_load(&script->kernel, "/proc/kallsyms", &ignored))
+		qc_kallsyms_free(&script->kernel);
+	return qc_perf_read(perf, qc_perf_script_args, qc_perf_script_parse, script);
+}
+
+int qc_perf_count_sample(void *stacks, struct qc_perf_sample *sample)
+{
+	struct qc_stack *stack = &sample->stack;
+	unsigned int depth = stack->lock + 2;
+
+	stack->frame += stack->depth - depth;
+	stack->depth = depth;
+	stack->cpu = QC_NO_CPU;
+	stack->weight = 0;
+	return sample->blind ? 0 : qc_stacks_add(stacks, stack);
+}
+
+static const char *read_profile(struct qc_perf *perf, struct qc_profile *profile)
+{
+	struct qc_stacks stacks = {};
+	struct qc_perf_script script = { .stacks = &stacks,
+					 .take = qc_perf_count_sample,
+					 .data = &stacks,
+					 .receiving = perf->receiving,
+					 .to_ns = QC_FOREVER };
+	const char *failure = qc_perf_read_samples(perf, &script);
+
+	qc_kallsyms_free(&script.kernel);
+	if (!failure && qc_profile_of_stacks(profile, &stacks, QC_ALL_CPUS))
+		failure = "out of memory";
+	qc_stacks_free(&stacks);
+	return failure;
 }
 
 void qc_perf_finish(struct qc_perf *perf, struct qc_profile *profile)
 {
-	static const char *const args[] = { "script", "--fields=ip,sym,dso", "--no-inline", NULL };
-	struct flat flat = { profile, perf->receiving };
-	const char *failure = qc_perf_stop(perf) ?: qc_perf_read(perf, args, parse_flat, &flat);
+	const char *failure = qc_perf_stop(perf) ?: read_profile(perf, profile);
 
-	if (failure) {
-		qc_profile_free(profile);
+	if (failure)
 		profile->samples = qc_no_value(failure);
-	}
-	qc_profile_rank(profile, UINT_MAX);
+	qc_profile_rank(profile, QC_MAX_FUNCTIONS);
 	qc_perf_close(perf);
 }

@@ -1,8 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A sample is its call chain, a frame a line from the innermost, then a blank. */
+/* A sample is a heading, and then its call chain, a frame a line from the innermost. */
+#include <ctype.h>
 #include <stdlib.h>
 
-#include "sys/perf.h"
+#include "base/clock.h"
+#include "sys/perf_script.h"
+
+#define UNKNOWN "[unknown]"
+#define KERNEL_START 0xffff800000000000
+
+const char *const qc_perf_script_args[] = {
+	"script",
+	"--fields=comm,cpu,time,period,event,ip,sym,dso",
+	"--ns",
+	"--no-inline",
+	"--show-lost-events",
+	NULL,
+};
+
+/* They go by one name, or a flame graph would have a tower for each CPU. */
+static const char *const per_cpu_threads[] = { "ksoftirqd/*", "kworker/*", "napi/*", "swapper/*",
+					       NULL };
 
 /* A sample in one of these is a wait for a lock, or for the lock's cache line. */
 static const char *const spinning[] = {
@@ -33,24 +51,102 @@ static const char *const polling[] = {
 
 /* Under these, a CPU is idle unless it took an interrupt. */
 static const char *const idling[] = { "do_idle", "cpu_startup_entry", NULL };
-static const char *const interrupting[] = { "asm_*interrupt*", "asm_sysvec_*", "*do_softirq*",
-					    "handle_softirqs", NULL };
+static const char *const softirq[] = { "*do_softirq*", "handle_softirqs", NULL };
+static const char *const entering[] = { "asm_*interrupt*", "asm_sysvec_*", NULL };
+static const char *const backlog[] = { "process_backlog", NULL };
 
-struct sample {
-	struct qc_function function;
-	unsigned int frames;
-	bool named;
-	bool polling;
-	bool idle;
-	bool interrupted;
+/* What a function in a call chain says about the sample. */
+enum role {
+	ROLE_KNOWN = 0x01,
+	ROLE_LOCK = 0x02,
+	ROLE_POLL = 0x04,
+	ROLE_BACKLOG = 0x08,
+	ROLE_IDLE = 0x10,
+	ROLE_SOFTIRQ = 0x20,
+	ROLE_INTERRUPT = 0x40,
 };
 
-unsigned int qc_perf_roles(const char *name)
+static const struct {
+	enum role role;
+	const char *const *patterns;
+} role_patterns[] = {
+	{ ROLE_LOCK, spinning }, { ROLE_POLL, polling },    { ROLE_BACKLOG, backlog },
+	{ ROLE_IDLE, idling },	 { ROLE_SOFTIRQ, softirq }, { ROLE_INTERRUPT, entering },
+};
+
+/* The sample that is being read. @frame is filled from its end. */
+struct chain {
+	char thread[QC_NAME_SIZE];
+	u64 cpu;
+	u64 weight;
+	u32 frame[QC_MAX_DEPTH];
+	unsigned int depth;
+	unsigned int lock;
+	unsigned int roles;
+	bool under_poll; /* there is a poll among the frames that are not kept */
+	bool counts;
+};
+
+struct parser {
+	struct qc_perf_script *script;
+	struct chain chain;
+	QC_ARRAY(u8, roles, nr_roles); /* by symbol, as matching patterns is slow */
+};
+
+/* Cuts the last word off @line. */
+static char *last_word(char *line)
 {
-	return (qc_name_matches(spinning, name) ? QC_ROLE_LOCK : 0) |
-	       (qc_name_matches(polling, name) ? QC_ROLE_POLL : 0) |
-	       (qc_name_matches(idling, name) ? QC_ROLE_IDLE : 0) |
-	       (qc_name_matches(interrupting, name) ? QC_ROLE_INTERRUPT : 0);
+	char *end = line + strlen(line), *word;
+
+	while (end > line && isspace((unsigned char)end[-1]))
+		*--end = '\0';
+	word = strrchr(line, ' ');
+	if (!word)
+		return end;
+	*word = '\0';
+	return word + 1;
+}
+
+/* "cpu-clock:ppp:", "cpu_core/cycles:P/:" or "skb:kfree_skb:". */
+static void name_event(struct qc_perf_script *script, char *event)
+{
+	char *colon;
+
+	while ((colon = strrchr(event, ':')) && !colon[1 + strspn(colon + 1, "pP")])
+		*colon = '\0';
+	QC_TEXT_SET(script->event, event);
+}
+
+/* "THREAD [CPU] SECONDS.NANOSECONDS: PERIOD EVENT:"; THREAD may be anything. */
+static void parse_heading(struct parser *parser, char *line)
+{
+	struct qc_perf_script *script = parser->script;
+	struct chain *chain = &parser->chain;
+	const char *lost = strstr(line, ": PERF_RECORD_LOST lost ");
+	char *event = lost ? NULL : last_word(line), *time, *cpu;
+	u64 ns;
+
+	if (lost) {
+		script->lost += strtoull(strrchr(lost, ' '), NULL, 10);
+		return;
+	}
+	if (!qc_parse_u64(last_word(line), 10, &chain->weight))
+		return;
+	time = last_word(line);
+	cpu = last_word(line);
+	ns = strtoull(time, &time, 10) * QC_SEC;
+	if (*time != '.' || *cpu != '[')
+		return;
+	ns += strtoull(time + 1, NULL, 10);
+	chain->cpu = strtoull(cpu + 1, NULL, 10);
+	chain->counts = ns >= script->from_ns && ns <= script->to_ns;
+	while (*line && line[strlen(line) - 1] == ' ')
+		line[strlen(line) - 1] = '\0';
+	QC_TEXT_SET(chain->thread, line + strspn(line, " "));
+	if (qc_name_matches(per_cpu_threads, chain->thread))
+		*strchr(chain->thread, '/') = '\0';
+	if (!*script->event)
+		name_event(script, event);
 }
 
 /* "[capmod]", "/lib/modules/.../capmod.ko.xz" and "/usr/lib/libc.so.6". */
@@ -67,30 +163,8 @@ static const char *module_name(char *dso)
 	return name;
 }
 
-static void add_frame(struct sample *sample, const char *name, const char *module)
-{
-	struct qc_function *function = &sample->function;
-	unsigned int roles = qc_perf_roles(name);
-
-	sample->frames++;
-	sample->polling |= !!(roles & QC_ROLE_POLL);
-	sample->idle |= !!(roles & QC_ROLE_IDLE);
-	sample->interrupted |= !!(roles & QC_ROLE_INTERRUPT);
-	if (sample->named)
-		return;
-	if (roles & QC_ROLE_LOCK) {
-		/* The outermost is the one that the caller's source names. */
-		QC_TEXT_SET(function->lock, name);
-		name = "[unknown]";
-	} else {
-		sample->named = true;
-	}
-	QC_TEXT_SET(function->name, name);
-	QC_TEXT_SET(function->module, module);
-}
-
 /* "ADDRESS SYMBOL (FILE)", where the last two may hold spaces and brackets. */
-bool qc_perf_frame(char *line, const char **name, const char **module)
+static bool split_frame(char *line, const char **name, const char **module)
 {
 	char *symbol = line + strspn(line, " \t"), *dso, *end;
 
@@ -107,8 +181,12 @@ bool qc_perf_frame(char *line, const char **name, const char **module)
 	return true;
 }
 
-void qc_perf_correct(const struct qc_kallsyms *kernel, u64 address, const char **name,
-		     const char **module)
+/*
+ * perf may name a section's first function by the section's mark, and when it
+ * can read /proc/kcore it puts modules' functions in the kernel.
+ */
+static void correct_frame(const struct qc_kallsyms *kernel, u64 address, const char **name,
+			  const char **module)
 {
 	const struct qc_kallsym *symbol = qc_kallsyms_find(kernel, address);
 
@@ -120,38 +198,128 @@ void qc_perf_correct(const struct qc_kallsyms *kernel, u64 address, const char *
 		*module = "unknown";
 }
 
-static int end_sample(struct qc_profile *profile, struct sample *sample, bool receiving)
+/* -1 for want of memory. */
+static int roles_of(struct parser *parser, unsigned int symbol, const char *name)
 {
-	bool counts = receiving ? sample->polling : !sample->idle || sample->interrupted;
+	u8 *roles = qc_array_reach(parser, roles, nr_roles, symbol);
+	size_t i;
+
+	if (!roles)
+		return -1;
+	if (*roles)
+		return *roles;
+	*roles = ROLE_KNOWN;
+	for (i = 0; i < QC_ARRAY_SIZE(role_patterns); i++)
+		if (qc_name_matches(role_patterns[i].patterns, name))
+			*roles |= role_patterns[i].role;
+	return *roles;
+}
+
+/* Returns the symbol, or -1 for want of memory. */
+static int push(struct parser *parser, const char *name, const char *module)
+{
+	int symbol = qc_stacks_symbol(parser->script->stacks, name, module);
+
+	parser->chain.frame[QC_MAX_DEPTH - ++parser->chain.depth] = symbol;
+	return symbol;
+}
+
+static int add_frame(struct parser *parser, u64 address, const char *name, const char *module)
+{
+	struct chain *chain = &parser->chain;
+	int symbol, roles;
+
+	correct_frame(&parser->script->kernel, address, &name, &module);
+	if (!chain->depth && address >= KERNEL_START && !strcmp(name, UNKNOWN))
+		parser->script->nameless++;
+	symbol = push(parser, name, module);
+	roles = symbol < 0 ? -1 : roles_of(parser, symbol, name);
+	if (roles < 0)
+		return -1;
+	if (chain->lock + 1 == chain->depth && (roles & ROLE_LOCK))
+		chain->lock++;
+	chain->roles |= roles;
+	return 0;
+}
+
+/*
+ * A chain ends at an interrupt's entry: what was interrupted did not call it.
+ * Past a program without frame pointers, addresses are in no file, and are noise.
+ */
+static int parse_frame(struct parser *parser, char *line)
+{
+	struct chain *chain = &parser->chain;
+	bool ended = (chain->roles & ROLE_INTERRUPT) || chain->depth == QC_MAX_DEPTH - 2;
+	u64 address = strtoull(line, NULL, 16);
+	const char *name, *module;
+
+	if (!chain->counts || (ended && !parser->script->receiving) ||
+	    !split_frame(line, &name, &module))
+		return 0;
+	if (ended)
+		chain->under_poll |= qc_name_matches(polling, name);
+	else if (!chain->depth || strcmp(module, "unknown") != 0)
+		return add_frame(parser, address, name, module);
+	return 0;
+}
+
+static int take_work(struct parser *parser)
+{
+	struct chain *chain = &parser->chain;
+	struct qc_perf_sample sample = {
+		.blind = !chain->depth,
+		.polling = chain->roles & ROLE_POLL,
+		.backlog = chain->roles & ROLE_BACKLOG,
+	};
+
+	if (parser->script->receiving && !sample.polling && !chain->under_poll)
+		return 0;
+	if ((chain->lock == chain->depth && push(parser, UNKNOWN, "unknown") < 0) ||
+	    push(parser, chain->roles & ROLE_INTERRUPT ? "[interrupt]" : chain->thread, "") < 0)
+		return -1;
+	sample.stack = (struct qc_stack){
+		.frame = &chain->frame[QC_MAX_DEPTH - chain->depth],
+		.depth = chain->depth,
+		.lock = chain->lock,
+		.cpu = (int)chain->cpu,
+		.samples = 1,
+		.weight = chain->weight,
+	};
+	return parser->script->take(parser->script->data, &sample);
+}
+
+static int end_sample(struct parser *parser)
+{
+	struct chain *chain = &parser->chain;
+	/* The idle task is "swapper", even when its chain is broken. */
+	bool idle = (chain->roles & ROLE_IDLE) || !strcmp(chain->thread, "swapper");
 	int ret = 0;
 
-	sample->function.samples = 1;
-	if (sample->frames && counts)
-		ret = qc_profile_add(profile, &sample->function);
-	*sample = (struct sample){};
+	if (chain->counts && idle && !(chain->roles & (ROLE_INTERRUPT | ROLE_SOFTIRQ | ROLE_POLL)))
+		parser->script->idle += chain->weight;
+	else if (chain->counts)
+		ret = take_work(parser);
+	*chain = (struct chain){};
 	return ret;
 }
 
-int qc_perf_parse(struct qc_profile *profile, FILE *script, bool receiving,
-		  const struct qc_kallsyms *kernel)
+int qc_perf_script_parse(FILE *text, void *script)
 {
-	struct sample sample = {};
+	struct parser parser = { .script = script };
 	char *line = NULL;
 	size_t size = 0;
 	int ret = 0;
 
-	profile->samples = qc_value(profile->samples.n);
-	while (!ret && getline(&line, &size, script) > 0) {
-		u64 address = strtoull(line, NULL, 16);
-		const char *name, *module;
-
-		if (!line[strspn(line, " \t\n")]) {
-			ret = end_sample(profile, &sample, receiving);
-		} else if (qc_perf_frame(line, &name, &module)) {
-			qc_perf_correct(kernel, address, &name, &module);
-			add_frame(&sample, name, module);
+	while (!ret && getline(&line, &size, text) > 0) {
+		if (*line == '\t') {
+			ret = parse_frame(&parser, line);
+			continue;
 		}
+		ret = end_sample(&parser);
+		parse_heading(&parser, line);
 	}
+	ret = ret || !feof(text) ? -1 : end_sample(&parser);
+	free(parser.roles);
 	free(line);
-	return ret || !feof(script) ? -1 : end_sample(profile, &sample, receiving);
+	return ret;
 }

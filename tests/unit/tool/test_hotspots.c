@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <stdlib.h>
-
 #include "fixture.h"
-#include "cmd/profile/ranking.h"
+#include "cmd/profile/callers.h"
 #include "cmd/profile/sampling.h"
 
 #define HEADING(thread, cpu, time) "\n" thread " [00" cpu "] " time ": 1000 cpu-clock:ppp:\n"
@@ -12,17 +10,25 @@
 #define IDLE "\t3 default_idle ([kernel.kallsyms])\n\t4 do_idle (vmlinux)\n"
 
 /* Queues 0 and 4 share CPU 1. Only seconds 1 to 2 count. */
-static struct qc_script read_script(struct qc_hotspots *hot, const char *text)
+static struct qc_perf_script read_script(struct qc_hotspots *hot, const char *text)
 {
-	struct qc_script script = { .hot = hot, .window = { QC_SEC, 2 * QC_SEC } };
+	struct qc_perf_script script = {
+		.stacks = &hot->run.stacks,
+		.take = qc_sampling_take,
+		.data = hot,
+		.from_ns = QC_SEC,
+		.to_ns = 2 * QC_SEC,
+	};
 	FILE *file = fmemopen((char *)text, strlen(text), "r");
 
 	*hot = (struct qc_hotspots){ .tsc_khz = 2000000, .packets = qc_value(10) };
-	*qc_hotspots_add_queue(hot) = (struct qc_hot_queue){ 0, 1, 3 };
-	*qc_hotspots_add_queue(hot) = (struct qc_hot_queue){ 2, 2, 5 };
-	*qc_hotspots_add_queue(hot) = (struct qc_hot_queue){ 4, 1, 2 };
-	assert_int_equal(qc_script_parse(file, &script), 0);
+	*qc_array_add(hot, queue, nr_queues) = (struct qc_hot_queue){ 0, 1, 3 };
+	*qc_array_add(hot, queue, nr_queues) = (struct qc_hot_queue){ 2, 2, 5 };
+	*qc_array_add(hot, queue, nr_queues) = (struct qc_hot_queue){ 4, 1, 2 };
+	assert_int_equal(qc_perf_script_parse(file, &script), 0);
 	fclose(file);
+	qc_hotspots_set_event(hot, script.event);
+	hot->idle = script.idle;
 	return script;
 }
 
@@ -67,26 +73,26 @@ static void idle_is_apart_but_not_the_work_that_interrupts_it(void **state UNUSE
 static void a_lock_is_charged_to_who_takes_it(void **state UNUSED)
 {
 	struct qc_hotspots hot;
-	struct qc_ranking all;
+	struct qc_profile all;
 
 	read_script(&hot, mixed);
-	assert_int_equal(qc_rank_functions(&all, &hot.run.stacks, QC_ALL_CPUS), 0);
+	assert_int_equal(qc_profile_of_stacks(&all, &hot.run.stacks, QC_ALL_CPUS), 0);
 	assert_int_equal(all.count, 3);
 	assert_int_equal(all.locked, 1000);
-	assert_string_equal(all.rank[0].symbol->module, "my");
-	assert_null(all.rank[0].lock);
-	assert_int_equal(all.rank[0].total, 3000);
-	assert_float_equal(qc_hotspots_cost(&hot, all.rank[0].self, hot.packets).x, 400, 0);
-	assert_string_equal(all.rank[2].symbol->name, "hook");
-	assert_string_equal(all.rank[2].lock->name, "_raw_spin_lock");
-	free(all.rank);
+	assert_string_equal(all.function[0].module, "my");
+	assert_string_equal(all.function[0].lock, "");
+	assert_int_equal(all.function[0].total, 3000);
+	assert_float_equal(qc_hotspots_cost(&hot, all.function[0].weight, hot.packets).x, 400, 0);
+	assert_string_equal(all.function[2].name, "hook");
+	assert_string_equal(all.function[2].lock, "_raw_spin_lock");
+	qc_profile_free(&all);
 	qc_hotspots_free(&hot);
 }
 
 static void a_queue_has_its_polls_and_not_the_backlog(void **state UNUSED)
 {
 	static const int wanted[][3] = { { 1, 5, 1 }, { 2, 5, 1 }, { QC_NO_CPU, 10, 2 } };
-	struct qc_ranking ranking;
+	struct qc_profile profile;
 	struct qc_part part = {};
 	struct qc_hotspots hot;
 	size_t i;
@@ -96,9 +102,9 @@ static void a_queue_has_its_polls_and_not_the_backlog(void **state UNUSED)
 		assert_true(qc_hotspots_next_part(&hot, &part));
 		assert_int_equal(part.cpu, wanted[i][0]);
 		assert_int_equal(part.packets.n, wanted[i][1]);
-		assert_int_equal(qc_rank_functions(&ranking, &hot.run.stacks, part.cpu), 0);
-		assert_int_equal(ranking.samples, wanted[i][2]);
-		free(ranking.rank);
+		assert_int_equal(qc_profile_of_stacks(&profile, &hot.run.stacks, part.cpu), 0);
+		assert_int_equal(profile.samples.n, wanted[i][2]);
+		qc_profile_free(&profile);
 	}
 	assert_false(qc_hotspots_next_part(&hot, &part));
 	qc_hotspots_free(&hot);
@@ -106,21 +112,21 @@ static void a_queue_has_its_polls_and_not_the_backlog(void **state UNUSED)
 
 static void recursion_counts_once(void **state UNUSED)
 {
-	struct qc_ranking all, callers, callees;
+	struct qc_profile all, callers, callees;
 	struct qc_hotspots hot;
 
 	read_script(&hot, HEADING("ksoftirqd/3", "0", "1.500000000") HOOK KERNEL("again")
 				  HOOK KERNEL("top"));
-	assert_int_equal(qc_rank_functions(&all, &hot.run.stacks, QC_ALL_CPUS), 0);
-	assert_int_equal(all.rank[0].total, 1000);
-	assert_int_equal(qc_rank_calls(&callers, &callees, &hot.run.stacks, "hook"), 0);
+	assert_int_equal(qc_profile_of_stacks(&all, &hot.run.stacks, QC_ALL_CPUS), 0);
+	assert_int_equal(all.function[0].total, 1000);
+	assert_int_equal(qc_find_calls(&callers, &callees, &hot.run.stacks, "hook"), 0);
 	assert_string_equal(name_at(&hot, 0, 0), "ksoftirqd");
 	assert_int_equal(callers.weight, 1000);
-	assert_string_equal(callers.rank[0].symbol->name, "top");
-	assert_null(callees.rank[0].symbol);
-	free(all.rank);
-	free(callers.rank);
-	free(callees.rank);
+	assert_string_equal(callers.function[0].name, "top");
+	assert_string_equal(callees.function[0].name, "");
+	qc_profile_free(&all);
+	qc_profile_free(&callers);
+	qc_profile_free(&callees);
 	qc_hotspots_free(&hot);
 }
 
@@ -153,7 +159,7 @@ static void counters_are_not_scaled_as_the_timer_is(void **state UNUSED)
 static void too_many_chains_lose_their_callers_and_no_weight(void **state UNUSED)
 {
 	struct qc_stacks stacks = {};
-	struct qc_ranking all;
+	struct qc_profile all;
 	u32 i;
 
 	for (i = 0; i < 200; i++)
@@ -166,10 +172,10 @@ static void too_many_chains_lose_their_callers_and_no_weight(void **state UNUSED
 	}
 	assert_int_equal(stacks.count, QC_MAX_STACKS + 1);
 	assert_int_equal(stacks.cut, 50);
-	assert_int_equal(qc_rank_functions(&all, &stacks, QC_ALL_CPUS), 0);
-	assert_string_equal(all.rank[0].symbol->name, "f7");
-	assert_int_equal(all.rank[0].self, 3 * (QC_MAX_STACKS + 50));
-	free(all.rank);
+	assert_int_equal(qc_profile_of_stacks(&all, &stacks, QC_ALL_CPUS), 0);
+	assert_string_equal(all.function[0].name, "f7");
+	assert_int_equal(all.function[0].weight, 3 * (QC_MAX_STACKS + 50));
+	qc_profile_free(&all);
 	qc_stacks_free(&stacks);
 }
 

@@ -58,10 +58,8 @@ static void lose(enum qc_place place, const char *name, u64 n)
 
 static void sample(const char *name, const char *lock, u64 samples)
 {
-	struct qc_function function = { .module = "kernel", .samples = samples };
+	struct qc_function function = { name, "kernel", lock, .samples = samples };
 
-	QC_TEXT_SET(function.name, name);
-	QC_TEXT_SET(function.lock, lock);
 	assert_int_equal(qc_profile_add(&profile, &function), 0);
 }
 

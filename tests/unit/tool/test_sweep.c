@@ -70,9 +70,9 @@ static void fill_queue(struct qc_queue *queue, const struct shape *shape)
 static void add_step(unsigned int value, struct shape shape)
 {
 	const struct qc_function functions[] = {
-		{ "update", "mine", "_raw_spin_lock", 10ULL * shape.spinning },
-		{ "update", "mine", "", 10ULL * shape.hot },
-		{ "poll", "ixgbe", "", 10ULL * (100 - shape.spinning - shape.hot) },
+		{ "update", "mine", "_raw_spin_lock", .samples = 10ULL * shape.spinning },
+		{ "update", "mine", "", .samples = 10ULL * shape.hot },
+		{ "poll", "ixgbe", "", .samples = 10ULL * (100 - shape.spinning - shape.hot) },
 	};
 	struct qc_step *step = &sweep.step[sweep.count++];
 	struct qc_snapshot first, last;

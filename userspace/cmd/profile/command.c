@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/file.h"
 #include "cli/command.h"
+#include "cmd/profile/diff.h"
 #include "cmd/profile/flame.h"
 #include "cmd/profile/take.h"
 #include "cmd/profile/view_hotspots.h"
@@ -207,8 +208,9 @@ static int run_diff(const struct arguments *args, struct qc_redactor *redactor,
 					   args->operand[i]);
 	}
 	ret = ret   ?:
-		      qc_view_shifts(stdout, pair, args->operand,
-				     (unsigned int)number_or(args, OPT_TOP, 0), args->json, err);
+		      qc_view_profile_diff(stdout, pair, args->operand,
+					   (unsigned int)number_or(args, OPT_TOP, 0), args->json,
+					   err);
 	qc_profile_file_free(&files[0]);
 	qc_profile_file_free(&files[1]);
 	return ret;

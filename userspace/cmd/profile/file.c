@@ -6,11 +6,6 @@
 #include "record/recording.h"
 #include "record/replay.h"
 
-bool qc_is_profile(const json_t *json)
-{
-	return qc_line_is(json, QC_HOTSPOTS_TYPE) || qc_line_is(json, QC_WAITS_TYPE);
-}
-
 void qc_get_profile_file(struct qc_profile_file *file, const json_t *json, const char **bad)
 {
 	file->of_waits = qc_line_is(json, QC_WAITS_TYPE);

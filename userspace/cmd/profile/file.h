@@ -14,8 +14,6 @@ struct qc_profile_file {
 	struct qc_waits waits;
 };
 
-bool qc_is_profile(const json_t *json);
-
 /* @file needs freeing even after a failure. "-" is standard input. */
 void qc_get_profile_file(struct qc_profile_file *file, const json_t *json, const char **bad);
 int qc_profile_file_load(struct qc_profile_file *file, const char *path,

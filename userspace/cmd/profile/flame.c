@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "cmd/profile/flame.h"
-#include "cmd/profile/ranking.h"
 #include "out/html.h"
 
 #define ROW 17

@@ -11,25 +11,19 @@ static const char *const sampler_names[QC_NR_SAMPLERS] = {
 	[QC_ON_EVENT] = "event",
 };
 
-struct qc_hot_queue *qc_hotspots_add_queue(struct qc_hotspots *hot)
+void qc_hotspots_set_event(struct qc_hotspots *hot, const char *event)
 {
-	struct qc_hot_queue *queue = reallocarray(hot->queue, hot->nr_queues + 1, sizeof(*queue));
+	static const char *const cycles[] = { "cycles", "cycles:*", "cpu-cycles*",
+					      "cpu*/cycles[:/]*", NULL };
+	static const char *const timers[] = { "cpu-clock*", "task-clock*", NULL };
 
-	if (!queue)
-		return NULL;
-	hot->queue = queue;
-	return memset(&queue[hot->nr_queues++], 0, sizeof(*queue));
-}
-
-struct qc_instruction *qc_annotation_add(struct qc_annotation *annotation)
-{
-	struct qc_instruction *line = reallocarray(annotation->line, annotation->count + 1,
-						   sizeof(*line));
-
-	if (!line)
-		return NULL;
-	annotation->line = line;
-	return memset(&line[annotation->count++], 0, sizeof(*line));
+	QC_TEXT_SET(hot->event, event);
+	if (qc_name_matches(cycles, event))
+		hot->sampler = QC_ON_CYCLES;
+	else if (qc_name_matches(timers, event))
+		hot->sampler = QC_ON_TIMER;
+	else
+		hot->sampler = QC_ON_EVENT;
 }
 
 const struct qc_hot_queue *qc_hotspots_queue_on(const struct qc_hotspots *hot, unsigned int cpu)
@@ -168,7 +162,7 @@ static void get_queues(struct qc_hotspots *hot, const json_t *object, const char
 	size_t i;
 
 	json_array_foreach(queues, i, json) {
-		struct qc_hot_queue *queue = qc_hotspots_add_queue(hot);
+		struct qc_hot_queue *queue = qc_array_add(hot, queue, nr_queues);
 		u64 index = qc_json_get_u64(json, "queue", bad);
 		u64 cpu = qc_json_get_u64(json, "cpu", bad);
 
@@ -188,7 +182,7 @@ static void get_annotation(struct qc_annotation *annotation, const json_t *objec
 	QC_TEXT_SET(annotation->function, qc_json_get_text(object, "function", bad));
 	lines = get_list(object, "instructions", &annotation->absent, bad);
 	json_array_foreach(lines, i, json) {
-		struct qc_instruction *line = qc_annotation_add(annotation);
+		struct qc_instruction *line = qc_array_add(annotation, line, count);
 
 		if (!line || !qc_parse_u64(qc_json_text(json, "address"), 16, &line->address)) {
 			qc_json_refuse(bad, "address");

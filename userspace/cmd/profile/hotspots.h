@@ -5,8 +5,6 @@
 
 #include "cmd/profile/profiling.h"
 
-#define QC_HOTSPOTS_TYPE "profile"
-
 enum qc_sampled_on {
 	QC_ON_CYCLES, /* weights are the core's cycles, not the TSC's */
 	QC_ON_TIMER, /* nanoseconds */
@@ -31,8 +29,7 @@ struct qc_instruction {
 struct qc_annotation {
 	char function[QC_SYMBOL_SIZE];
 	const char *absent;
-	struct qc_instruction *line;
-	unsigned int count;
+	QC_ARRAY(struct qc_instruction, line, count);
 };
 
 /**
@@ -41,7 +38,7 @@ struct qc_annotation {
  * @sampler: what set off the samples
  * @event: perf's name for that
  * @hz: samples a second on each CPU
- * @tsc_khz: turns the timer's nanoseconds into cycles
+ * @tsc_khz: converts the timer's nanoseconds to cycles
  * @idle: the weight of the samples of idle CPUs
  * @polling: the weight of the chains that are in any port's receive poll
  * @port: whose packets; its name is "" if there is none
@@ -63,15 +60,13 @@ struct qc_hotspots {
 	struct qc_port port;
 	bool sent;
 	struct qc_value packets;
-	struct qc_hot_queue *queue;
-	unsigned int nr_queues;
+	QC_ARRAY(struct qc_hot_queue, queue, nr_queues);
 	const char *no_queues;
 	struct qc_annotation annotation;
 };
 
-/* Both add a zeroed entry. NULL for want of memory. */
-struct qc_hot_queue *qc_hotspots_add_queue(struct qc_hotspots *hot);
-struct qc_instruction *qc_annotation_add(struct qc_annotation *annotation);
+/* Sets the sampler too. */
+void qc_hotspots_set_event(struct qc_hotspots *hot, const char *event);
 
 /* The first queue that @cpu polled, or NULL. */
 const struct qc_hot_queue *qc_hotspots_queue_on(const struct qc_hotspots *hot, unsigned int cpu);

@@ -127,7 +127,7 @@ static int fill_queues(const struct qc_packet_count *count, const struct qc_row 
 
 		if (!packets || !count->cpu[line->index].measured)
 			continue;
-		queue = qc_hotspots_add_queue(hot);
+		queue = qc_array_add(hot, queue, nr_queues);
 		if (!queue)
 			return -1;
 		*queue = (struct qc_hot_queue){ line->index, count->cpu[line->index].n, packets };

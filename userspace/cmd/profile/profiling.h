@@ -3,7 +3,7 @@
 #ifndef QC_CMD_PROFILE_PROFILING_H
 #define QC_CMD_PROFILE_PROFILING_H
 
-#include "cmd/profile/stacks.h"
+#include "record/profile.h"
 #include "record/row.h"
 
 #define QC_PROFILE_NOTES 12

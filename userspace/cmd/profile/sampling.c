@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "cmd/profile/ranking.h"
 #include "cmd/profile/sampling.h"
 #include "sys/machine.h"
 #include "sys/memory.h"
@@ -82,7 +81,7 @@ int qc_sampling_start(struct qc_sampling *sampling, const struct qc_sampling_opt
 		qc_packet_count_close(&sampling->count);
 		return -1;
 	}
-	sampling->window.from_ns = qc_packet_count_begin(&sampling->count);
+	sampling->from_ns = qc_packet_count_begin(&sampling->count);
 	return 0;
 }
 
@@ -92,7 +91,7 @@ bool qc_sampling_step(struct qc_sampling *sampling)
 
 	if (sampling->full)
 		return false;
-	sampling->window.to_ns = qc_packet_count_step(&sampling->count);
+	sampling->to_ns = qc_packet_count_step(&sampling->count);
 	sampling->full = !fstat(sampling->perf.data, &samples) &&
 			 (u64)samples.st_size >= sampling->room;
 	if (sampling->full)
@@ -147,9 +146,9 @@ static void note_load(struct qc_hotspots *hot, u64 work)
 }
 
 /* The packets of the lost samples' time would make each packet seem cheap. */
-static void judge_lost(const struct qc_script *script, u64 work, u64 samples)
+static void judge_lost(struct qc_hotspots *hot, const struct qc_perf_script *script, u64 work,
+		       u64 samples)
 {
-	struct qc_hotspots *hot = script->hot;
 	double kept = (double)samples * (double)(work + hot->idle) / (double)work;
 	double percent = 100 * (double)script->lost / ((double)script->lost + kept);
 	const char *why = qc_intern("perf lost %.1f%% of the samples; give a lower --hz", percent);
@@ -162,11 +161,11 @@ static void judge_lost(const struct qc_script *script, u64 work, u64 samples)
 	}
 }
 
-static void note_losses(const struct qc_script *script, u64 samples)
+static void note_losses(struct qc_hotspots *hot, const struct qc_perf_script *script, u64 samples)
 {
-	struct qc_profiling *run = &script->hot->run;
+	struct qc_profiling *run = &hot->run;
 
-	if (script->hot->hz > 2 * QC_PERF_HZ && script->hot->sampler == QC_ON_TIMER)
+	if (hot->hz > 2 * QC_PERF_HZ && hot->sampler == QC_ON_TIMER)
 		qc_profiling_note(
 			run,
 			"The time that a sample takes is charged to the code that it interrupts, so at this rate figures are high.");
@@ -180,10 +179,9 @@ static void note_losses(const struct qc_script *script, u64 samples)
 						 QC_MAX_STACKS, run->stacks.cut));
 }
 
-static int judge(const struct qc_sampling *sampling, const struct qc_script *script,
-		 struct qc_error *err)
+static int judge(const struct qc_sampling *sampling, struct qc_hotspots *hot,
+		 const struct qc_perf_script *script, struct qc_error *err)
 {
-	struct qc_hotspots *hot = script->hot;
 	u64 work = 0, samples = 0;
 	unsigned int i;
 
@@ -203,8 +201,8 @@ static int judge(const struct qc_sampling *sampling, const struct qc_script *scr
 	if (hot->sampler == QC_ON_TIMER)
 		note_timer(sampling, hot);
 	note_load(hot, work);
-	judge_lost(script, work, samples);
-	note_losses(script, samples);
+	judge_lost(hot, script, work, samples);
+	note_losses(hot, script, samples);
 	if (sampling->full)
 		qc_profiling_note(
 			&hot->run,
@@ -213,70 +211,61 @@ static int judge(const struct qc_sampling *sampling, const struct qc_script *scr
 	return 0;
 }
 
-static const char *disassemble(struct qc_perf *perf, struct qc_script *script)
+int qc_sampling_take(void *data, struct qc_perf_sample *sample)
 {
-	struct qc_hotspots *hot = script->hot;
-	struct qc_annotation *annotation = &hot->annotation;
-	const char *const args[] = {
-		"annotate",
-		"--stdio",
-		"--show-nr-samples",
-		"--no-source",
-		QC_PATH("--symbol=%s", annotation->function),
-		NULL,
-	};
-	char objdump[PATH_MAX];
-	const char *failure;
+	struct qc_stack *stack = &sample->stack;
+	struct qc_hotspots *hot = data;
 
-	if (!qc_stacks_have(&hot->run.stacks, annotation->function))
-		return "no sample was in it; give a name from the table";
-	if (!qc_find_program(objdump, "objdump"))
-		return "objdump is not on the PATH; Debian has it in binutils";
-	failure = qc_perf_read(perf, args, qc_annotation_parse, script);
-	if (failure || annotation->count)
-		return failure;
-	return "perf found no code for it, or no sample in its own code; for the kernel, it needs root and /proc/kcore, or a vmlinux with symbols";
+	if (sample->polling)
+		hot->polling += stack->weight;
+	/* The backlog holds what RPS and others put off, which is no queue's. */
+	if (!sample->polling || sample->backlog || !qc_hotspots_queue_on(hot, stack->cpu))
+		stack->cpu = QC_NO_CPU;
+	return qc_stacks_add(&hot->run.stacks, stack);
 }
 
-static int read_samples(struct qc_sampling *sampling, struct qc_script *script,
-			struct qc_error *err)
+static int read_samples(struct qc_sampling *sampling, struct qc_hotspots *hot,
+			struct qc_perf_script *script, struct qc_error *err)
 {
+	const char *failure = qc_perf_read_samples(&sampling->perf, script);
 	const char *function = sampling->options.annotate;
-	struct qc_hotspots *hot = script->hot;
-	const char *failure = qc_perf_read(&sampling->perf, qc_script_args, qc_script_parse,
-					   script);
 
 	if (failure)
 		return explain_failure(failure, err);
+	qc_hotspots_set_event(hot, script->event);
+	hot->idle = script->idle;
 	hot->tsc_khz = tsc_khz(sampling);
-	if (judge(sampling, script, err))
+	if (judge(sampling, hot, script, err))
 		return -1;
 	if (function) {
 		QC_TEXT_SET(hot->annotation.function, function);
-		hot->annotation.absent = disassemble(&sampling->perf, script);
+		hot->annotation.absent = qc_annotate(hot, &sampling->perf, &script->kernel);
 	}
 	return 0;
 }
 
 int qc_sampling_finish(struct qc_sampling *sampling, struct qc_hotspots *hot, struct qc_error *err)
 {
-	struct qc_script script = { .hot = hot, .window = sampling->window };
+	struct qc_perf_script script = {
+		.stacks = &hot->run.stacks,
+		.take = qc_sampling_take,
+		.data = hot,
+		.from_ns = sampling->from_ns,
+		.to_ns = sampling->to_ns,
+	};
 	const char *failure = qc_perf_stop(&sampling->perf);
-	struct qc_error ignored;
 	int ret;
 
 	if (failure)
 		return explain_failure(failure, err);
 	hot->run.machine = *qc_this_machine();
 	hot->run.time_ns = qc_read_clock(CLOCK_REALTIME);
-	hot->run.duration_ns = script.window.to_ns - script.window.from_ns;
+	hot->run.duration_ns = script.to_ns - script.from_ns;
 	hot->hz = sampling->options.hz ?: QC_PERF_HZ;
 	hot->sent = sampling->options.sent;
 	if (qc_packet_count_fill(&sampling->count, hot, err))
 		return -1;
-	if (qc_kallsyms_load(&script.kernel, "/proc/kallsyms", &ignored))
-		qc_kallsyms_free(&script.kernel);
-	ret = read_samples(sampling, &script, err);
+	ret = read_samples(sampling, hot, &script, err);
 	qc_kallsyms_free(&script.kernel);
 	return ret;
 }

@@ -11,7 +11,6 @@
 #define QC_CMD_PROFILE_SAMPLING_H
 
 #include "cmd/profile/packet_count.h"
-#include "sys/kallsyms.h"
 #include "sys/perf.h"
 
 /**
@@ -32,17 +31,12 @@ struct qc_sampling_options {
 	const char *annotate;
 };
 
-/* Only samples of this time count, so that they and the packets agree. */
-struct qc_window {
-	u64 from_ns;
-	u64 to_ns;
-};
-
 struct qc_sampling {
 	struct qc_sampling_options options;
 	struct qc_packet_count count;
 	struct qc_perf perf;
-	struct qc_window window;
+	u64 from_ns; /* only samples of this time count, so that they and the packets agree */
+	u64 to_ns;
 	const char *refused; /* why the timer stands in for the chosen event */
 	u64 room; /* for perf's samples, in bytes */
 	bool full;
@@ -61,26 +55,11 @@ bool qc_sampling_step(struct qc_sampling *sampling);
 int qc_sampling_finish(struct qc_sampling *sampling, struct qc_hotspots *hot, struct qc_error *err);
 void qc_sampling_close(struct qc_sampling *sampling);
 
-/**
- * struct qc_script - reading the output of perf with qc_script_args
- * @hot: gets the chains, the event and the weights; it has its queues already
- * @window: which samples
- * @lost: how many perf had no room for
- * @nameless: how many were in the kernel, and had no symbol
- * @kernel: its symbols, or none
- */
-struct qc_script {
-	struct qc_hotspots *hot;
-	struct qc_window window;
-	u64 lost;
-	u64 nameless;
-	struct qc_kallsyms kernel;
-};
+/* Takes a sample into @hot, a struct qc_hotspots that has its queues already. */
+int qc_sampling_take(void *hot, struct qc_perf_sample *sample);
 
-extern const char *const qc_script_args[];
-
-/* For qc_perf_read(), with a struct qc_script. */
-int qc_script_parse(FILE *text, void *script);
-int qc_annotation_parse(FILE *text, void *script);
+/* Fills @hot's annotation, whose function is named. Returns why it cannot, or NULL. */
+const char *qc_annotate(struct qc_hotspots *hot, struct qc_perf *perf,
+			const struct qc_kallsyms *kernel);
 
 #endif /* QC_CMD_PROFILE_SAMPLING_H */

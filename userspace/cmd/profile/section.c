@@ -49,16 +49,16 @@ static int put_queues(FILE *out, const struct qc_hotspots *hot)
 		qc_html(out, "<p>Not measured: %s.</p>\n", hot->no_queues);
 	while (!ret && !hot->no_queues && qc_hotspots_next_part(hot, &part)) {
 		struct qc_table table = {};
-		struct qc_ranking ranking;
+		struct qc_profile profile;
 
-		if (qc_rank_functions(&ranking, &hot->run.stacks, part.cpu))
+		if (qc_profile_of_stacks(&profile, &hot->run.stacks, part.cpu))
 			return -1;
-		qc_html(out, "<p>%s</p>\n", qc_part_title(hot, &part, &ranking));
-		if (ranking.count) {
-			qc_hotspots_list(&table, hot, &ranking, part.packets, LINES_OF_A_QUEUE);
+		qc_html(out, "<p>%s</p>\n", qc_part_title(hot, &part, &profile));
+		if (profile.count) {
+			qc_hotspots_list(&table, hot, &profile, part.packets, LINES_OF_A_QUEUE);
 			ret = put_table(out, &table);
 		}
-		free(ranking.rank);
+		qc_profile_free(&profile);
 	}
 	qc_html(out, "</details>\n");
 	return ret;
@@ -69,10 +69,10 @@ static int put_work(FILE *out, const struct qc_profile_file *file)
 	const struct qc_hotspots *hot = &file->hot;
 	struct qc_table summary = {}, list = {};
 	struct qc_notes notes;
-	struct qc_ranking all;
+	struct qc_profile all;
 	int ret;
 
-	if (qc_rank_functions(&all, &hot->run.stacks, QC_ALL_CPUS))
+	if (qc_profile_of_stacks(&all, &hot->run.stacks, QC_ALL_CPUS))
 		return -1;
 	qc_hotspots_summary(&summary, hot, &all);
 	qc_hotspots_list(&list, hot, &all, hot->packets, QC_TOP_LINES);
@@ -84,7 +84,7 @@ static int put_work(FILE *out, const struct qc_profile_file *file)
 		qc_hotspots_notes(notes.out, hot, &all);
 		ret = qc_notes_end(&notes, out);
 	}
-	free(all.rank);
+	qc_profile_free(&all);
 	return ret;
 }
 

@@ -14,19 +14,10 @@ static int new_place(struct qc_switches *switches, const struct qc_wait_place *l
 		     const char *key)
 {
 	unsigned int number = switches->waits->count;
-	struct qc_hist *hist = reallocarray(switches->hist, number + 1, sizeof(*hist));
-	struct qc_wait_place *place;
 
-	if (!hist)
-		return -1;
-	switches->hist = hist;
-	memset(&hist[number], 0, sizeof(*hist));
-	place = qc_waits_add(switches->waits);
-	if (!place)
-		return -1;
-	*place = *like;
-	switches->index = switches->index ?: json_object();
-	if (json_object_set_new_nocheck(switches->index, key, json_integer(number)))
+	if (!qc_array_reach(switches, hist, nr_hists, number) ||
+	    !qc_array_insert(switches->waits, place, count, number, like) ||
+	    qc_map_set_text(&switches->numbers, key, (int)number))
 		return -1;
 	return (int)number;
 }
@@ -36,13 +27,13 @@ static int find_place(struct qc_switches *switches, const struct qc_wait_place *
 		      unsigned int most)
 {
 	char key[5 * QC_NAME_SIZE];
-	json_t *known;
+	int known;
 
 	snprintf(key, sizeof(key), "%d\t%s\t%s\t%s\t%s", like->kind, like->thread, like->function,
 		 like->call, like->ended_by);
-	known = json_object_get(switches->index, key);
-	if (known)
-		return (int)json_integer_value(known);
+	known = qc_map_get_text(&switches->numbers, key);
+	if (known >= 0)
+		return known;
 	return switches->waits->count < most ? new_place(switches, like, key) : -2;
 }
 
@@ -152,6 +143,6 @@ void qc_switches_finish(struct qc_switches *switches)
 	}
 	qc_waits_sort(waits);
 	qc_kallsyms_free(&switches->symbols);
-	json_decref(switches->index);
+	qc_map_free(&switches->numbers);
 	free(switches->hist);
 }

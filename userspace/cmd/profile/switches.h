@@ -11,8 +11,8 @@
 struct qc_switches {
 	struct qc_waits *waits;
 	struct qc_kallsyms symbols;
-	struct qc_hist *hist; /* by place */
-	json_t *index;
+	QC_ARRAY(struct qc_hist, hist, nr_hists); /* by place */
+	struct qc_map numbers; /* of the places */
 };
 
 /* A turn that is not over counts until @now. Fails only for memory. */

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Two profiles, function by function. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/file.h"
+#include "cmd/profile/diff.h"
 #include "cmd/profile/view_hotspots.h"
 #include "record/codec.h"
 #include "record/fair.h"
@@ -14,22 +14,22 @@
 struct diff {
 	const struct qc_hotspots *const *pair;
 	const char *const *names;
-	struct qc_shifts shifts;
+	struct qc_profile_diff lines;
 };
 
-static double change_of(const struct qc_shift *shift)
+static double change_of(const struct qc_diff_line *line)
 {
-	return shift->value[1] - shift->value[0];
+	return line->value[1] - line->value[0];
 }
 
-static bool is_real(const struct qc_shift *shift)
+static bool is_real(const struct qc_diff_line *line)
 {
-	return fabs(change_of(shift)) > shift->noise;
+	return fabs(change_of(line)) > line->noise;
 }
 
 static const char *unit_of(const struct diff *diff)
 {
-	if (!diff->shifts.per_packet)
+	if (!diff->lines.per_packet)
 		return "percent of the work";
 	return qc_intern("%s per packet", qc_hotspots_unit(diff->pair[0]));
 }
@@ -44,21 +44,21 @@ static const char *unlike(const struct diff *diff)
 		return qc_intern("they may have been taken on different machines: %s", doubt);
 	if (!qc_same_machine(&a->run.machine, &b->run.machine))
 		return "they were taken on different machines";
-	if (diff->shifts.per_packet && a->sent != b->sent)
+	if (diff->lines.per_packet && a->sent != b->sent)
 		return "one counts sent packets, and the other received ones";
 	return NULL;
 }
 
 static void put_figures(struct qc_table *table, const struct diff *diff,
-			const struct qc_shift *shift)
+			const struct qc_diff_line *line)
 {
 	int decimals = qc_hotspots_decimals(diff->pair[0]);
 
-	qc_table_cell(table, "%.*f", decimals, shift->value[0]);
-	qc_table_cell(table, "%.*f", decimals, shift->value[1]);
-	qc_table_cell(table, "%+.*f", decimals, change_of(shift));
-	qc_table_cell(table, "%.*f", decimals, shift->noise);
-	qc_table_cell(table, "%s", is_real(shift) ? "*" : "");
+	qc_table_cell(table, "%.*f", decimals, line->value[0]);
+	qc_table_cell(table, "%.*f", decimals, line->value[1]);
+	qc_table_cell(table, "%+.*f", decimals, change_of(line));
+	qc_table_cell(table, "%.*f", decimals, line->noise);
+	qc_table_cell(table, "%s", is_real(line) ? "*" : "");
 }
 
 static void fill_table(struct qc_table *table, const struct diff *diff, unsigned int top)
@@ -70,16 +70,16 @@ static void fill_table(struct qc_table *table, const struct diff *diff, unsigned
 	qc_table_line(table);
 	for (i = 0; i < QC_ARRAY_SIZE(headings); i++)
 		qc_table_cell(table, "%s", headings[i]);
-	if (diff->shifts.per_packet) {
+	if (diff->lines.per_packet) {
 		qc_table_line(table);
 		qc_table_cell(table, "(all work)");
 		qc_table_cell(table, "%s", "");
-		put_figures(table, diff, &diff->shifts.whole);
+		put_figures(table, diff, &diff->lines.whole);
 	}
-	for (i = 0; i < diff->shifts.count && i < top; i++) {
+	for (i = 0; i < diff->lines.count && i < top; i++) {
 		qc_table_line(table);
-		qc_rank_cells(table, &diff->shifts.shift[i].rank);
-		put_figures(table, diff, &diff->shifts.shift[i]);
+		qc_function_cells(table, &diff->lines.line[i].function);
+		put_figures(table, diff, &diff->lines.line[i]);
 	}
 }
 
@@ -129,34 +129,34 @@ static int print_diff(FILE *out, const struct diff *diff, unsigned int top, stru
 	return qc_flush(out, err);
 }
 
-static json_t *put_shift(json_t *json, const struct qc_shift *shift)
+static json_t *put_line(json_t *json, const struct qc_diff_line *line)
 {
-	qc_json_put(json, "before", qc_json_number(shift->value[0]));
-	qc_json_put(json, "after", qc_json_number(shift->value[1]));
-	qc_json_put(json, "change", qc_json_number(change_of(shift)));
-	qc_json_put(json, "noise", qc_json_number(shift->noise));
-	qc_json_put(json, "significant", json_boolean(is_real(shift)));
+	qc_json_put(json, "before", qc_json_number(line->value[0]));
+	qc_json_put(json, "after", qc_json_number(line->value[1]));
+	qc_json_put(json, "change", qc_json_number(change_of(line)));
+	qc_json_put(json, "noise", qc_json_number(line->noise));
+	qc_json_put(json, "significant", json_boolean(is_real(line)));
 	return json;
 }
 
 static json_t *diff_json(const struct diff *diff, unsigned int top)
 {
 	const struct qc_machine *machine = &diff->pair[1]->run.machine;
-	const struct qc_shifts *shifts = &diff->shifts;
+	const struct qc_profile_diff *lines = &diff->lines;
 	json_t *list = json_array();
 	unsigned int i;
 
-	for (i = 0; i < shifts->count && (!top || i < top); i++)
-		qc_json_append(list,
-			       put_shift(qc_rank_json(&shifts->shift[i].rank), &shifts->shift[i]));
+	for (i = 0; i < lines->count && (!top || i < top); i++)
+		qc_json_append(list, put_line(qc_function_json(&lines->line[i].function),
+					      &lines->line[i]));
 	return json_pack("{si,ss,ss,ss,ss?,so,so}", "format", QC_FORMAT, "type", "profile-diff",
 			 "environment", qc_environment_names[machine->environment], "unit",
 			 unit_of(diff), "not_comparable", unlike(diff), "work",
-			 put_shift(json_object(), &shifts->whole), "functions", list);
+			 put_line(json_object(), &lines->whole), "functions", list);
 }
 
-int qc_view_shifts(FILE *out, const struct qc_hotspots *const *pair, const char *const *names,
-		   unsigned int top, bool json, struct qc_error *err)
+int qc_view_profile_diff(FILE *out, const struct qc_hotspots *const *pair, const char *const *names,
+			 unsigned int top, bool json, struct qc_error *err)
 {
 	struct diff diff = { .pair = pair, .names = names };
 	int ret;
@@ -166,12 +166,12 @@ int qc_view_shifts(FILE *out, const struct qc_hotspots *const *pair, const char 
 			err,
 			"'%s' was sampled on %s, and '%s' on %s; take both with the same --event",
 			names[0], pair[0]->event, names[1], pair[1]->event);
-	if (qc_rank_shifts(&diff.shifts, pair[0], pair[1]))
+	if (qc_profile_diff(&diff.lines, pair))
 		return qc_no_memory(err);
 	if (json)
 		ret = qc_json_write(out, diff_json(&diff, top), JSON_INDENT(2), err);
 	else
 		ret = print_diff(out, &diff, top, err);
-	free(diff.shifts.shift);
+	free(diff.lines.line);
 	return ret;
 }

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "cmd/profile/callers.h"
 #include "cmd/profile/view_hotspots.h"
 #include "view/notes.h"
 
@@ -42,7 +42,7 @@ static void cost_heading(struct qc_table *table, const struct qc_hotspots *hot, 
 }
 
 void qc_hotspots_summary(struct qc_table *table, const struct qc_hotspots *hot,
-			 const struct qc_ranking *all)
+			 const struct qc_profile *all)
 {
 	const char *const names[] = { "all work", "work in receive polls", "work at locks",
 				      "idle, left out below" };
@@ -62,19 +62,17 @@ void qc_hotspots_summary(struct qc_table *table, const struct qc_hotspots *hot,
 	}
 }
 
-void qc_rank_cells(struct qc_table *table, const struct qc_rank *rank)
+void qc_function_cells(struct qc_table *table, const struct qc_function *function)
 {
-	const struct qc_symbol *symbol = rank->symbol;
-
-	if (!symbol)
+	if (!*function->name)
 		qc_table_cell(table, "(its own code)");
-	else if (rank->lock)
-		qc_table_cell(table, "%.28s [lock: %.26s]", symbol->name, rank->lock->name);
-	else if (strlen(symbol->name) > 44)
-		qc_table_cell(table, "%.41s...", symbol->name);
+	else if (*function->lock)
+		qc_table_cell(table, "%.28s [lock: %.26s]", function->name, function->lock);
+	else if (strlen(function->name) > 44)
+		qc_table_cell(table, "%.41s...", function->name);
 	else
-		qc_table_cell(table, "%s", symbol->name);
-	qc_table_cell(table, "%.20s", symbol ? symbol->module : "");
+		qc_table_cell(table, "%s", function->name);
+	qc_table_cell(table, "%.20s", function->module);
 }
 
 static void start_list(struct qc_table *table, const struct qc_hotspots *hot, const char *title)
@@ -89,54 +87,55 @@ static void start_list(struct qc_table *table, const struct qc_hotspots *hot, co
 }
 
 static void own_cells(struct qc_table *table, const struct qc_hotspots *hot,
-		      const struct qc_rank *rank, u64 whole, struct qc_value packets)
+		      const struct qc_function *function, u64 whole, struct qc_value packets)
 {
-	cost_cell(table, hot, rank->self, packets);
-	qc_table_cell(table, "%.1f", qc_percent_of(rank->self, whole));
-	qc_table_cell(table, "%" PRIu64, rank->samples);
+	cost_cell(table, hot, function->weight, packets);
+	qc_table_cell(table, "%.1f", qc_percent_of(function->weight, whole));
+	qc_table_cell(table, "%" PRIu64, function->samples);
 }
 
 /* What is past the last line, so that a list adds up. */
 static void put_rest(struct qc_table *table, const struct qc_hotspots *hot,
-		     const struct qc_ranking *ranking, struct qc_value packets, unsigned int top)
+		     const struct qc_profile *profile, struct qc_value packets, unsigned int top)
 {
-	struct qc_rank rest = {};
+	struct qc_function rest = {};
 	unsigned int i;
 
-	if (ranking->count <= top)
+	if (profile->count <= top)
 		return;
-	for (i = top; i < ranking->count; i++) {
-		rest.self += ranking->rank[i].self;
-		rest.samples += ranking->rank[i].samples;
+	for (i = top; i < profile->count; i++) {
+		rest.weight += profile->function[i].weight;
+		rest.samples += profile->function[i].samples;
 	}
 	qc_table_line(table);
-	qc_table_cell(table, "(%u more)", ranking->count - top);
+	qc_table_cell(table, "(%u more)", profile->count - top);
 	qc_table_cell(table, "%s", "");
-	own_cells(table, hot, &rest, ranking->weight, packets);
+	own_cells(table, hot, &rest, profile->weight, packets);
 }
 
 void qc_hotspots_list(struct qc_table *table, const struct qc_hotspots *hot,
-		      const struct qc_ranking *ranking, struct qc_value packets, unsigned int top)
+		      const struct qc_profile *profile, struct qc_value packets, unsigned int top)
 {
 	unsigned int i;
 
 	start_list(table, hot, "function");
 	qc_table_cell(table, packets.n ? "with callees" : "%% with callees");
-	for (i = 0; i < ranking->count && i < top; i++) {
-		const struct qc_rank *rank = &ranking->rank[i];
+	for (i = 0; i < profile->count && i < top; i++) {
+		const struct qc_function *function = &profile->function[i];
 
 		qc_table_line(table);
-		qc_rank_cells(table, rank);
-		own_cells(table, hot, rank, ranking->weight, packets);
-		cost_cell(table, hot, rank->total, packets);
+		qc_function_cells(table, function);
+		own_cells(table, hot, function, profile->weight, packets);
+		cost_cell(table, hot, function->total, packets);
 		if (!packets.n)
-			qc_table_cell(table, "%.1f", qc_percent_of(rank->total, ranking->weight));
+			qc_table_cell(table, "%.1f",
+				      qc_percent_of(function->total, profile->weight));
 	}
-	put_rest(table, hot, ranking, packets, top);
+	put_rest(table, hot, profile, packets, top);
 }
 
 const char *qc_part_title(const struct qc_hotspots *hot, const struct qc_part *part,
-			  const struct qc_ranking *ranking)
+			  const struct qc_profile *profile)
 {
 	const char *list = "", *lead = "Outside the queues' polls";
 	unsigned int i, count = 0;
@@ -147,11 +146,11 @@ const char *qc_part_title(const struct qc_hotspots *hot, const struct qc_part *p
 	if (count)
 		lead = qc_intern("Queue%s%s, polled on CPU %d", count > 1 ? "s" : "", list,
 				 part->cpu);
-	if (!ranking->samples)
+	if (!profile->samples.n)
 		return qc_intern("%s: no sample was there; measure for longer", lead);
 	return qc_intern("%s: %.*f %s for each of %s%" PRIu64 " packets", lead,
 			 qc_hotspots_decimals(hot),
-			 qc_hotspots_cost(hot, ranking->weight, part->packets).x,
+			 qc_hotspots_cost(hot, profile->weight, part->packets).x,
 			 qc_hotspots_unit(hot), count ? "" : "the port's ", part->packets.n);
 }
 
@@ -163,17 +162,17 @@ static int print_parts(FILE *out, const struct qc_hotspots *hot, unsigned int to
 
 	while (!ret && qc_hotspots_next_part(hot, &part)) {
 		struct qc_table table = {};
-		struct qc_ranking ranking;
+		struct qc_profile profile;
 
-		if (qc_rank_functions(&ranking, &hot->run.stacks, part.cpu))
+		if (qc_profile_of_stacks(&profile, &hot->run.stacks, part.cpu))
 			return qc_no_memory(err);
 		fputc('\n', out);
-		qc_paragraph(out, "%s", qc_part_title(hot, &part, &ranking));
-		if (ranking.count) {
-			qc_hotspots_list(&table, hot, &ranking, part.packets, top);
+		qc_paragraph(out, "%s", qc_part_title(hot, &part, &profile));
+		if (profile.count) {
+			qc_hotspots_list(&table, hot, &profile, part.packets, top);
 			ret = qc_table_print(&table, out, err);
 		}
-		free(ranking.rank);
+		qc_profile_free(&profile);
 	}
 	return ret;
 }
@@ -181,25 +180,25 @@ static int print_parts(FILE *out, const struct qc_hotspots *hot, unsigned int to
 static int print_calls(FILE *out, const struct qc_hotspots *hot, const char *name, unsigned int top,
 		       struct qc_error *err)
 {
-	struct qc_ranking lists[2];
+	struct qc_profile lists[2];
 	unsigned int side, i;
 	int ret = 0;
 
-	if (qc_rank_calls(&lists[0], &lists[1], &hot->run.stacks, name))
+	if (qc_find_calls(&lists[0], &lists[1], &hot->run.stacks, name))
 		return qc_no_memory(err);
 	for (side = 0; side < 2; side++) {
-		const struct qc_ranking *list = &lists[side];
+		struct qc_profile *list = &lists[side];
 		struct qc_table table = {};
 
 		start_list(&table, hot, QC_PATH(side ? "called by %s" : "callers of %s", name));
 		for (i = 0; i < list->count && i < top; i++) {
 			qc_table_line(&table);
-			qc_rank_cells(&table, &list->rank[i]);
-			own_cells(&table, hot, &list->rank[i], list->weight, hot->packets);
+			qc_function_cells(&table, &list->function[i]);
+			own_cells(&table, hot, &list->function[i], list->weight, hot->packets);
 		}
 		put_rest(&table, hot, list, hot->packets, top);
 		ret |= qc_table_print(&table, out, err);
-		free(list->rank);
+		qc_profile_free(list);
 	}
 	return ret;
 }
@@ -224,7 +223,7 @@ static void print_code(FILE *out, const struct qc_annotation *annotation)
 	fputs("A sample often falls on the instruction after the one that was slow.\n", out);
 }
 
-void qc_hotspots_notes(FILE *out, const struct qc_hotspots *hot, const struct qc_ranking *all)
+void qc_hotspots_notes(FILE *out, const struct qc_hotspots *hot, const struct qc_profile *all)
 {
 	struct qc_figure cost = qc_hotspots_cost(hot, 0, hot->packets);
 	unsigned int i;
@@ -239,7 +238,7 @@ void qc_hotspots_notes(FILE *out, const struct qc_hotspots *hot, const struct qc
 		qc_paragraph(
 			out,
 			"These are the cores' own cycles, which follow their speed. Other commands count TSC ticks.");
-	if (all->rank[0].samples < FEW_SAMPLES)
+	if (all->function[0].samples < FEW_SAMPLES)
 		qc_paragraph(out,
 			     "No function has %d samples, so the figures are rough; measure for longer.",
 			     FEW_SAMPLES);
@@ -248,7 +247,7 @@ void qc_hotspots_notes(FILE *out, const struct qc_hotspots *hot, const struct qc
 }
 
 static int print_body(FILE *out, const struct qc_hotspots *hot, const struct qc_profile_view *view,
-		      const struct qc_ranking *all, struct qc_error *err)
+		      const struct qc_profile *all, struct qc_error *err)
 {
 	unsigned int top = view->top ?: QC_TOP_LINES;
 	struct qc_table summary = {}, list = {};
@@ -265,10 +264,10 @@ static int print_body(FILE *out, const struct qc_hotspots *hot, const struct qc_
 int qc_view_hotspots(FILE *out, const struct qc_hotspots *hot, const struct qc_profile_view *view,
 		     struct qc_error *err)
 {
-	struct qc_ranking all;
+	struct qc_profile all;
 	int ret;
 
-	if (qc_rank_functions(&all, &hot->run.stacks, QC_ALL_CPUS))
+	if (qc_profile_of_stacks(&all, &hot->run.stacks, QC_ALL_CPUS))
 		return qc_no_memory(err);
 	qc_hotspots_heading(out, hot);
 	ret = print_body(out, hot, view, &all, err);
@@ -283,6 +282,6 @@ int qc_view_hotspots(FILE *out, const struct qc_hotspots *hot, const struct qc_p
 			"A queue has all receive polls on its CPU, which may include other ports'.");
 	qc_hotspots_notes(out, hot, &all);
 	qc_note_machine(out, "Environment: ", &hot->run.machine);
-	free(all.rank);
+	qc_profile_free(&all);
 	return ret ?: qc_flush(out, err);
 }

@@ -3,7 +3,7 @@
 #ifndef QC_CMD_PROFILE_VIEW_HOTSPOTS_H
 #define QC_CMD_PROFILE_VIEW_HOTSPOTS_H
 
-#include "cmd/profile/ranking.h"
+#include "cmd/profile/hotspots.h"
 #include "out/table.h"
 
 #define QC_TOP_LINES 20
@@ -28,22 +28,19 @@ int qc_view_hotspots(FILE *out, const struct qc_hotspots *hot, const struct qc_p
 /* It can be read again. NULL for want of memory. */
 json_t *qc_hotspots_document(const struct qc_hotspots *hot, const struct qc_profile_view *view);
 
-int qc_view_shifts(FILE *out, const struct qc_hotspots *const *pair, const char *const *names,
-		   unsigned int top, bool json, struct qc_error *err);
-
 /* The parts of the text, which a page shows too. The tables start zeroed. */
 void qc_hotspots_heading(FILE *out, const struct qc_hotspots *hot);
 void qc_hotspots_summary(struct qc_table *table, const struct qc_hotspots *hot,
-			 const struct qc_ranking *all);
+			 const struct qc_profile *all);
 void qc_hotspots_list(struct qc_table *table, const struct qc_hotspots *hot,
-		      const struct qc_ranking *ranking, struct qc_value packets, unsigned int top);
-void qc_hotspots_notes(FILE *out, const struct qc_hotspots *hot, const struct qc_ranking *all);
+		      const struct qc_profile *profile, struct qc_value packets, unsigned int top);
+void qc_hotspots_notes(FILE *out, const struct qc_hotspots *hot, const struct qc_profile *all);
 const char *qc_part_title(const struct qc_hotspots *hot, const struct qc_part *part,
-			  const struct qc_ranking *ranking);
+			  const struct qc_profile *profile);
 
 /* Its function and module: as two cells, and as JSON. */
-void qc_rank_cells(struct qc_table *table, const struct qc_rank *rank);
-json_t *qc_rank_json(const struct qc_rank *rank);
+void qc_function_cells(struct qc_table *table, const struct qc_function *function);
+json_t *qc_function_json(const struct qc_function *function);
 
 /* Events may be rare, and then need more decimals than cycles. */
 static inline int qc_hotspots_decimals(const struct qc_hotspots *hot)

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What was measured, and then what follows from it, which readers work out anew. */
-#include <stdlib.h>
-
+#include "cmd/profile/callers.h"
 #include "cmd/profile/view_hotspots.h"
 #include "record/codec.h"
 
@@ -23,44 +22,44 @@ static json_t *put_weight(json_t *json, const struct scale *scale, u64 weight)
 	return json;
 }
 
-json_t *qc_rank_json(const struct qc_rank *rank)
+json_t *qc_function_json(const struct qc_function *function)
 {
-	const struct qc_symbol *symbol = rank->symbol;
+	bool named = *function->name;
 
-	return json_pack("{ss?,ss?,ss?}", "function", symbol ? symbol->name : NULL, "module",
-			 symbol ? symbol->module : NULL, "lock",
-			 rank->lock ? rank->lock->name : NULL);
+	return json_pack("{ss?,ss?,ss?}", "function", named ? function->name : NULL, "module",
+			 named ? function->module : NULL, "lock",
+			 *function->lock ? function->lock : NULL);
 }
 
-/* Frees @ranking. */
-static json_t *list_json(const struct qc_hotspots *hot, struct qc_ranking *ranking,
+/* Frees @profile. */
+static json_t *list_json(const struct qc_hotspots *hot, struct qc_profile *profile,
 			 struct qc_value packets, unsigned int top, bool totals)
 {
-	struct scale scale = { hot, packets, ranking->weight };
+	struct scale scale = { hot, packets, profile->weight };
 	json_t *list = json_array();
 	unsigned int i;
 
-	for (i = 0; i < ranking->count && (!top || i < top); i++) {
-		const struct qc_rank *rank = &ranking->rank[i];
-		json_t *json = put_weight(qc_rank_json(rank), &scale, rank->self);
+	for (i = 0; i < profile->count && (!top || i < top); i++) {
+		const struct qc_function *function = &profile->function[i];
+		json_t *json = put_weight(qc_function_json(function), &scale, function->weight);
 
-		qc_json_put(json, "samples", qc_json_u64(rank->samples));
+		qc_json_put(json, "samples", qc_json_u64(function->samples));
 		if (totals)
-			put_weight(qc_json_child(json, "with_callees"), &scale, rank->total);
+			put_weight(qc_json_child(json, "with_callees"), &scale, function->total);
 		qc_json_append(list, json);
 	}
-	free(ranking->rank);
+	qc_profile_free(profile);
 	return list;
 }
 
 static json_t *part_json(const struct qc_hotspots *hot, const struct qc_part *part,
 			 unsigned int top)
 {
-	struct qc_ranking ranking;
+	struct qc_profile profile;
 	json_t *json, *queues;
 	unsigned int i;
 
-	if (qc_rank_functions(&ranking, &hot->run.stacks, part->cpu))
+	if (qc_profile_of_stacks(&profile, &hot->run.stacks, part->cpu))
 		return NULL;
 	queues = json_array();
 	for (i = 0; i < hot->nr_queues; i++)
@@ -70,9 +69,9 @@ static json_t *part_json(const struct qc_hotspots *hot, const struct qc_part *pa
 			 part->cpu < 0 ? json_null() : json_integer(part->cpu), "packets",
 			 qc_json_u64(part->packets.n));
 	qc_put_figure(json, qc_hotspots_key(hot),
-		      ranking.samples ? qc_hotspots_cost(hot, ranking.weight, part->packets) :
-					qc_no_figure("no sample was there"));
-	qc_json_put(json, "functions", list_json(hot, &ranking, part->packets, top, true));
+		      profile.samples.n ? qc_hotspots_cost(hot, profile.weight, part->packets) :
+					  qc_no_figure("no sample was there"));
+	qc_json_put(json, "functions", list_json(hot, &profile, part->packets, top, true));
 	return json;
 }
 
@@ -93,21 +92,21 @@ static void put_parts(json_t *json, const struct qc_hotspots *hot, unsigned int 
 
 static json_t *calls_json(const struct qc_hotspots *hot, const struct qc_profile_view *view)
 {
-	struct qc_ranking callers, callees;
+	struct qc_profile callers, callees;
 
-	if (qc_rank_calls(&callers, &callees, &hot->run.stacks, view->calls))
+	if (qc_find_calls(&callers, &callees, &hot->run.stacks, view->calls))
 		return NULL;
 	return json_pack("{ss,so,so}", "function", qc_intern("%s", view->calls), "callers",
 			 list_json(hot, &callers, hot->packets, view->top, false), "callees",
 			 list_json(hot, &callees, hot->packets, view->top, false));
 }
 
-static void put_summary(json_t *json, const struct qc_hotspots *hot, const struct qc_ranking *all)
+static void put_summary(json_t *json, const struct qc_hotspots *hot, const struct qc_profile *all)
 {
 	struct scale scale = { hot, hot->packets, all->weight + hot->idle };
 
 	qc_json_put(json, "unit", json_string(qc_hotspots_unit(hot)));
-	qc_json_put(json, "samples", qc_json_u64(all->samples));
+	qc_json_put(json, "samples", qc_json_u64(all->samples.n));
 	qc_put_figure(json, qc_hotspots_key(hot), qc_hotspots_cost(hot, all->weight, hot->packets));
 	put_weight(qc_json_child(json, "work"), &scale, all->weight);
 	put_weight(qc_json_child(json, "polls"), &scale, hot->polling);
@@ -117,10 +116,10 @@ static void put_summary(json_t *json, const struct qc_hotspots *hot, const struc
 
 json_t *qc_hotspots_document(const struct qc_hotspots *hot, const struct qc_profile_view *view)
 {
-	struct qc_ranking all;
+	struct qc_profile all;
 	json_t *json;
 
-	if (qc_rank_functions(&all, &hot->run.stacks, QC_ALL_CPUS))
+	if (qc_profile_of_stacks(&all, &hot->run.stacks, QC_ALL_CPUS))
 		return NULL;
 	json = qc_hotspots_json(hot);
 	put_summary(json, hot, &all);

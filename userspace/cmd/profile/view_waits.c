@@ -3,7 +3,6 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "cmd/profile/ranking.h"
 #include "cmd/profile/view_waits.h"
 #include "view/notes.h"
 

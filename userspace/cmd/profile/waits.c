@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 
-#include "cmd/profile/ranking.h"
 #include "cmd/profile/waits.h"
 
 /* Of one tick: how far from one or two ticks a wait may be. */
@@ -21,16 +20,6 @@ const char *const qc_wait_kind_names[QC_NR_WAIT_KINDS] = {
 	[QC_WAIT_PIPE] = "pipe",	   [QC_WAIT_DISK] = "disk",
 	[QC_WAIT_CHILD] = "child",	   [QC_WAIT_OTHER] = "other",
 };
-
-struct qc_wait_place *qc_waits_add(struct qc_waits *waits)
-{
-	struct qc_wait_place *place = reallocarray(waits->place, waits->count + 1, sizeof(*place));
-
-	if (!place)
-		return NULL;
-	waits->place = place;
-	return memset(&place[waits->count++], 0, sizeof(*place));
-}
 
 /* A shell that waits for its children is as long as they are, and says nothing. */
 static int by_interest(const void *left, const void *right)
@@ -160,7 +149,8 @@ void qc_get_waits(struct qc_waits *waits, const json_t *json, const char **bad)
 	qc_get_profiling(&waits->run, json, bad);
 	waits->tick_ns = qc_json_get_u64(json, "tick_ns", bad);
 	json_array_foreach(places, i, entry) {
-		struct qc_wait_place *place = i < MAX_PLACES ? qc_waits_add(waits) : NULL;
+		struct qc_wait_place *place = i < MAX_PLACES ? qc_array_add(waits, place, count) :
+							       NULL;
 
 		if (!place)
 			break;

@@ -5,8 +5,6 @@
 
 #include "cmd/profile/profiling.h"
 
-#define QC_WAITS_TYPE "waits"
-
 enum qc_wait_kind {
 	QC_WAIT_RUNNING, /* no wait: the rest of a thread's time */
 	QC_WAIT_WAKE_UP, /* from being woken until it ran, on a CPU that was idle */
@@ -61,12 +59,9 @@ struct qc_wait_place {
 struct qc_waits {
 	struct qc_profiling run;
 	u64 tick_ns;
-	struct qc_wait_place *place; /* longest first */
-	unsigned int count;
+	QC_ARRAY(struct qc_wait_place, place, count); /* longest first */
 };
 
-/* Adds a zeroed entry. NULL for want of memory. */
-struct qc_wait_place *qc_waits_add(struct qc_waits *waits);
 void qc_waits_sort(struct qc_waits *waits);
 
 /* Whether one wait looks like the tick's doing. */

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Call chains with their weights: what a profile of work or of waits is made of. */
-#ifndef QC_CMD_PROFILE_STACKS_H
-#define QC_CMD_PROFILE_STACKS_H
+#ifndef QC_RECORD_STACKS_H
+#define QC_RECORD_STACKS_H
 
+#include "base/array.h"
 #include "base/json.h"
+#include "base/map.h"
 
 #define QC_MAX_DEPTH 128
 #define QC_SYMBOL_SIZE 256
@@ -13,10 +15,10 @@
 
 #define QC_NO_CPU (-1)
 
-/* A function. With the module "", it is the thread that a chain ran in. */
+/* A function, or with the module "", the thread that a chain ran in. Both are interned. */
 struct qc_symbol {
-	char *name;
-	char *module;
+	const char *name;
+	const char *module;
 };
 
 /**
@@ -39,12 +41,11 @@ struct qc_stack {
 
 /* Starts zeroed. */
 struct qc_stacks {
-	struct qc_symbol *symbol;
-	unsigned int nr_symbols;
-	struct qc_stack *stack;
-	unsigned int count;
+	QC_ARRAY(struct qc_symbol, symbol, nr_symbols);
+	QC_ARRAY(struct qc_stack, stack, count);
 	u64 cut; /* samples that lost their callers to QC_MAX_STACKS */
-	json_t *index; /* a hash table of both */
+	struct qc_map symbol_numbers;
+	struct qc_map stack_numbers;
 };
 
 /* The symbol's number, which is added if need be. Both fail only for memory. */
@@ -53,10 +54,13 @@ int qc_stacks_symbol(struct qc_stacks *stacks, const char *name, const char *mod
 /* Adds @stack's samples and weight to its entry. */
 int qc_stacks_add(struct qc_stacks *stacks, const struct qc_stack *stack);
 
+/* Whether a function called @name is in any chain. */
+bool qc_stacks_have(const struct qc_stacks *stacks, const char *name);
+
 void qc_stacks_free(struct qc_stacks *stacks);
 
 /* To and from the keys "symbols" and "stacks" of @object. */
 void qc_put_stacks(json_t *object, const struct qc_stacks *stacks);
 void qc_get_stacks(struct qc_stacks *stacks, const json_t *object, const char **bad);
 
-#endif /* QC_CMD_PROFILE_STACKS_H */
+#endif /* QC_RECORD_STACKS_H */

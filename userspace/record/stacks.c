@@ -1,95 +1,55 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 
-#include "cmd/profile/stacks.h"
+#include "record/stacks.h"
 #include "record/cpus.h"
-
-/* Room for the numbers of a chain, in decimal. */
-#define CHAIN_SIZE ((QC_MAX_DEPTH + 2) * 12)
-
-static int look_up(const struct qc_stacks *stacks, const char *key)
-{
-	json_t *number = json_object_get(stacks->index, key);
-
-	return number ? (int)json_integer_value(number) : -1;
-}
-
-static int remember(struct qc_stacks *stacks, const char *key, int number)
-{
-	stacks->index = stacks->index ?: json_object();
-	if (json_object_set_new_nocheck(stacks->index, key, json_integer(number)))
-		return -1;
-	return number;
-}
-
-/* Doubles @array whenever @count reaches a power of two. */
-static void *make_room(void *array, unsigned int count, size_t size)
-{
-	if (count & (count - 1))
-		return array;
-	return reallocarray(array, count ? 2 * count : 1, size);
-}
 
 int qc_stacks_symbol(struct qc_stacks *stacks, const char *name, const char *module)
 {
-	char key[2 * QC_SYMBOL_SIZE];
+	char key[2 * QC_SYMBOL_SIZE], *second;
 	struct qc_symbol *symbol;
-	size_t split;
+	size_t size;
 	int number;
 
 	qc_text_copy(key, QC_SYMBOL_SIZE, name);
-	split = strlen(key);
-	key[split] = '\t';
-	qc_text_copy(key + split + 1, QC_SYMBOL_SIZE, module);
-	number = look_up(stacks, key);
+	second = key + strlen(key) + 1;
+	qc_text_copy(second, QC_SYMBOL_SIZE, module);
+	size = second + strlen(second) - key;
+	number = qc_map_get(&stacks->symbol_numbers, key, size);
 	if (number >= 0)
 		return number;
-	symbol = make_room(stacks->symbol, stacks->nr_symbols, sizeof(*symbol));
+	number = (int)stacks->nr_symbols;
+	symbol = qc_array_add(stacks, symbol, nr_symbols);
 	if (!symbol)
 		return -1;
-	stacks->symbol = symbol;
-	symbol += stacks->nr_symbols;
-	symbol->name = strdup(key);
-	if (!symbol->name)
-		return -1;
-	symbol->name[split] = '\0';
-	symbol->module = symbol->name + split + 1;
-	return remember(stacks, key, (int)stacks->nr_symbols++);
-}
-
-static void write_chain(char *text, const struct qc_stack *stack)
-{
-	unsigned int i;
-
-	for (i = 0; i < stack->depth; i++)
-		text += snprintf(text, 12, i ? " %u" : "%u", stack->frame[i]);
+	*symbol = (struct qc_symbol){ qc_intern("%s", key), qc_intern("%s", second) };
+	return qc_map_set(&stacks->symbol_numbers, key, size, number) ? -1 : number;
 }
 
 static int append(struct qc_stacks *stacks, const struct qc_stack *stack)
 {
-	struct qc_stack *all = make_room(stacks->stack, stacks->count, sizeof(*all));
 	size_t size = stack->depth * sizeof(u32);
-	u32 *frames;
+	u32 *frames = size ? malloc(size) : NULL;
+	struct qc_stack *added = frames ? qc_array_add(stacks, stack, count) : NULL;
 
-	if (!all)
+	if (!added) {
+		free(frames);
 		return -1;
-	stacks->stack = all;
-	frames = size ? malloc(size) : NULL;
-	if (!frames)
-		return -1;
-	all[stacks->count] = *stack;
-	all[stacks->count].frame = memcpy(frames, stack->frame, size);
-	return (int)stacks->count++;
+	}
+	*added = *stack;
+	added->frame = memcpy(frames, stack->frame, size);
+	return 0;
 }
 
 /* 1 if @stack is new, and there are @most already. */
 static int merge(struct qc_stacks *stacks, const struct qc_stack *stack, unsigned int most)
 {
-	char key[CHAIN_SIZE];
+	u32 key[2 + QC_MAX_DEPTH] = { stack->cpu, stack->lock };
+	size_t size = (2 + stack->depth) * sizeof(u32);
 	int number;
 
-	write_chain(key + snprintf(key, 24, "%d %u ", stack->cpu, stack->lock), stack);
-	number = look_up(stacks, key);
+	memcpy(key + 2, stack->frame, stack->depth * sizeof(u32));
+	number = qc_map_get(&stacks->stack_numbers, key, size);
 	if (number >= 0) {
 		stacks->stack[number].samples += stack->samples;
 		stacks->stack[number].weight += stack->weight;
@@ -97,15 +57,16 @@ static int merge(struct qc_stacks *stacks, const struct qc_stack *stack, unsigne
 	}
 	if (stacks->count >= most)
 		return 1;
-	number = append(stacks, stack);
-	return number < 0 || remember(stacks, key, number) < 0 ? -1 : 0;
+	if (append(stacks, stack))
+		return -1;
+	return qc_map_set(&stacks->stack_numbers, key, size, (int)stacks->count - 1);
 }
 
 /* A chain that is cut keeps its function and its lock, so their figures hold. */
 int qc_stacks_add(struct qc_stacks *stacks, const struct qc_stack *stack)
 {
 	int root, ret = merge(stacks, stack, QC_MAX_STACKS);
-	struct qc_stack stump = *stack;
+	struct qc_stack shorter = *stack;
 	u32 frames[QC_MAX_DEPTH];
 
 	if (ret <= 0)
@@ -113,34 +74,48 @@ int qc_stacks_add(struct qc_stacks *stacks, const struct qc_stack *stack)
 	root = qc_stacks_symbol(stacks, "[callers not kept]", "");
 	if (root < 0)
 		return -1;
-	stump.frame = frames;
-	stump.depth = stack->lock + 2;
-	memcpy(frames, stack->frame + stack->depth - stump.depth, stump.depth * sizeof(u32));
+	shorter.frame = frames;
+	shorter.depth = stack->lock + 2;
+	memcpy(frames, stack->frame + stack->depth - shorter.depth, shorter.depth * sizeof(u32));
 	frames[0] = root;
 	stacks->cut += stack->samples;
-	return merge(stacks, &stump, UINT32_MAX);
+	return merge(stacks, &shorter, UINT32_MAX);
+}
+
+bool qc_stacks_have(const struct qc_stacks *stacks, const char *name)
+{
+	unsigned int i, j;
+
+	for (i = 0; i < stacks->count; i++)
+		for (j = 1; j < stacks->stack[i].depth; j++)
+			if (!strcmp(stacks->symbol[stacks->stack[i].frame[j]].name, name))
+				return true;
+	return false;
 }
 
 void qc_stacks_free(struct qc_stacks *stacks)
 {
 	unsigned int i;
 
-	for (i = 0; i < stacks->nr_symbols; i++)
-		free(stacks->symbol[i].name);
 	for (i = 0; i < stacks->count; i++)
 		free(stacks->stack[i].frame);
 	free(stacks->symbol);
 	free(stacks->stack);
-	json_decref(stacks->index);
+	qc_map_free(&stacks->symbol_numbers);
+	qc_map_free(&stacks->stack_numbers);
 	*stacks = (struct qc_stacks){};
 }
 
+#define NUMBER_SIZE sizeof(" 4294967295")
+
 static json_t *stack_json(const struct qc_stack *stack)
 {
-	char chain[CHAIN_SIZE];
+	char chain[QC_MAX_DEPTH * NUMBER_SIZE], *end = chain;
+	unsigned int i;
 	json_t *json;
 
-	write_chain(chain, stack);
+	for (i = 0; i < stack->depth; i++)
+		end += snprintf(end, NUMBER_SIZE, i ? " %u" : "%u", stack->frame[i]);
 	json = json_pack("{ss,so,so}", "frames", chain, "samples", qc_json_u64(stack->samples),
 			 "weight", qc_json_u64(stack->weight));
 	if (stack->lock)
