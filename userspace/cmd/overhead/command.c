@@ -11,7 +11,7 @@
 #include "control/toggle.h"
 #include "nic/nic.h"
 #include "record/fair.h"
-#include "source/measure.h"
+#include "source/options.h"
 #include "source/source.h"
 #include "sys/memory.h"
 
@@ -21,8 +21,6 @@ enum {
 	OPT_MODULE,
 	OPT_ON,
 	OPT_OFF,
-	OPT_SECONDS,
-	OPT_TRAFFIC,
 	OPT_REPEAT,
 	OPT_SOURCE,
 };
@@ -70,7 +68,7 @@ static int plan(struct trial *trial, const struct arguments *args, struct qc_err
 			err,
 			"unexpected '%s'; parameters go with --module, and a command needs quotes",
 			*toggle->parameters);
-	if (plan_method(&trial->method, args, OPT_SECONDS, OPT_TRAFFIC, OPT_REPEAT, err))
+	if (run_options(&trial->method, args, err))
 		return -1;
 	trial->method.repeats = 1;
 	trial->result.pairs = (unsigned int)number_or(args, OPT_REPEAT, DEFAULT_PAIRS);
@@ -257,6 +255,8 @@ static int run(const struct arguments *args, struct qc_error *err)
 COMMAND(overhead) = {
 	.name = "overhead",
 	.operands = "INTERFACE [PARAMETER...]",
+	.other_forms = { "[OPTION...] INTERFACE --module FILE [PARAMETER...]",
+			 "[OPTION...] INTERFACE --on CMD --off CMD" },
 	.summary = "Measure what a module or a setting adds to each packet",
 	.details =
 		"It switches the thing on and off in turn, and gives the difference in cycles per\n"
@@ -265,8 +265,7 @@ COMMAND(overhead) = {
 		[OPT_MODULE] = { "module", 0, "FILE", "load this .ko, with the parameters" },
 		[OPT_ON] = { "on", 0, "CMD", "or run this shell command to switch on" },
 		[OPT_OFF] = { "off", 0, "CMD", "and this one to switch off" },
-		[OPT_SECONDS] = SECONDS_OPTION("seconds", "of live traffic in each run (default 2)"),
-		[OPT_TRAFFIC] = { "traffic", 0, "CMD", "run this shell command for each run instead" },
+		RUN_OPTIONS,
 		[OPT_REPEAT] = { "repeat", 0, "N", "pairs of runs (default 6)", 2, QC_MAX_PAIRS, true },
 		[OPT_SOURCE] = { "source", 0, "NAME", "hooks or bpf (default: the best present)" },
 	},

@@ -253,6 +253,8 @@ static int run_profile(const struct arguments *args, struct qc_error *err)
 COMMAND(profile) = {
 	.name = "profile",
 	.operands = "[INTERFACE] [-- COMMAND...]",
+	.other_forms = { "--wait [OPTION...] -- COMMAND...", "--input FILE [OPTION...]",
+			 "--diff BEFORE AFTER" },
 	.summary = "Show which functions take the cycles, or where a command waits",
 	.details =
 		"Samples all CPUs with perf, for a time or while COMMAND runs, and divides by\n"
