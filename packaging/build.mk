@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# Installing, Debian packages, and the series for a kernel tree.
+# Man pages, installing, Debian packages, and the series for a kernel tree.
 
 PREFIX ?= /usr/local
 install uninstall: export PREFIX := $(PREFIX)
@@ -12,9 +12,31 @@ else ifeq ($(origin KDIR),command line)
 install: $(if $(KDIR),modules)
 endif
 
-.PHONY: install uninstall deb series test-matrix
-install: $(PROGRAMS) $(RING_LIBS) ## install under PREFIX and DESTDIR; see docs/install.md
-	@packaging/install $(PROGRAMS) $(INSTALL_MODULES)
+# Each folder under userspace/cmd is a command, and has a page.
+COMMAND_PAGES := $(patsubst userspace/cmd/%/,build/man/qcycles-%.1,$(wildcard userspace/cmd/*/))
+MAN_PAGES := $(PROGRAMS:%=build/man/%.1) $(COMMAND_PAGES)
+
+# A page comes in part from its program's --help. To run another machine's
+# program takes an EMULATOR, such as qemu-aarch64, so "make" then leaves them out.
+ifneq ($(filter $(shell uname -m)-%,$(shell $(CC) -dumpmachine)),)
+all: man
+endif
+
+MAKE_MAN := packaging/make-man packaging/make-man.awk
+write_page = mkdir -p $(@D) && $(EMULATOR) ./$< $(1) --help | \
+	packaging/make-man $(@F:.1=) $(word 2,$^) >$@
+
+build/man/qcycles.1: qcycles userspace/cli/manual.mdoc $(MAKE_MAN)
+	$(call write_page)
+$(COMMAND_PAGES): build/man/qcycles-%.1: qcycles userspace/cmd/%/manual.mdoc $(MAKE_MAN)
+	$(call write_page,$*)
+build/man/dpdk-cap.1: dpdk-cap dpdk-app/manual.mdoc $(MAKE_MAN)
+	$(call write_page)
+
+.PHONY: man install uninstall deb series test-matrix
+man: $(MAN_PAGES) ## write the man pages to build/man
+install: $(PROGRAMS) $(RING_LIBS) man ## install under PREFIX and DESTDIR; see docs/install.md
+	@packaging/install $(PROGRAMS) $(MAN_PAGES) $(INSTALL_MODULES)
 uninstall: ## remove what "make install" installed
 	@packaging/uninstall
 deb: ## set up, and build the Debian packages in build/deb

@@ -16,7 +16,7 @@ _qcycles_arguments() {
 	local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
 	local value='' interfaces=(/sys/class/net/*/)
 
-	[[ $previous != -* || ! $1 =~ \ "$previous"(,\ --[a-z-]+)?\ ([A-Z]+)\  ]] ||
+	[[ $previous != -* || ! $1 =~ \ "$previous"(,\ --[a-z0-9-]+)?\ ([A-Z]+)\  ]] ||
 		value=${BASH_REMATCH[2]}
 	interfaces=("${interfaces[@]%/}")
 
@@ -29,7 +29,7 @@ _qcycles_arguments() {
 	elif [ -n "$value" ]; then
 		COMPREPLY=()
 	elif [[ $current == -* ]]; then
-		_qcycles_offer "$(sed -nE 's/^ +(-[a-zA-Z]\b)?,? ?(--[a-z-]+)?.*/\1 \2/p' <<<"$1")"
+		_qcycles_offer "$(sed -nE 's/^ +(-[a-zA-Z]\b)?,? ?(--[a-z0-9-]+)?.*/\1 \2/p' <<<"$1")"
 	elif [[ ${1%%$'\n'*} == *INTERFACE* ]]; then
 		_qcycles_offer "${interfaces[@]##*/}"
 	else
@@ -40,7 +40,7 @@ _qcycles_arguments() {
 _qcycles() {
 	if [ "$COMP_CWORD" = 1 ]; then
 		_qcycles_offer --help --version \
-			"$("$1" --help 2>/dev/null | sed -nE 's/^  ([a-z]+) .*/\1/p')"
+			"$("$1" --help 2>/dev/null | sed -nE 's/^  ([a-z][^ ]*) .*/\1/p')"
 	else
 		_qcycles_arguments "$("$1" "${COMP_WORDS[1]}" --help 2>/dev/null)"
 	fi

@@ -21,7 +21,7 @@ listing() {
 	cd "$stage/opt/q"
 	bin/qcycles --version
 	[ ! -e "$root/dpdk-cap" ] || bin/dpdk-cap --help
-	ls share/man/man1/qcycles.1 share/man/man4/capmod.4 \
+	ls share/man/man1/qcycles{,-top}.1 share/man/man4/capmod.4 \
 		share/bash-completion/completions/qcycles share/doc/qcycles/docs/install.md
 	[ "$(ls "$stage")" = opt ]
 }

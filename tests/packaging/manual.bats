@@ -3,6 +3,10 @@
 
 load common
 
+setup_file() {
+	make -s -C "${root:?}" man
+}
+
 setup() {
 	cd "${root:?}" || return
 }
@@ -37,24 +41,53 @@ completions() {
 }
 
 @test "the man pages are well formed" {
-	mandoc -T lint -W warning packaging/man/*
+	mandoc -T lint -W warning build/man/* packaging/man/*
 }
 
 @test "qcycles(1) lists the commands" {
 	[ -n "$(commands)" ]
-	diff <(commands) <(sed -n 's/^\.It Xr qcycles-\(.*\) 1$/\1/p' packaging/man/qcycles.1)
+	diff <(commands) <(sed -n 's/^\.It Xr qcycles-\(.*\) 1$/\1/p' build/man/qcycles.1)
 }
 
 @test "each command has a page with just its options" {
 	for command in $(commands); do
 		diff <(./qcycles "$command" --help | help_options) \
-			<(cat packaging/man/qcycles{,-"$command"}.1 | man_options)
+			<(man_options <"build/man/qcycles-$command.1")
 	done
 }
 
 @test "dpdk-cap(1) has just its options" {
 	need_dpdk_cap
-	diff <(./dpdk-cap --help | help_options) <(man_options <packaging/man/dpdk-cap.1)
+	diff <(./dpdk-cap --help | help_options) <(man_options <build/man/dpdk-cap.1)
+}
+
+@test "a page has the synopsis and the options of --help, and its folder's prose" {
+	output=$(mandoc -T ascii -O width=200 build/man/qcycles-capture.1 | sed 's,.\x08,,g' |
+		tr -s ' \n' ' ')
+	says "qcycles-capture - capture packets to a file"
+	says "SYNOPSIS qcycles capture [OPTION...] -i INTERFACE -w FILE [FILTER] DESCRIPTION Write the"
+	says "-s, --snaplen BYTES keep this much of each frame; 0 is all The default, and 0, are 262144. -C,"
+	says "print this help EXIT STATUS"
+}
+
+@test "no page is made of prose about an option that is gone, or without --help" {
+	prose=$BATS_TEST_TMPDIR/manual.mdoc
+	printf '%s\n' '.Sh DESCRIPTION' Text. '.Sh OPTIONS' '.It --gone' More. >"$prose"
+	run -1 packaging/make-man qcycles-top "$prose" < <(./qcycles top --help)
+	says "line 4 is about '--gone'"
+	run -1 packaging/make-man qcycles-top "$prose" </dev/null
+	says "set EMULATOR"
+}
+
+@test "a build for another machine runs its programs only for the pages, in EMULATOR" {
+	local plan=(make -n -W packaging/make-man EMULATOR=emulate)
+
+	run -0 "${plan[@]}" CC='echo other-linux-gnu; :'
+	[[ $output != *--help* ]]
+	run -0 "${plan[@]}" CC='echo other-linux-gnu; :' man
+	says "emulate ./qcycles top --help"
+	run -0 "${plan[@]}"
+	says "./qcycles top --help"
 }
 
 @test "capmod(4) has just its parameters" {
