@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "drivers.h"
+#include "record/drops.h"
 #include "source.h"
 #include "sys/cpus.h"
 #include "sys/machine.h"
@@ -126,25 +127,27 @@ static int add_queues(struct qc_snapshot *s, const struct capture *capture)
  * Under the names that Linux gives the same counters. rx_nombuf is left out: a
  * failed refill loses no frame until the ring runs dry, and that is counted.
  */
-static int add_drops(struct qc_stats *drops, const char **unseen, const struct port *port)
+static int add_drops(struct qc_ledger *ledger, const struct port *port)
 {
 	struct rte_eth_stats stats;
 	u64 ring_full = 0;
 
 	if (!driver_counts_missed(&port->info) || rte_eth_stats_get(port->id, &stats)) {
-		*unseen = qc_intern("%s is not known to count the frames that it misses",
-				    port->info.driver_name);
+		ledger->unseen[QC_AT_RING] =
+			qc_intern("%s is not known to count the frames that it misses",
+				  port->info.driver_name);
 		return 0;
 	}
-	if (!qc_stats_add(drops, "rx_missed_errors", stats.imissed) ||
-	    !qc_stats_add(drops, "rx_errors", stats.ierrors))
+	if (!qc_drops_insert(ledger, QC_DPDK_NAMES_LIKE, "rx_missed_errors", stats.imissed) ||
+	    !qc_drops_insert(ledger, QC_DPDK_NAMES_LIKE, "rx_errors", stats.ierrors))
 		return -1;
 	if (!driver_drops_in_q_errors(&port->info))
 		return 0;
 
 	for (unsigned int i = 0; i < RTE_DIM(stats.q_errors); i++)
 		ring_full += stats.q_errors[i];
-	return qc_stats_add(drops, "rx_no_dma_resources", ring_full) ? 0 : -1;
+	return qc_drops_insert(ledger, QC_DPDK_NAMES_LIKE, "rx_no_dma_resources", ring_full) ? 0 :
+											       -1;
 }
 
 static int copy_xstats(struct qc_stats *to, u16 port, int count, struct rte_eth_xstat_name *names,
@@ -214,7 +217,7 @@ int source_read(struct capture *capture, struct qc_snapshot *snapshot, bool xsta
 	qc_snapshot_begin(snapshot);
 	capture_collect(capture);
 	describe(snapshot, capture);
-	failed = add_drops(&snapshot->drops, &snapshot->drops_unseen, &capture->port) ||
+	failed = add_drops(&snapshot->ledger, &capture->port) ||
 		 add_cpus(&snapshot->cpus, capture) || add_queues(snapshot, capture) ||
 		 add_events(&snapshot->events, capture) ||
 		 (xstats && add_xstats(&snapshot->nic, capture->port.id));
@@ -227,12 +230,15 @@ int source_read(struct capture *capture, struct qc_snapshot *snapshot, bool xsta
 
 const char *source_drops(struct capture *capture, struct qc_stats *drops)
 {
-	const char *unseen = NULL;
+	struct qc_ledger ledger = {};
+	const char *unseen;
+	bool failed;
 
 	pthread_mutex_lock(&capture->reading);
-	if (add_drops(drops, &unseen, &capture->port))
-		unseen = "memory ran out";
+	failed = add_drops(&ledger, &capture->port) || qc_drops_by_reason(drops, &ledger);
 	pthread_mutex_unlock(&capture->reading);
+	unseen = failed ? "memory ran out" : qc_drops_unseen(&ledger);
+	qc_ledger_free(&ledger);
 	return unseen;
 }
 

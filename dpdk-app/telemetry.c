@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "record/cost.h"
 #include "record/disturbance.h"
+#include "record/drops.h"
 #include "source.h"
 #include "telemetry.h"
 
@@ -121,13 +122,11 @@ static void put_counters(struct rte_tel_data *reply, const struct qc_snapshot *s
 
 static void put_drops(struct rte_tel_data *reply, const struct qc_snapshot *s)
 {
-	u64 total = 0;
+	const struct qc_loss *loss;
 
-	for (unsigned int i = 0; i < s->drops.count; i++) {
-		put(reply, s->drops.stat[i].name, qc_value(s->drops.stat[i].n));
-		total += s->drops.stat[i].n;
-	}
-	put(reply, "drops", s->drops_unseen ? qc_no_value(s->drops_unseen) : qc_value(total));
+	qc_for_each_loss(loss, &s->ledger)
+		put(reply, loss->name, loss->n);
+	put(reply, "drops", qc_drops(&s->ledger));
 }
 
 static void put_header(struct rte_tel_data *reply, const struct qc_snapshot *s)

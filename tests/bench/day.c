@@ -34,8 +34,7 @@ static int begin(struct qc_snapshot *s, unsigned int queues)
 		if (!qc_stats_add(&s->nic, name, 0))
 			return -1;
 	}
-	return !qc_stats_add(&s->drops, ring.name, 0) || !qc_ledger_insert(&s->ledger, &ring) ||
-	       !qc_ledger_insert(&s->ledger, &socket);
+	return !qc_ledger_insert(&s->ledger, &ring) || !qc_ledger_insert(&s->ledger, &socket);
 }
 
 static void run_queue(struct qc_snapshot *s, unsigned int index, u64 second)
@@ -65,8 +64,7 @@ static void run_second(struct qc_snapshot *s, u64 second)
 	for (i = 0; i < NIC_COUNTERS; i++)
 		s->nic.stat[i].n += i;
 	if (second % 3000 == 1500)
-		s->drops.stat[0].n += second;
-	s->ledger.line[0].n.n = s->drops.stat[0].n;
+		s->ledger.line[0].n.n += second;
 	s->ledger.line[1].inode = 1 + second;
 }
 

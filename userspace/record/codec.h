@@ -31,7 +31,4 @@ void qc_get_port(struct qc_port *port, const json_t *object, const char **bad);
 void qc_get_snapshot(struct qc_snapshot *snapshot, const json_t *json, const char **bad);
 void qc_get_rows(struct qc_rows *rows, const json_t *json, const char **bad);
 
-/* A snapshot or a row has few of them, and they are searched by name. */
-#define QC_MAX_DROP_REASONS 64
-
 #endif /* QC_RECORD_CODEC_H */

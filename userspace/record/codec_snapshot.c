@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "record/codec.h"
+#include "record/drops.h"
 
 /* Pairs of a bucket's floor and its count. An empty histogram is left out. */
 static void put_hist(json_t *object, enum qc_hist_id id, const struct qc_hist *hist)
@@ -140,40 +141,6 @@ static void get_handler(struct qc_handler *handler, const json_t *json, const ch
 	get_hist(&handler->cost, json, QC_HIST_HANDLER_COST, bad);
 }
 
-static void put_drops(json_t *json, const struct qc_snapshot *snapshot)
-{
-	json_t *narrow = json_array();
-	unsigned int i;
-
-	for (i = 0; i < snapshot->drops.count; i++)
-		if (snapshot->drops.stat[i].wraps32)
-			qc_json_append(narrow, json_string(snapshot->drops.stat[i].name));
-	qc_json_put(json, "drops", qc_stats_json(&snapshot->drops));
-	qc_json_put(json, "drops_32bit", narrow);
-	if (snapshot->drops_unseen)
-		qc_json_put(json, "drops_unseen", json_string(snapshot->drops_unseen));
-}
-
-static void get_drops(struct qc_snapshot *snapshot, const json_t *json, const char **bad)
-{
-	json_t *narrow = json_object_get(json, "drops_32bit"), *name;
-	size_t i;
-
-	if (json_object_size(json_object_get(json, "drops")) > QC_MAX_DROP_REASONS) {
-		qc_json_refuse(bad, "drops");
-		return;
-	}
-	qc_get_stats(&snapshot->drops, json, "drops", bad);
-	snapshot->drops_unseen = qc_get_interned(json, "drops_unseen");
-	json_array_foreach(narrow, i, name) {
-		struct qc_stat *stat = qc_stats_find(&snapshot->drops,
-						     json_string_value(name) ?: "");
-
-		if (stat)
-			stat->wraps32 = true;
-	}
-}
-
 json_t *qc_snapshot_json(const struct qc_snapshot *snapshot)
 {
 	json_t *json = json_pack("{ss}", "type", "snapshot");
@@ -197,7 +164,7 @@ json_t *qc_snapshot_json(const struct qc_snapshot *snapshot)
 	qc_json_put(json, "tx", queues_json(&snapshot->tx));
 	put_unqueued(json, &snapshot->unqueued);
 	qc_cpus_put(json, &snapshot->cpus);
-	put_drops(json, snapshot);
+	qc_drops_put(json, &snapshot->ledger);
 	qc_json_put(json, "nic", qc_stats_json(&snapshot->nic));
 	qc_json_put(json, "netdev", qc_stats_json(&snapshot->netdev));
 	qc_ledger_put(json, &snapshot->ledger);
@@ -227,10 +194,14 @@ void qc_get_snapshot(struct qc_snapshot *snapshot, const json_t *json, const cha
 	get_queues(&snapshot->tx, json, "tx", bad);
 	get_unqueued(&snapshot->unqueued, json, bad);
 	qc_get_cpus(&snapshot->cpus, json, bad);
-	get_drops(snapshot, json, bad);
 	qc_get_stats(&snapshot->nic, json, "nic", bad);
 	qc_get_stats(&snapshot->netdev, json, "netdev", bad);
 	qc_ledger_get(&snapshot->ledger, json, bad);
+	if (!snapshot->ledger.measured)
+		qc_drops_get(&snapshot->ledger,
+			     snapshot->path == QC_PATH_DPDK ? QC_DPDK_NAMES_LIKE :
+							      snapshot->port.driver,
+			     json, bad);
 	qc_events_get(&snapshot->events, json, bad);
 	qc_platform_get(&snapshot->platform, json, bad);
 }

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/clock.h"
 #include "base/text.h"
+#include "record/drops.h"
 #include "record/indicators.h"
 #include "record/interval.h"
-
-/* Above gigabit line rate; faster NICs have wider counters. */
-#define MAX_32BIT_DROPS_PER_SECOND 2e6
 
 /* Once a sum is not measured, and so has a reason, it stays that way. */
 static void add_value(struct qc_value *sum, struct qc_value first, struct qc_value last)
@@ -55,42 +53,6 @@ static int add_queues(struct qc_queues *sums, const struct qc_queues *first,
 			return -1;
 		add_queue(sum, qc_queues_find(first, queue->index), queue);
 	}
-	return 0;
-}
-
-/* A counter that fell has wrapped only if the wire could have done that. */
-static bool drop_rise(const struct qc_stat *first, const struct qc_stat *last, u64 ns, u64 *rise)
-{
-	*rise = last->n - first->n;
-	if (last->n >= first->n)
-		return true;
-	*rise = (u32)*rise;
-	return last->wraps32 && (double)*rise < MAX_32BIT_DROPS_PER_SECOND * (qc_seconds(ns) + 1);
-}
-
-static int add_drops(struct qc_interval *interval, const struct qc_snapshot *first,
-		     const struct qc_snapshot *last)
-{
-	struct qc_stats *sums = &interval->sum.drops;
-	unsigned int i;
-	u64 rise;
-
-	if (first->drops.count != last->drops.count)
-		interval->drops_broken = "the set of drop counters changed";
-	for (i = 0; i < last->drops.count; i++) {
-		const struct qc_stat *now = &last->drops.stat[i];
-		struct qc_stat *then = qc_stats_find(&first->drops, now->name);
-		struct qc_stat *sum = qc_stats_find(sums, now->name);
-
-		if (!then || !drop_rise(then, now, last->clock_ns - first->clock_ns, &rise))
-			interval->drops_broken = qc_intern("%s was reset", now->name);
-		else if (sum)
-			sum->n += rise;
-		else if (!qc_stats_add(sums, now->name, rise))
-			return -1;
-	}
-	if (last->drops_unseen)
-		interval->sum.drops_unseen = last->drops_unseen;
 	return 0;
 }
 
@@ -168,12 +130,17 @@ int qc_interval_add(struct qc_interval *interval, const struct qc_snapshot *firs
 	    add_queues(&sum->tx, &first->tx, &last->tx) ||
 	    add_queues(&sum->unqueued, &first->unqueued, &last->unqueued) ||
 	    qc_cpus_add(&sum->cpus, &first->cpus, &last->cpus) ||
-	    add_drops(interval, first, last) ||
 	    qc_indicators_add(&sum->nic, &first->nic, &last->nic) ||
 	    qc_ledger_add(&sum->ledger, first, last) || qc_events_add(&sum->events, first, last) ||
 	    qc_platform_add(&sum->platform, first, last))
 		return qc_no_memory(err);
-	return 0;
+	/* For the last readers of the old members. */
+	if (last->drops_unseen)
+		sum->ledger.unseen[QC_AT_RING] = last->drops_unseen;
+	sum->drops_unseen = qc_drops_unseen(&sum->ledger);
+	interval->drops_broken = qc_drops_reset(&sum->ledger);
+	sum->drops.count = 0;
+	return qc_drops_by_reason(&sum->drops, &sum->ledger) ? qc_no_memory(err) : 0;
 }
 
 void qc_interval_free(struct qc_interval *interval)

@@ -3,10 +3,15 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "record/drops.h"
 #include "record/snapshot.h"
 
-/* No 32-bit loss counter rises faster, so a larger jump is a reset. */
-#define MAX_WRAPPED_PER_SECOND 2e7
+/*
+ * No 32-bit counter rises faster, so a larger jump is a reset. NICs that are
+ * faster than a gigabit have wider ones.
+ */
+#define MAX_NIC_LOSSES_PER_SECOND 2e6
+#define MAX_KERNEL_LOSSES_PER_SECOND 2e7
 
 const char *const qc_place_names[QC_NR_PLACES] = {
 	[QC_AT_WIRE] = "wire",
@@ -76,6 +81,15 @@ struct qc_loss *qc_ledger_find(const struct qc_ledger *ledger, const struct qc_l
 	return NULL;
 }
 
+struct qc_ledger qc_ledger_without_lines(const struct qc_ledger *ledger)
+{
+	struct qc_ledger copy = *ledger;
+
+	copy.line = NULL;
+	copy.count = 0;
+	return copy;
+}
+
 void qc_ledger_free(struct qc_ledger *ledger)
 {
 	free(ledger->line);
@@ -92,6 +106,8 @@ static bool starts_at_zero(const struct qc_loss *loss, const struct qc_ledger *b
 static void subtract(struct qc_loss *loss, const struct qc_ledger *before, u64 ns)
 {
 	const struct qc_loss *then = qc_ledger_find(before, loss);
+	double rate = loss->place < QC_AT_BACKLOG ? MAX_NIC_LOSSES_PER_SECOND :
+						    MAX_KERNEL_LOSSES_PER_SECOND;
 	u32 wrapped;
 
 	if (!loss->n.measured || (!then && starts_at_zero(loss, before)))
@@ -104,7 +120,7 @@ static void subtract(struct qc_loss *loss, const struct qc_ledger *before, u64 n
 	wrapped = loss->n.n - then->n.n;
 	if (loss->n.n >= then->n.n) {
 		loss->n.n -= then->n.n;
-	} else if (loss->wraps32 && wrapped < MAX_WRAPPED_PER_SECOND * (qc_seconds(ns) + 1)) {
+	} else if (loss->wraps32 && wrapped < rate * (qc_seconds(ns) + 1)) {
 		loss->n.n = wrapped;
 	} else {
 		/* A sum over queues or CPUs also falls when one goes away. */
@@ -165,22 +181,27 @@ int qc_ledger_add(struct qc_ledger *sum, const struct qc_snapshot *first,
 		  const struct qc_snapshot *last)
 {
 	const struct qc_ledger *before = &first->ledger, *now = &last->ledger;
+	bool measured = before->measured && now->measured;
 	const struct qc_loss *loss;
 	unsigned int i;
 
-	if (!before->measured || !now->measured)
-		return 0;
-	sum->measured = true;
+	sum->measured |= measured;
 	forget_idle_sockets(sum, now);
 	qc_for_each_loss(loss, now) {
 		struct qc_loss rise = *loss;
 
+		if (!measured && loss->place >= QC_AT_BACKLOG)
+			break;
 		subtract(&rise, before, last->clock_ns - first->clock_ns);
 		if (add_line(sum, rise))
 			return -1;
 	}
+	qc_for_each_loss(loss, before)
+		if (qc_is_drop(loss) && !qc_ledger_find(now, loss))
+			sum->unseen[loss->place] = "the set of drop counters changed";
 	for (i = 0; i < QC_NR_PLACES; i++)
 		sum->unseen[i] = now->unseen[i] ?: sum->unseen[i];
-	add_dropped(sum, before, now);
+	if (measured)
+		add_dropped(sum, before, now);
 	return 0;
 }

@@ -56,8 +56,8 @@ struct qc_loss {
 #define QC_MAX_LOSSES 4096
 
 /**
- * struct qc_ledger - starts zeroed, which is not measured
- * @measured: it was filled
+ * struct qc_ledger - starts zeroed
+ * @measured: it goes past the driver. Otherwise it has only what record/drops.h reads
  * @line: in order of place. Counters at 0 and sockets that lose nothing are there
  * @count: how many
  * @unseen: why losses at a place cannot be seen, or NULL
@@ -114,6 +114,9 @@ const char *qc_place_title(enum qc_place place);
  */
 struct qc_loss *qc_ledger_insert(struct qc_ledger *ledger, const struct qc_loss *loss);
 struct qc_loss *qc_ledger_find(const struct qc_ledger *ledger, const struct qc_loss *like);
+
+/* A ledger that has all of @ledger but its lines. */
+struct qc_ledger qc_ledger_without_lines(const struct qc_ledger *ledger);
 void qc_ledger_free(struct qc_ledger *ledger);
 
 /* To and from its key in a snapshot's @json, which may lack it. */

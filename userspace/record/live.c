@@ -136,6 +136,15 @@ static void forget_step(struct qc_live *live)
 }
 
 /* The ledger is kept apart from the interval, as it needs no working hooks. */
+static int add_losses(struct qc_live *live, const struct qc_snapshot *first,
+		      const struct qc_snapshot *last)
+{
+	if (!first->ledger.measured || !last->ledger.measured)
+		return 0;
+	return qc_ledger_add(&live->ledger, first, last) ||
+	       qc_ledger_add(&live->total, first, last);
+}
+
 int qc_live_step(struct qc_live *live, const struct qc_snapshot *first,
 		 const struct qc_snapshot *last, struct qc_error *err)
 {
@@ -145,11 +154,11 @@ int qc_live_step(struct qc_live *live, const struct qc_snapshot *first,
 	forget_step(live);
 	live->steps++;
 	live->seconds = qc_seconds(qc_sub(last->clock_ns, first->clock_ns));
-	ret = qc_interval_add(&step, first, last, err) ?:
-							 qc_row_of_interval(&live->row, &step, err);
-	if (!ret && (qc_ledger_add(&live->ledger, first, last) ||
-		     qc_ledger_add(&live->total, first, last) ||
-		     (!live->row.absent && fill_lines(live, &step.sum))))
+	ret = qc_interval_add(&step, first, last, err);
+	if (!ret)
+		ret = qc_row_of_interval(&live->row, &step, err);
+	if (!ret &&
+	    (add_losses(live, first, last) || (!live->row.absent && fill_lines(live, &step.sum))))
 		ret = qc_no_memory(err);
 	qc_interval_free(&step);
 	return ret;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "record/drops.h"
 #include "record/interval.h"
 #include "record/losses.h"
 
@@ -23,47 +24,28 @@ static struct qc_value received(const struct qc_snapshot *first, const struct qc
 	return qc_value(now.n - then.n);
 }
 
-static int from_ledger(struct qc_losses *losses, const struct qc_snapshot *first,
-		       const struct qc_snapshot *last)
+/* Why a @step that has only the drops tells nothing. */
+static const char *why_unknown(const struct qc_ledger *step, const struct qc_snapshot *first,
+			       const struct qc_snapshot *last)
 {
-	struct qc_ledger step = {};
-	int ret = qc_ledger_add(&step, first, last);
-	struct qc_loss_totals totals = qc_ledger_totals(&step);
+	const char *why = qc_step_fault(first, last) ?: qc_drops_reset(step);
 
-	losses->total = qc_value(totals.lost);
-	losses->unreceived = totals.unreceived;
-	qc_ledger_free(&step);
-	return ret;
-}
-
-static int from_drops(struct qc_losses *losses, const struct qc_snapshot *first,
-		      const struct qc_snapshot *last, struct qc_error *err)
-{
-	struct qc_interval step = {};
-	int ret = qc_interval_add(&step, first, last, err);
-	const char *why = step.skipped_why ?: step.drops_broken;
-	unsigned int i;
-
-	for (i = 0; i < step.sum.drops.count; i++)
-		losses->unreceived += step.sum.drops.stat[i].n;
-	if (why || !step.sum.drops.count)
-		*losses = (struct qc_losses){ .total.why = why ?: last->drops_unseen };
-	else
-		losses->total = qc_value(losses->unreceived);
-	qc_interval_free(&step);
-	return ret;
+	if (!why && !step->count)
+		return qc_why(qc_drops_unseen(step));
+	return why;
 }
 
 int qc_losses_between(struct qc_losses *losses, const struct qc_snapshot *first,
 		      const struct qc_snapshot *last, struct qc_error *err)
 {
-	*losses = (struct qc_losses){};
-	if (!first->ledger.measured || !last->ledger.measured) {
-		if (from_drops(losses, first, last, err))
-			return -1;
-	} else if (from_ledger(losses, first, last)) {
-		return qc_no_memory(err);
-	}
+	struct qc_ledger step = {};
+	int ret = qc_ledger_add(&step, first, last);
+	struct qc_loss_totals totals = qc_ledger_totals(&step);
+	const char *why = step.measured ? NULL : why_unknown(&step, first, last);
+
+	losses->total = why ? qc_no_value(why) : qc_value(totals.lost);
+	losses->unreceived = why ? 0 : totals.unreceived;
 	losses->received = received(first, last);
-	return 0;
+	qc_ledger_free(&step);
+	return ret ? qc_no_memory(err) : 0;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What was lost from one snapshot to the next, with or without a ledger. */
+/* What was lost from one snapshot to the next. */
 #ifndef QC_RECORD_LOSSES_H
 #define QC_RECORD_LOSSES_H
 

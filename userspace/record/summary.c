@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "record/cost.h"
+#include "record/drops.h"
 #include "record/interval.h"
 
 #define SATURATED_BUSY_PERCENT 90
@@ -109,25 +110,10 @@ static int fill_queues(struct qc_row *row, const struct qc_snapshot *sum)
 	return qc_cpus_copy(&row->cpus, &sum->cpus);
 }
 
-static int fill_drops(struct qc_row *row, const struct qc_interval *interval)
+static int fill_drops(struct qc_row *row, const struct qc_ledger *ledger)
 {
-	const struct qc_stats *drops = &interval->sum.drops;
-	const char *unseen = interval->sum.drops_unseen;
-	unsigned int i;
-	u64 total = 0;
-
-	if (interval->drops_broken) {
-		row->figure[QC_FIG_DROPS] = qc_no_figure(interval->drops_broken);
-		return 0;
-	}
-	for (i = 0; i < drops->count; i++) {
-		if (!qc_stats_add(&row->drops, drops->stat[i].name, drops->stat[i].n))
-			return -1;
-		total += drops->stat[i].n;
-	}
-	row->figure[QC_FIG_DROPS] = unseen || !drops->count ? qc_no_figure(unseen) :
-							      qc_figure((double)total);
-	return 0;
+	row->figure[QC_FIG_DROPS] = qc_figure_of(qc_drops(ledger));
+	return qc_drops_reset(ledger) ? 0 : qc_drops_by_reason(&row->drops, ledger);
 }
 
 /* The two counts are read at different instants, so they may differ a little. */
@@ -296,7 +282,7 @@ int qc_row_of_interval(struct qc_row *row, const struct qc_interval *interval, s
 
 	row->absent = NULL;
 	row->runs = 1;
-	if (fill_queues(row, sum) || fill_drops(row, interval) ||
+	if (fill_queues(row, sum) || fill_drops(row, &sum->ledger) ||
 	    qc_events_copy(&row->events, &sum->events)) {
 		qc_row_free(row);
 		return qc_no_memory(err);

@@ -5,6 +5,7 @@
 #include <qcycles/handler_spec.h>
 
 #include "base/file.h"
+#include "record/drops.h"
 #include "record/fair.h"
 #include "source/measure.h"
 #include "source/source.h"
@@ -71,10 +72,8 @@ static u64 packets(const struct qc_snapshot *snapshot)
 static u64 all_counts(const struct qc_snapshot *snapshot)
 {
 	u64 sum = packets(snapshot) + snapshot->handler.work[QC_WORK_PACKETS].n;
-	unsigned int i;
 
-	for (i = 0; i < snapshot->drops.count; i++)
-		sum += snapshot->drops.stat[i].n;
+	sum += qc_drops_seen(&snapshot->ledger);
 	return sum + qc_readers_total(&snapshot->readers, QC_READER_PACKETS);
 }
 

@@ -109,10 +109,11 @@ int qc_ledger_entries(struct qc_ledger_entries *entries, const struct qc_ledger 
 	entry = add(&b, "all", qc_value(now.lost), qc_value(sum.lost));
 	entry->at_least = sum.at_least;
 	entry->loss = true;
-	if (total->measured)
-		append(entry, sum.lost ? "no packet is counted twice" : "none seen");
-	else
+	if (!total->measured) {
 		append(entry, "not measured");
+		return 0;
+	}
+	append(entry, sum.lost ? "no packet is counted twice" : "none seen");
 	for (place = 0; place < QC_NR_PLACES; place++) {
 		add_lines(&b, place, QC_LOST);
 		add_lines(&b, place, QC_PART);
@@ -152,6 +153,8 @@ void qc_ledger_notes(struct qc_remarks *notes, const struct qc_ledger *ledger)
 	const struct qc_loss *loss;
 	unsigned int i;
 
+	if (!ledger->measured)
+		return;
 	for (i = 0; i < QC_NR_PLACES; i++)
 		if (ledger->unseen[i] && !is_told(notes, ledger->unseen[i]))
 			qc_remark(notes, "%s losses not measured: %s", qc_place_title(i),
@@ -166,7 +169,7 @@ void qc_ledger_notes(struct qc_remarks *notes, const struct qc_ledger *ledger)
 		else if (loss->at_least)
 			qc_remark(notes, "%s was reset", loss->name);
 	}
-	if (ledger->measured && !unexplained.measured)
+	if (!unexplained.measured)
 		qc_remark(notes, "unexplained drops not measured: %s", qc_why(unexplained.why));
 }
 

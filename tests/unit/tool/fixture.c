@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "fixture.h"
+#include "record/drops.h"
 
 void make_snapshot(struct qc_snapshot *snapshot, unsigned int at)
 {
@@ -24,6 +25,7 @@ void make_snapshot(struct qc_snapshot *snapshot, unsigned int at)
 		qc_queue_set_account(queue, &zero);
 		queue->gauge[QC_CPU] = qc_value(i);
 	}
+	qc_drops_insert(&snapshot->ledger, "ixgbe", "missed", 0);
 	qc_stats_add(&snapshot->drops, "missed", 0);
 }
 
@@ -50,6 +52,8 @@ void finish_row(struct qc_row *row, struct qc_snapshot *first, struct qc_snapsho
 {
 	struct qc_error err;
 
+	if (last->drops.count && last->drops.stat[0].n)
+		last->ledger.line[0].n.n = last->drops.stat[0].n;
 	assert_int_equal(qc_row_between(row, first, last, &err), 0);
 	qc_snapshot_free(first);
 	qc_snapshot_free(last);

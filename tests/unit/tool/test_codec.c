@@ -20,7 +20,7 @@ static void a_snapshot_comes_back(void **state UNUSED)
 	make_snapshot(&snapshot, 1);
 	add_traffic(&snapshot, 1, 1000, 5000);
 	snapshot.generation = UINT64_MAX;
-	snapshot.drops.stat[0].wraps32 = true;
+	snapshot.ledger.line[0].wraps32 = true;
 	snapshot.rx.queue[0].gauge[QC_IRQ_TSC] = qc_no_value("none yet");
 	qc_stats_add(&snapshot.nic, "twice", 1);
 	qc_stats_add(&snapshot.nic, "twice", 2);
@@ -30,7 +30,7 @@ static void a_snapshot_comes_back(void **state UNUSED)
 	assert_null(bad);
 	assert_int_equal(copy.generation, UINT64_MAX);
 	assert_int_equal(copy.nic.count, 2);
-	assert_true(copy.drops.stat[0].wraps32);
+	assert_true(copy.ledger.line[0].wraps32);
 	assert_string_equal(copy.rx.queue[0].gauge[QC_IRQ_TSC].why, "none yet");
 	assert_memory_equal(copy.rx.queue[1].hist, snapshot.rx.queue[1].hist,
 			    sizeof(copy.rx.queue[1].hist));

@@ -89,17 +89,17 @@ static void the_digest_wraps(void **state UNUSED)
 
 static void a_narrow_drop_counter_wraps(void **state UNUSED)
 {
-	a.drops.stat[0].n = UINT32_MAX - 2;
-	b.drops.stat[0].n = 7;
-	b.drops.stat[0].wraps32 = true;
+	a.ledger.line[0].n.n = UINT32_MAX - 2;
+	b.ledger.line[0].n.n = 7;
+	b.ledger.line[0].wraps32 = true;
 	finish_row(&row, &a, &b);
 	assert_figure(row.figure[QC_FIG_DROPS], 10);
 }
 
 static void a_reset_is_no_wrap(void **state UNUSED)
 {
-	a.drops.stat[0].n = 3000000000;
-	b.drops.stat[0].wraps32 = true;
+	a.ledger.line[0].n.n = 3000000000;
+	b.ledger.line[0].wraps32 = true;
 	finish_row(&row, &a, &b);
 	assert_unmeasured(row.figure[QC_FIG_DROPS], "missed was reset");
 	assert_figure(row.figure[QC_FIG_CYCLES], 50);

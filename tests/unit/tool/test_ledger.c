@@ -12,6 +12,8 @@ static int set_up(void **state UNUSED)
 {
 	make_snapshot(&a, 1);
 	make_snapshot(&b, 2);
+	qc_ledger_free(&a.ledger);
+	qc_ledger_free(&b.ledger);
 	a.ledger.measured = true;
 	b.ledger.measured = true;
 	return 0;

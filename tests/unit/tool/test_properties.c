@@ -80,8 +80,8 @@ static void read_port(struct qc_snapshot *snapshot, const struct port *port, uns
 
 	make_snapshot(snapshot, second);
 	snapshot->generation = port->generation;
-	snapshot->drops.stat[0].n = port->missed;
-	snapshot->drops.stat[0].wraps32 = true;
+	snapshot->ledger.line[0].n.n = port->missed;
+	snapshot->ledger.line[0].wraps32 = true;
 	for (i = 0; i < QUEUES; i++) {
 		struct qc_value *count = snapshot->rx.queue[i].count;
 
@@ -131,7 +131,7 @@ static void check_recording(unsigned int seed)
 	assert_int_equal(qc_queues_total(&interval.sum.rx, QC_PACKETS).n, expected.packets);
 	assert_int_equal(qc_queues_total(&interval.sum.rx, QC_BUSY_CYCLES).n, expected.cycles);
 	assert_null(interval.drops_broken);
-	assert_int_equal(interval.sum.drops.stat[0].n, expected.drops);
+	assert_int_equal(interval.sum.ledger.line[0].n.n, expected.drops);
 	assert_int_equal(interval.skipped_ns, port.generation * QC_SEC);
 	assert_int_equal(interval.steps + port.generation, STEPS - 1);
 	qc_snapshot_free(&first);

@@ -114,7 +114,7 @@ static void add_second(struct qc_series *series, unsigned int at, u64 lost, u64 
 	make_snapshot(&first, at);
 	make_snapshot(&last, at + 1);
 	add_traffic(&last, 0, 10, 100);
-	last.drops.stat[0].n = lost;
+	last.ledger.line[0].n.n = lost;
 	last.generation = generation;
 	assert_false(qc_series_add(series, &first, &last, &err));
 	qc_snapshot_free(&first);

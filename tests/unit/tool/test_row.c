@@ -27,7 +27,7 @@ static void figures_come_from_differences(void **state UNUSED)
 	add_traffic(&b, 0, 3000, 20);
 	add_traffic(&b, 1, 1000, 100);
 	b.rx.queue[0].count[QC_EMPTY_CYCLES].n = 480000;
-	b.drops.stat[0].n = 8;
+	b.ledger.line[0].n.n = 8;
 	finish_row(&row, &a, &b);
 
 	assert_figure(row.figure[QC_FIG_PACKETS], 4000);
@@ -145,7 +145,7 @@ static void queues_on_one_cpu_saturate_it_together(void **state UNUSED)
 	add_traffic(&b, 0, 1000000, 1900);
 	add_traffic(&b, 1, 1000000, 1900);
 	b.rx.queue[1].gauge[QC_CPU].n = 0;
-	b.drops_unseen = "blind";
+	b.ledger.unseen[QC_AT_RING] = "blind";
 	finish_row(&row, &a, &b);
 	assert_figure(row.figure[QC_FIG_BUSY_PERCENT], 95);
 	assert_true(row.saturated);

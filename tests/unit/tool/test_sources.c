@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The parsers of what the kernel publishes, and the drop tables. */
 #include "control/guard.h"
+#include "record/drops.h"
 #include "source/ledger/nic.h"
 #include "fixture.h"
 #include "nic/nic.h"
@@ -80,16 +81,13 @@ static void bad_lines_are_refused(void **state UNUSED)
 /* The sum of the drops, where each of @names has counted its own power of ten. */
 static u64 drops(const char *driver, struct qc_stats *stats, const char *const *names)
 {
-	u64 n = 1, sum = 0;
-	unsigned int i;
+	u64 n = 1;
 
 	QC_TEXT_SET(part->port.driver, driver);
 	for (; *names; n *= 10)
 		qc_stats_add(stats, *names++, n);
-	assert_int_equal(qc_nic_fill_drops(part), 0);
-	for (i = 0; i < part->drops.count; i++)
-		sum += part->drops.stat[i].n;
-	return sum;
+	assert_int_equal(qc_nic_fill_ledger(part), 0);
+	return qc_drops_seen(&part->ledger);
 }
 
 #define NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
@@ -99,13 +97,13 @@ static void ixgbe_drops(void **state UNUSED)
 	assert_int_equal(drops("ixgbe", &part->nic,
 			       NAMES("rx_missed_errors", "rx_dropped", "rx_no_dma_resources")),
 			 101);
-	assert_null(part->drops_unseen);
+	assert_null(qc_drops_unseen(&part->ledger));
 }
 
 static void an_absent_counter_is_not_zero(void **state UNUSED)
 {
 	drops("ixgbe", &part->nic, NAMES("rx_missed_errors"));
-	assert_mentions(part->drops_unseen, "rx_no_dma_resources");
+	assert_mentions(qc_drops_unseen(&part->ledger), "rx_no_dma_resources");
 }
 
 static void bnx2_drops(void **state UNUSED)
@@ -115,7 +113,9 @@ static void bnx2_drops(void **state UNUSED)
 			       NAMES("rx_fw_discards", "rx_filtered_packets", "rx_discards",
 				     "rx_ftq_discards")),
 			 1101);
-	assert_true(part->drops.stat[0].wraps32);
+	assert_true(qc_ledger_find(&part->ledger,
+				   &(struct qc_loss){ QC_AT_RING, .name = "rx_fw_discards" })
+			    ->wraps32);
 }
 
 static void virtio_drops(void **state UNUSED)
@@ -124,7 +124,7 @@ static void virtio_drops(void **state UNUSED)
 			       NAMES("rx_queue_0_drops", "rx_queue_0_xdp_drops",
 				     "rx_queue_12_drops", "rx_drops")),
 			 101);
-	assert_mentions(part->drops_unseen, "full ring");
+	assert_mentions(qc_drops_unseen(&part->ledger), "full ring");
 }
 
 static void other_drivers_drops_are_not_added_up(void **state UNUSED)

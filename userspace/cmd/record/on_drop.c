@@ -4,12 +4,15 @@
 #include "base/clock.h"
 #include "cli/command.h"
 #include "cmd/record/on_drop.h"
+#include "record/drops.h"
 #include "record/losses.h"
 
 int on_drop_start(struct on_drop *trigger, const struct qc_snapshot *first, struct qc_error *err)
 {
-	if (first->drops_unseen)
-		say("some losses will not be noticed: %s", first->drops_unseen);
+	const char *unseen = qc_drops_unseen(&first->ledger);
+
+	if (unseen)
+		say("some losses will not be noticed: %s", unseen);
 	return qc_history_add(&trigger->history, first, err);
 }
 

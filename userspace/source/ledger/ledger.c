@@ -5,7 +5,6 @@
 #include "nic/nic.h"
 #include "source/hooks/debugfs.h"
 #include "source/ledger/ledger.h"
-#include "source/ledger/nic.h"
 #include "source/ledger/parts.h"
 #include "sys/link.h"
 
@@ -172,15 +171,16 @@ static int add_capmod(struct qc_ledger *ledger, const char *interface)
 		return 0;
 	}
 	while (!ret && fgets(line, sizeof(line), file))
-		ret = add_capture_counter(ledger, line, "capture_ring_full", QC_LOST) ?:
-			      add_capture_counter(ledger, line, "capture_filtered", QC_HARMLESS);
+		ret = add_capture_counter(ledger, line, "capture_ring_full", QC_LOST) ||
+		      add_capture_counter(ledger, line, "capture_filtered", QC_HARMLESS);
 	fclose(file);
 	return ret;
 }
 
 int qc_ledger_read_port(struct qc_snapshot *snapshot, struct qc_link *link, struct qc_error *err)
 {
-	if (qc_nic_fill_ledger(snapshot) || add_refills(snapshot))
+	snapshot->ledger.measured = true;
+	if (add_refills(snapshot))
 		return qc_no_memory(err);
 	return add_stack(&snapshot->ledger, link, snapshot->port.name, err);
 }

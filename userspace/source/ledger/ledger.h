@@ -12,7 +12,7 @@ struct qc_ledger_source;
 int qc_ledger_open(struct qc_ledger_source **source, const char *interface,
 		   const struct qc_source_options *options, struct qc_error *err);
 
-/* The port, its queues and its counters are in @snapshot by now. */
+/* The port, its queues and the NIC's lines are in @snapshot by now. */
 int qc_ledger_read(struct qc_ledger_source *source, struct qc_snapshot *snapshot,
 		   struct qc_error *err);
 void qc_ledger_close(struct qc_ledger_source *source);

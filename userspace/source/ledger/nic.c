@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/text.h"
 #include "nic/nic.h"
+#include "record/drops.h"
 #include "source/ledger/nic.h"
 
 /* Stands for every driver that the table lacks. */
@@ -49,41 +50,12 @@ static struct qc_value netdev_overruns(const struct qc_stats *netdev)
 	return qc_value(most);
 }
 
-static int add_drop(struct qc_snapshot *snapshot, const struct qc_nic *nic,
-		    const struct qc_nic_counter *counter)
-{
-	char name[QC_NAME_SIZE];
-	struct qc_value sum = qc_nic_sum(home(snapshot, counter), counter->pattern, name);
-	struct qc_stat *stat;
-
-	if (!sum.measured) {
-		if (!snapshot->drops_unseen)
-			snapshot->drops_unseen = absence(counter, name);
-		return 0;
-	}
-	/* One reason, however a kernel spells the queue. */
-	if (qc_nic_match(counter->pattern, "rx_queue_0_drops", NULL))
-		QC_TEXT_SET(name, "rx_queue_drops");
-	stat = qc_stats_add(&snapshot->drops, name, sum.n);
-	if (stat)
-		stat->wraps32 = nic->wraps32;
-	return stat ? 0 : -1;
-}
-
 int qc_nic_fill_drops(struct qc_snapshot *snapshot)
 {
-	const struct qc_nic *nic = qc_nic_find(snapshot->port.driver);
-	struct qc_value overruns = netdev_overruns(&snapshot->netdev);
-	const struct qc_nic_counter *counter = nic->counters;
-
-	snapshot->drops_unseen = nic->drops_unseen;
-	if (!counter && overruns.measured &&
-	    !qc_stats_add(&snapshot->drops, "netdev_overruns", overruns.n))
+	if (qc_nic_fill_ledger(snapshot))
 		return -1;
-	for (; counter && counter->pattern; counter++)
-		if (is_drop(counter) && add_drop(snapshot, nic, counter))
-			return -1;
-	return 0;
+	snapshot->drops_unseen = qc_drops_unseen(&snapshot->ledger);
+	return qc_drops_by_reason(&snapshot->drops, &snapshot->ledger);
 }
 
 /* Says in @total whether the driver counts by queue. */
@@ -143,7 +115,6 @@ int qc_nic_fill_ledger(struct qc_snapshot *snapshot)
 				    .name = "netdev_overruns",
 				    .n = netdev_overruns(&snapshot->netdev) };
 
-	ledger->measured = true;
 	ledger->unseen[QC_AT_RING] = nic->drops_unseen;
 	if (dropped)
 		ledger->dropped = qc_value(dropped->n);
