@@ -14,7 +14,7 @@
 #include "view/live.h"
 
 enum {
-	OPT_OUTPUT = NR_FOLLOW_OPTIONS,
+	OPT_OUTPUT,
 	OPT_LISTEN,
 	OPT_CSV,
 	OPT_LEDGER,
@@ -241,7 +241,6 @@ static const char *misuse(const struct arguments *args)
 {
 	const char *const *option = args->option;
 	bool stream = args->json || option[OPT_CSV];
-	int i;
 
 	if (args->json && option[OPT_CSV])
 		return "--csv and --json exclude each other; choose one";
@@ -249,16 +248,15 @@ static const char *misuse(const struct arguments *args)
 		return "--ledger chooses a table of --csv; add that, or leave it out";
 	if (option[OPT_LISTEN] && stream)
 		return "--listen serves only Prometheus text; leave out --csv and --json";
-	if (!stream && option[OPT_COUNT] && args->number[OPT_COUNT] > 1 && !option[OPT_LISTEN] &&
-	    !option[OPT_OUTPUT])
+	if (!stream && option[OPT_FOLLOW_COUNT] && args->number[OPT_FOLLOW_COUNT] > 1 &&
+	    !option[OPT_LISTEN] && !option[OPT_OUTPUT])
 		return "standard output takes one page of metrics; add --output or --csv";
 	if (!option[OPT_RECORDING])
 		return args->operands ?
 			       NULL :
 			       "an argument is missing; name an interface, or give --recording";
-	for (i = 0; i < NR_FOLLOW_OPTIONS; i++)
-		if (option[i] || args->operands)
-			return "--recording takes no interface and no option for watching one; leave them out";
+	if (args->shared || args->operands)
+		return "--recording takes no interface and no option for watching one; leave them out";
 	return stream ? NULL : "Prometheus text is of a live port; add --csv or --json";
 }
 
@@ -285,6 +283,7 @@ static int run_export(const struct arguments *args, struct qc_error *err)
 COMMAND(export) = {
 	.name = "export",
 	.operands = "INTERFACE...",
+	.other_forms = { "--csv --recording FILE" },
 	.summary = "Export costs and losses as Prometheus text or CSV",
 	.details =
 		"Prints Prometheus text once. With --output, --listen, --csv or --json, it goes on until Ctrl-C.",
