@@ -143,6 +143,16 @@ static int cap_check_unused(const struct cap_port *port, struct net_device *dev,
 	return -EBUSY;
 }
 
+static void cap_explain_no_tap(const struct net_device *dev, const char *instead)
+{
+	if (cap_core && cap_core->patched(dev))
+		pr_err("the driver of %s has no tap, only the accounting patch; load one with both patches, or use %s\n",
+		       dev->name, instead);
+	else
+		pr_err("the driver of %s is not patched; load one built by scripts/patch-driver, or use %s\n",
+		       dev->name, instead);
+}
+
 int cap_check_port(const struct cap_port *port, struct net_device *dev, u32 flags)
 {
 	u32 all = cap_config.flags | flags;
@@ -152,9 +162,8 @@ int cap_check_port(const struct cap_port *port, struct net_device *dev, u32 flag
 		pr_err("%s does not carry Ethernet frames; name one that does\n", dev->name);
 		return -EOPNOTSUPP;
 	}
-	if (driver_path && !(cap_core && cap_core->patched(dev))) {
-		pr_err("the driver of %s is not patched; load one built by scripts/patch-driver, or use %s\n",
-		       dev->name, flags ? "--path capmod" : "path=capmod");
+	if (driver_path && !(cap_core && cap_core->has_tap(dev))) {
+		cap_explain_no_tap(dev, flags ? "--path capmod" : "path=capmod");
 		return -EOPNOTSUPP;
 	}
 	if (all & QC_RING_FORCE || !(all & CAP_TAKE))

@@ -8,12 +8,13 @@ LAB_DRIVER ?= ixgbe
 MODULE_SOURCES := $(shell find include driver-patches/core capmod -type f) \
 	scripts/build-modules $(HANDLER_COPY)
 
-# A stamp for each driver: the shell expands $$tree, once the kernel is fetched.
+# A stamp for each driver, in KERNEL/ or KERNEL/no-tap/. The shell expands $$tree,
+# once the kernel is fetched.
 build/lab/%.built: $(MODULE_SOURCES) $(shell find driver-patches -name "*.patch")
 	@echo "building $(*F), qcycles and capmod for the lab's Linux $(*D)" >&2
-	@tree=$$(scripts/kernel-tree $(*D)) && \
+	@tree=$$(scripts/kernel-tree $(*D:%/no-tap=%)) && \
 	scripts/patch-driver --keep-tree --headers "$$tree/headers" \
-		--out $(@D) $(*F) "$$tree/source"
+		$(if $(filter %/no-tap,$(*D)),--no-tap) --out $(@D) $(*F) "$$tree/source"
 	@touch $@
 
 lab-payload: build/lab/$(LAB_KERNEL)/$(LAB_DRIVER).built

@@ -89,6 +89,7 @@ struct qc_port {
 	struct device *parent;
 	struct dentry *dir;
 	struct list_head list;
+	bool has_tap;
 };
 
 static inline struct qc_rxq *qc_polled_queue(const struct qc_cpu *cpu)

@@ -56,6 +56,7 @@ void qc_debugfs_add(struct qc_port *port)
 	debugfs_create_file("stats", 0400, dir, port, &qc_stats_fops);
 	debugfs_create_file("histograms", 0400, dir, port, &qc_histograms_fops);
 	debugfs_create_file("trace", 0400, dir, port, &qc_trace_fops);
+	debugfs_create_bool("has_tap", 0400, dir, &port->has_tap);
 	debugfs_create_file_unsafe("reset_peaks", 0200, dir, port, &qc_reset_peaks_fops);
 	port->dir = dir;
 }

@@ -73,7 +73,7 @@ static void qc_port_release(void *data)
 	qc_port_free(port);
 }
 
-struct qc_port *__devm_qc_port_create(struct net_device *dev)
+static struct qc_port *qc_port_create(struct net_device *dev, bool has_tap)
 {
 	struct qc_port *port = qc_port_alloc(dev);
 	int err;
@@ -83,6 +83,7 @@ struct qc_port *__devm_qc_port_create(struct net_device *dev)
 
 	port->dev = dev;
 	port->parent = dev->dev.parent;
+	port->has_tap = has_tap;
 	port->generation = qc_new_generation();
 	qc_port_reset_peaks(port);
 
@@ -93,7 +94,18 @@ struct qc_port *__devm_qc_port_create(struct net_device *dev)
 	err = devm_add_action_or_reset(port->parent, qc_port_release, port);
 	return err ? ERR_PTR(err) : port;
 }
+
+struct qc_port *__devm_qc_port_create(struct net_device *dev)
+{
+	return qc_port_create(dev, true);
+}
 EXPORT_SYMBOL_GPL(__devm_qc_port_create);
+
+struct qc_port *__devm_qc_port_create_notap(struct net_device *dev)
+{
+	return qc_port_create(dev, false);
+}
+EXPORT_SYMBOL_GPL(__devm_qc_port_create_notap);
 
 void __qc_port_set_queues(struct qc_port *port, unsigned int rx, unsigned int tx)
 {

@@ -24,12 +24,19 @@ static bool qc_measuring(const struct net_device *dev)
 	return READ_ONCE(qc_level_mode) && qc_patched(dev);
 }
 
+static bool qc_has_tap(const struct net_device *dev)
+{
+	struct qc_port *port = qc_port_find(dev);
+
+	return port && port->has_tap;
+}
+
 /* The keys and the tap are a grace period apart: see qc_level_switch(). */
 static int qc_attach(struct net_device *dev, const struct qc_tap *tap)
 {
 	struct qc_port *port = qc_port_find(dev);
 
-	if (!port)
+	if (!port || !port->has_tap)
 		return -EOPNOTSUPP;
 	if (rtnl_dereference(port->tap))
 		return -EBUSY;
@@ -69,6 +76,7 @@ const struct qc_api qcycles_api = {
 	.cpu = &qc_cpu,
 	.patched = qc_patched,
 	.measuring = qc_measuring,
+	.has_tap = qc_has_tap,
 	.attach = qc_attach,
 	.detach = qc_detach,
 };

@@ -9,6 +9,11 @@ for sources in "$patch_dir"/*/sources; do
 	drivers+=("$(basename "${sources%/sources}")")
 done
 
+# Each driver's series, in order. The first stands alone.
+accounting_patch=1-accounting.patch
+tap_patch=2-tap.patch
+driver_patches=("$accounting_patch" "$tap_patch")
+
 driver_sources() {
 	grep -v '^#' "$patch_dir/$1/sources"
 }
@@ -25,9 +30,20 @@ copy_driver() {
 	chmod -R u+w "$3"
 }
 
-# is_patched TREE DRIVER
-is_patched() {
-	run_patch "$1" "$patch_dir/$2/$2.patch" --dry-run --reverse >/dev/null
+# is_applied TREE FILE
+is_applied() {
+	run_patch "$1" "$2" --dry-run --reverse >/dev/null
+}
+
+# patches_applied TREE DRIVER: how many of its series. Each changes lines of the
+# one before, so only the last that was applied can be recognised.
+patches_applied() {
+	local count=${#driver_patches[@]}
+
+	while [ "$count" -gt 0 ] && ! is_applied "$1" "$patch_dir/$2/${driver_patches[count - 1]}"; do
+		count=$((count - 1))
+	done
+	echo "$count"
 }
 
 # No fuzz: with so little context, a near miss would be a wrong place.
@@ -57,23 +73,18 @@ misfit() {
 
 	! output=$(run_patch "$1" "$2" --dry-run) || return
 	hunks=$(failed_hunks "$2" <<<"$output")
-	echo "${2##*/}: ${hunks:-$output}"
+	echo "${2#"$patch_dir/"}: ${hunks:-$output}"
 }
 
 # Where kernels differ too much for one patch, a driver also has variants/, of
 # which one must fit. Its context decides, so a vendor's backports do no harm.
-# patches_for TREE DRIVER
-patches_for() {
+# variant_for TREE DRIVER
+variant_for() {
 	local variant problem problems=
 
-	if problem=$(misfit "$1" "$patch_dir/$2/$2.patch"); then
-		die "nothing was changed, as this does not fit: $problem; see docs/porting.md"
-	fi
-	echo "$patch_dir/$2/$2.patch"
-	[ -d "$patch_dir/$2/variants" ] || return 0
-
-	for variant in "$patch_dir/$2"/variants/*.patch; do
-		if ! problem=$(misfit "$1" "$variant"); then
+	for variant in "$patch_dir/$2"/variants/*; do
+		if is_applied "$1" "$variant/$accounting_patch" ||
+			! problem=$(misfit "$1" "$variant/$accounting_patch"); then
 			echo "$variant"
 			return
 		fi
@@ -82,14 +93,37 @@ patches_for() {
 	die "nothing was changed, as no variant of $2 fits: ${problems}see docs/porting.md"
 }
 
-# apply_patch TREE DRIVER: all of it, or none.
-apply_patch() {
-	local patches patch
+# require_fit TREE FILE
+require_fit() {
+	local problem advice="see docs/porting.md"
 
-	patches=$(patches_for "$1" "$2")
-	while IFS= read -r patch; do
-		run_patch "$1" "$patch" >/dev/null
-	done <<<"$patches"
+	problem=$(misfit "$1" "$2") || return 0
+	[[ $2 != */"$tap_patch" ]] || advice="leave out the tap, or $advice"
+	die "nothing was changed, as this does not fit: $problem; $advice"
+}
+
+# apply_patch TREE DRIVER PATCH: one of its series; all of that, or none.
+apply_patch() {
+	local files=("$patch_dir/$2/$3") file variant
+
+	require_fit "$1" "${files[0]}"
+	if [ -d "$patch_dir/$2/variants" ]; then
+		variant=$(variant_for "$1" "$2") || exit
+		require_fit "$1" "$variant/$3"
+		files+=("$variant/$3")
+	fi
+	for file in "${files[@]}"; do
+		run_patch "$1" "$file" >/dev/null
+	done
+}
+
+# apply_patches TREE DRIVER [COUNT]: what TREE lacks of the first COUNT, or of all.
+apply_patches() {
+	local i
+
+	for ((i = $(patches_applied "$1" "$2"); i < ${3-${#driver_patches[@]}}; i++)); do
+		apply_patch "$1" "$2" "${driver_patches[i]}"
+	done
 }
 
 # module_directory TREE DRIVER TO: the driver alone, as an external module.

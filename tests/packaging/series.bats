@@ -21,11 +21,13 @@ apply_to() {
 	check_series "$series" --no-tree
 }
 
-@test "on 6.1 it does too, with a patch for each driver and nothing out of tree" {
+@test "on 6.1 it does too, with the taps last and nothing out of tree" {
 	apply_to 6.1
 	check_series "$series" --no-tree
-	diff <(git log --format=%s | cut -d: -f1 | grep -vxE 'base|net|docs' | sort) \
-		<(dirname "$root"/driver-patches/*/sources | xargs -n1 basename | sort)
+	drivers=$(dirname "$root"/driver-patches/*/sources | xargs -n1 basename)
+	diff <(git log --reverse --format=%s | cut -d: -f1 | grep -vxE 'base|net|docs') \
+		<(printf '%s\n' "$drivers" "$drivers")
+	run -1 git grep qc_tap "HEAD~$(wc -l <<<"$drivers")" -- drivers
 	grep -q napi_gro_flush net/qcycles/netdev.h
 	run -1 grep -E 'LINUX_VERSION|KERNEL_VERSION|__KERNEL__|compat\.h|Signed-off-by' \
 		"$series"/*

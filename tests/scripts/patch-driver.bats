@@ -24,11 +24,18 @@ refused() {
 	[ "$(snapshot)" = "$before" ]
 }
 
-@test "patches the tree and builds the module, also a second time" {
-	scripts/patch-driver --headers "$kernel/headers" --out "$out" virtio_net "$tree"
+@test "patches the tree and builds the module: the accounting, then the tap, then nothing" {
+	export KBUILD_ARGS=KCFLAGS=-Werror
+	scripts/patch-driver --headers "$kernel/headers" --out "$out" --no-tap virtio_net "$tree"
 	grep -q qc_rx_end "$tree/drivers/net/virtio_net.c"
+	[ "$(grep -c qc_tap "$tree/drivers/net/virtio_net.c")" = 0 ]
 	[ -e "$tree/include/linux/qcycles/hooks.h" ]
 	/sbin/modinfo -F depends "$out/virtio_net.ko" | grep -q qcycles
+
+	scripts/patch-driver --headers "$kernel/headers" --out "$out" virtio_net "$tree"
+	grep -q qc_tapping "$tree/drivers/net/virtio_net.c"
+	nm "$out/virtio_net.ko" | grep -q qc_tap_key
+	refused 'virtio_net in .* already has the tap; drop --no-tap' --no-tap virtio_net "$tree"
 
 	once=$(snapshot)
 	scripts/patch-driver --headers "$kernel/headers" --out "$out" virtio_net "$tree"
@@ -41,9 +48,17 @@ refused() {
 	refused 'hunk [0-9]+ of .*ixgbe_main.c \(near "int ixgbe_poll' bnx2,ixgbe "$tree"
 }
 
+@test "where only the tap does not fit, the accounting can be had alone" {
+	sed -i 's/len <= bp->rx_copy_thresh/bp->rx_copy_thresh >= len/' \
+		"$tree/drivers/net/ethernet/broadcom/bnx2.c"
+	refused 'bnx2/2-tap.patch: hunk 2 .*; leave out the tap' bnx2 "$tree"
+	scripts/patch-driver --check --no-tap bnx2 "$tree"
+}
+
 @test "with no variant that fits, each one's hunk is named" {
 	sed -i 's/return stats.packets;/return 0;/' "$tree/drivers/net/virtio_net.c"
-	refused 'no variant.*plain-stats.patch: hunk.*queue-stats.patch: hunk' virtio_net "$tree"
+	refused 'no variant.*plain-stats/1-accounting.patch: hunk.*queue-stats/1-accounting.patch: hunk' \
+		virtio_net "$tree"
 }
 
 @test "a failed build leaves the tree unchanged" {
@@ -71,7 +86,7 @@ refused() {
 			stock=$(scripts/kernel-tree $series)/source
 			rm -rf "$tree"
 			cp -r "$stock" "$tree"
-			bash -c '. scripts/lib/common.sh; . scripts/lib/drivers.sh; apply_patch "$@"' \
+			bash -c '. scripts/lib/common.sh; . scripts/lib/drivers.sh; apply_patches "$@"' \
 				- "$tree" $driver
 			added=$(diff -r "$stock" "$tree" | grep -c '^>')
 			[ "$added" -gt 30 ]

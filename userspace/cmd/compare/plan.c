@@ -103,6 +103,24 @@ static int plan_capmod(struct plan *plan, struct qc_error *err)
 	return qc_capmod_find(plan->capmod.file, err);
 }
 
+static const char *why_no_driver_path(const struct plan *plan)
+{
+	char directory[PATH_MAX], has_tap[4];
+
+	if (!qc_debugfs_find(directory, QC_CORE, plan->link.name))
+		return qc_intern("%s is not patched; load one built by scripts/patch-driver",
+				 plan->port.driver);
+	qc_file_read(QC_PATH("%s/has_tap", directory), has_tap, sizeof(has_tap));
+	if (*has_tap == 'N')
+		return qc_intern("%s has no tap, only the accounting patch; load one with both patches",
+				 plan->port.driver);
+	if (plan->user)
+		return qc_intern(
+			"%s has %s, and this path would take its traffic; remove that, or add --force",
+			plan->link.name, plan->user);
+	return NULL;
+}
+
 int plan_port(struct plan *plan, const char *interface, struct qc_error *err)
 {
 	const char *name = plan->link.name;
@@ -115,15 +133,7 @@ int plan_port(struct plan *plan, const char *interface, struct qc_error *err)
 		return -1;
 	qc_ethtool_port(&plan->port, name);
 	plan->nic = qc_nic_find(plan->port.driver);
-
-	if (!qc_debugfs_find(path, QC_CORE, name))
-		plan->no_driver_path =
-			qc_intern("%s is not patched; load one built by scripts/patch-driver",
-				  plan->port.driver);
-	else if (plan->user)
-		plan->no_driver_path = qc_intern(
-			"%s has %s, and this path would take its traffic; remove that, or add --force",
-			name, plan->user);
+	plan->no_driver_path = why_no_driver_path(plan);
 
 	return plan_dpdk(plan, err) ?: qc_state_path(path, "", err);
 }

@@ -24,7 +24,7 @@ struct qc_tap {
 };
 
 /* Raise it with any change to this file, poll.h or struct qc_sample. */
-#define QC_API_VERSION 1
+#define QC_API_VERSION 2
 
 /**
  * struct qc_api - the core's services
@@ -32,6 +32,7 @@ struct qc_tap {
  * @cpu: the poll in progress
  * @patched: whether the port's driver has the hooks
  * @measuring: whether it has them, and the level is not off
+ * @has_tap: whether it also has the tap, without which there is no driver path
  * @attach: puts the port on the driver path; under RTNL
  * @detach: undoes that, and waits for polls that still use the tap; under RTNL
  */
@@ -40,6 +41,7 @@ struct qc_api {
 	struct qc_cpu __percpu *cpu;
 	bool (*patched)(const struct net_device *dev);
 	bool (*measuring)(const struct net_device *dev);
+	bool (*has_tap)(const struct net_device *dev);
 	int (*attach)(struct net_device *dev, const struct qc_tap *tap);
 	void (*detach)(struct net_device *dev);
 };

@@ -39,6 +39,7 @@ DECLARE_PER_CPU_ALIGNED(struct qc_cpu, qc_cpu);
 DECLARE_STATIC_CALL(qc_tap_call, qc_tap_fn);
 
 struct qc_port *__devm_qc_port_create(struct net_device *dev);
+struct qc_port *__devm_qc_port_create_notap(struct net_device *dev);
 void __qc_port_set_queues(struct qc_port *port, unsigned int rx, unsigned int tx);
 int __qc_ethtool_count(struct net_device *dev);
 void __qc_ethtool_strings(struct net_device *dev, u8 *data);
@@ -58,6 +59,12 @@ void __qc_gro_receive(struct napi_struct *napi, struct sk_buff *skb);
 static inline struct qc_port *devm_qc_port_create(struct net_device *dev)
 {
 	return IS_REACHABLE(CONFIG_QCYCLES) ? __devm_qc_port_create(dev) : NULL;
+}
+
+/* The same for a driver that never calls qc_tap(): its port refuses the driver path. */
+static inline struct qc_port *devm_qc_port_create_notap(struct net_device *dev)
+{
+	return IS_REACHABLE(CONFIG_QCYCLES) ? __devm_qc_port_create_notap(dev) : NULL;
 }
 
 /* The active queues have changed. Once registered, hold RTNL. */
