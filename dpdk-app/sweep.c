@@ -1,19 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * EAL starts only once in a process, so each step is a "dpdk-cap --control" of
- * its own. It also starts with cold tables and fresh pools, as the others do.
+ * The axis of lcores. EAL starts only once in a process, so each step is a
+ * "dpdk-cap --control" of its own, with cold tables and fresh pools like the others.
  */
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "cmd/sweep/loop.h"
 #include "record/fair.h"
 #include "source/dpdk/dpdk.h"
 #include "source/platform/parts.h"
-#include "sys/perf.h"
 #include "sys/sysfs.h"
 #include "sweep.h"
-#include "cmd/sweep/view.h"
 
 #define RUNS 3
 #define DEFAULT_SECONDS 1
@@ -33,7 +32,8 @@ struct sweeping {
 	u64 duration;
 	struct qc_values values;
 	struct qc_platform platform;
-	struct qc_sweep sweep;
+	struct qc_dpdk dpdk; /* of the step */
+	struct sweep_loop loop;
 };
 
 /* getopt lets an option be cut short. */
@@ -71,18 +71,17 @@ static int copy_words(struct sweeping *s, const struct options *options, struct 
 }
 
 /* With no @lcores, it takes as many as it can. */
-static int start(struct sweeping *s, struct qc_dpdk *dpdk, unsigned int lcores,
-		 struct qc_error *err)
+static int start(struct sweeping *s, unsigned int lcores, struct qc_error *err)
 {
 	static const char prefix[] = "dpdk-cap: ";
 	struct qc_dpdk_setup setup = { .argv = s->argv };
 
 	s->argv[s->argc] = lcores ? "--queues" : NULL;
 	s->argv[s->argc + 1] = qc_intern("%u", lcores);
-	if (!qc_dpdk_start(dpdk, &setup, err))
+	if (!qc_dpdk_start(&s->dpdk, &setup, err))
 		return 0;
 	if (!strncmp(err->text, prefix, strlen(prefix)))
-		qc_error_set(err, dpdk->child.status, "%s",
+		qc_error_set(err, s->dpdk.child.status, "%s",
 			     QC_PATH("%s", err->text + strlen(prefix)));
 	return -1;
 }
@@ -90,16 +89,15 @@ static int start(struct sweeping *s, struct qc_dpdk *dpdk, unsigned int lcores,
 static int survey(struct sweeping *s, struct qc_error *err)
 {
 	struct qc_snapshot snapshot;
-	struct qc_dpdk dpdk;
 	int ret;
 
-	if (start(s, &dpdk, 0, err))
+	if (start(s, 0, err))
 		return -1;
-	ret = qc_dpdk_read(&dpdk, &snapshot, err);
-	qc_dpdk_stop(&dpdk);
+	ret = qc_dpdk_read(&s->dpdk, &snapshot, err);
+	qc_dpdk_stop(&s->dpdk);
 	if (!ret && qc_platform_topology(&s->platform, ""))
 		ret = qc_no_memory(err);
-	s->sweep.cpus = snapshot.rx.count;
+	s->loop.sweep.cpus = snapshot.rx.count;
 	s->platform.fact[QC_FACT_NIC_NODE] =
 		qc_sysfs_number(QC_PATH("/sys/bus/pci/devices/%s/numa_node", snapshot.port.bus),
 				NULL);
@@ -107,105 +105,83 @@ static int survey(struct sweeping *s, struct qc_error *err)
 	return ret;
 }
 
-static int run_once(struct qc_row *row, struct qc_dpdk *dpdk, u64 duration, struct qc_error *err)
+static int begin_step(void *data, struct qc_step *step, struct qc_error *err)
+{
+	struct sweeping *s = data;
+	unsigned int most = s->loop.sweep.cpus;
+
+	if (step->value > most) {
+		qc_step_absent(step, qc_intern("the lcores and the port allow at most %u", most));
+		return 0;
+	}
+	if (start(s, step->value, err))
+		return -1;
+	s->loop.perf.process = s->dpdk.child.pid;
+	qc_sleep_until(qc_now() + WARM_UP);
+	return 0;
+}
+
+static int run_once(void *data, struct step_run *run, struct qc_error *err)
 {
 	struct qc_snapshot first, last = {};
-	int ret = qc_dpdk_read(dpdk, &first, err);
+	struct sweeping *s = data;
+	int ret;
 
+	/* A signal only shortens a profile. */
+	if (run->profiled) {
+		qc_sleep_until(qc_now() + s->duration);
+		return 0;
+	}
+	ret = qc_dpdk_read(&s->dpdk, &first, err);
+	if (!ret && !qc_sleep_until(qc_now() + s->duration))
+		ret = qc_interrupted(err);
 	if (!ret)
-		ret = qc_sleep_until(qc_now() + duration) ? qc_dpdk_read(dpdk, &last, err) :
-							    qc_interrupted(err);
-	if (!ret)
-		ret = qc_row_between(row, &first, &last, err);
+		ret = qc_dpdk_read(&s->dpdk, &last, err) ?:
+			      qc_row_between(&run->row, &first, &last, err);
 	qc_snapshot_free(&last);
 	qc_snapshot_free(&first);
 	return ret;
 }
 
-static int time_step(struct qc_row *row, struct qc_dpdk *dpdk, u64 duration, struct qc_error *err)
+static int review_step(void *data __attribute__((unused)), struct qc_step *step,
+		       struct qc_error *err)
 {
-	struct qc_row runs[RUNS] = {};
-	int i, ret = 0;
+	double idle = step->row.figure[QC_FIG_IDLE_PERCENT].x;
+	double busy = step->row.figure[QC_FIG_BUSY_PERCENT].x;
 
-	qc_sleep_until(qc_now() + WARM_UP);
-	for (i = 0; i < RUNS && !ret; i++)
-		ret = run_once(&runs[i], dpdk, duration, err);
-	if (!ret)
-		qc_row_of_runs(row, runs, RUNS);
-	for (i = 0; i < RUNS; i++)
-		qc_row_free(&runs[i]);
-	if (ret || qc_row_has_packets(row))
-		return ret;
-	qc_row_free(row);
-	return qc_cannot(
-		err,
-		"nothing to measure: no packet came; a sweep needs steady traffic, or net_pcap with infinite_rx=1");
-}
-
-/* An lcore polls all the time that it has a CPU. */
-static void note_lost_time(struct qc_row *row)
-{
-	double idle = row->figure[QC_FIG_IDLE_PERCENT].x;
-	double busy = row->figure[QC_FIG_BUSY_PERCENT].x;
-
+	if (!qc_row_has_packets(&step->row))
+		return qc_cannot(
+			err,
+			"nothing to measure: no packet came; a sweep needs steady traffic, or net_pcap with infinite_rx=1");
+	/* An lcore polls all the time that it has a CPU. */
 	if (idle < 50 && busy < (100 - idle) * LEAST_CPU_SHARE)
-		qc_row_note(row,
+		qc_row_note(&step->row,
 			    qc_intern("no lcore had its CPU for over %.0f%% of the time, which hides contention; give each a CPU of its own",
 				      100 * busy / (100 - idle)));
+	return 0;
 }
 
-static void profile_step(struct qc_profile *profile, pid_t pid, u64 duration)
+static void end_step(void *data)
 {
-	const struct qc_perf_options options = { .process = pid, .capped = true, .hz = PROFILE_HZ };
-	struct qc_perf perf;
-
-	qc_perf_start(&perf, &options);
-	if (!perf.failure)
-		qc_sleep_until(qc_now() + duration);
-	qc_perf_finish(&perf, profile);
-	qc_profile_rank(profile, QC_STEP_FUNCTIONS);
+	qc_dpdk_stop(&((struct sweeping *)data)->dpdk);
 }
 
-static int take_step(struct sweeping *s, struct qc_step *step, struct qc_error *err)
+static const struct sweep_ops lcore_ops = {
+	.begin = begin_step,
+	.run = run_once,
+	.review = review_step,
+	.end = end_step,
+};
+
+static int choose_values(struct qc_values *values, unsigned int most, struct qc_error *err)
 {
-	struct qc_dpdk dpdk;
-	int ret;
-
-	if (step->value > s->sweep.cpus) {
-		qc_step_absent(step, qc_intern("the lcores and the port allow at most %u",
-					       s->sweep.cpus));
-		return 0;
-	}
-	if (start(s, &dpdk, step->value, err))
-		return -1;
-	ret = time_step(&step->row, &dpdk, s->duration, err);
-	if (!ret) {
-		note_lost_time(&step->row);
-		profile_step(&step->profile, dpdk.child.pid, s->duration);
-	}
-	qc_dpdk_stop(&dpdk);
-	qc_step_derive(step, &s->platform);
-	return ret;
-}
-
-static int take_steps(struct sweeping *s, struct qc_error *err)
-{
-	struct qc_sweep *sweep = &s->sweep;
-
-	if (survey(s, err))
-		return -1;
-	if (!s->values.count)
-		qc_values_doubling(&s->values, sweep->cpus);
-	if (s->values.value[0] > sweep->cpus)
+	if (!values->count)
+		qc_values_doubling(values, most);
+	if (values->value[0] > most)
 		return qc_bad_input(err,
 				    "--sweep starts at %u, but the lcores and the port allow at most %u",
-				    s->values.value[0], sweep->cpus);
-	for (; sweep->count < s->values.count; sweep->count++) {
-		sweep->step[sweep->count].value = s->values.value[sweep->count];
-		if (take_step(s, &sweep->step[sweep->count], err))
-			return -1;
-	}
-	return qc_stop_requested() ? qc_interrupted(err) : 0;
+				    values->value[0], most);
+	return 0;
 }
 
 static int check_options(struct sweeping *s, const struct options *o, struct qc_error *err)
@@ -218,22 +194,26 @@ static int check_options(struct sweeping *s, const struct options *o, struct qc_
 	return *o->sweep ? qc_values_parse(&s->values, o->sweep, "sweep", 1, err) : 0;
 }
 
-/* The steps that were taken are shown even if a later one failed. */
 int sweep_run(const struct options *options, struct qc_error *err)
 {
-	static struct sweeping s = { .sweep.axis = QC_AXIS_LCORES };
-	struct qc_error unshown;
+	static struct sweeping s;
 	int ret;
 
+	s.loop = (struct sweep_loop){
+		.ops = &lcore_ops,
+		.data = &s,
+		.repeats = RUNS,
+		.perf = { .capped = true, .hz = PROFILE_HZ },
+		.platform = &s.platform,
+		.sweep.axis = QC_AXIS_LCORES,
+	};
 	qc_catch_signals();
-	ret = check_options(&s, options, err) ?: copy_words(&s, options, err);
-	if (!ret)
-		ret = take_steps(&s, err);
-	if (!ret)
-		ret = qc_view_sweep(stdout, &s.sweep, options->json, err);
-	else if (s.sweep.count)
-		qc_view_sweep(stdout, &s.sweep, options->json, &unshown);
-	qc_sweep_free(&s.sweep);
+	ret = check_options(&s, options, err) || copy_words(&s, options, err) || survey(&s, err) ||
+	      choose_values(&s.values, s.loop.sweep.cpus, err) ||
+	      sweep_take(&s.loop, &s.values, err);
+	if (!ret && qc_stop_requested())
+		ret = qc_interrupted(err);
+	ret = sweep_finish(&s.loop, ret, options->json, err);
 	qc_platform_free(&s.platform);
 	free(s.argv);
 	return ret;

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The axes of a kernel port: its queues, its rings and its coalescing. */
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/wait.h"
+#include "cmd/sweep/loop.h"
 #include "cmd/sweep/plan.h"
-#include "cmd/sweep/runs.h"
-#include "cmd/sweep/view.h"
 #include "control/command.h"
 #include "control/netdev.h"
 #include "control/tuning.h"
@@ -18,7 +17,9 @@
 struct sweeping {
 	struct sweep_plan plan;
 	struct changes changes;
-	struct qc_sweep sweep;
+	struct sweep_loop loop;
+	struct qc_source *source; /* of the step */
+	struct qc_snapshot first; /* that it gave */
 };
 
 struct arrival {
@@ -79,59 +80,70 @@ static int resume(struct sweeping *s, struct qc_error *err)
 	if (qc_change_leave_port(&s->changes.change, err))
 		return -1;
 	if (!plan->method.traffic)
-		await_packet(name, qc_sweep_base(&s->sweep) ? RESUME_LIMIT : FIRST_PACKET_LIMIT);
+		await_packet(name,
+			     qc_sweep_base(&s->loop.sweep) ? RESUME_LIMIT : FIRST_PACKET_LIMIT);
 	return 0;
 }
 
-static int measure_step(const struct sweeping *s, struct qc_step *step, struct qc_source *source,
-			struct qc_error *err)
+static void end_step(void *data)
 {
-	const struct sweep_plan *plan = &s->plan;
-	const struct held_runs how = { s->changes.change.port, &plan->method };
-	struct target target = {
-		.label = QC_PATH("%s %u", qc_axis_names[plan->axis], step->value),
-		.port = plan->link.name,
-		.read = read_source,
-		.source = source,
-	};
-	struct qc_snapshot now;
-	int ret;
+	struct sweeping *s = data;
 
-	if (qc_source_read(source, &now, err))
-		return -1;
-	target.path = now.path;
-	target.lag = qc_nic_find(now.port.driver)->lag_ms * QC_MSEC;
-	ret = measure_runs(&how, step, &target, err);
-	if (!ret && step->row.absent && !step->row.runs) {
-		qc_snapshot_free(&now);
-		return 0;
-	}
-	step->profile.samples = qc_no_value(plan->axis == QC_AXIS_QUEUES ?
-						    "--no-profile was given" :
-						    "only a sweep of queues is profiled");
-	if (!ret && plan->profile) {
-		target.label = QC_PATH("%s under perf", target.label);
-		ret = profile_step(&how, step, &target, err);
-		if (ret)
-			qc_profile_free(&step->profile);
-	}
-	qc_step_derive(step, &now.platform);
-	qc_snapshot_free(&now);
-	return ret;
+	qc_snapshot_free(&s->first);
+	qc_source_close(s->source);
 }
 
 /* A source knows the queues that it was opened on, so each step has its own. */
-static int watch_step(const struct sweeping *s, struct qc_step *step, struct qc_error *err)
+static int open_source(struct sweeping *s, struct qc_error *err)
 {
-	struct qc_source *source = qc_source_open(s->plan.link.name, &s->plan.watch, err);
-	int ret = source ? measure_step(s, step, source, err) : -1;
+	s->source = qc_source_open(s->plan.link.name, &s->plan.watch, err);
+	if (s->source && !qc_source_read(s->source, &s->first, err))
+		return 0;
+	qc_source_close(s->source);
+	return -1;
+}
 
-	qc_source_close(source);
+/* A value that the driver refuses costs only its own step. */
+static int begin_step(void *data, struct qc_step *step, struct qc_error *err)
+{
+	struct sweeping *s = data;
+
+	if (qc_netdev_check_name(&s->plan.link, err) ||
+	    qc_change_touch_port(&s->changes.change, err))
+		return -1;
+	if (qc_tuning_set(s->plan.link.name, s->plan.axis, step->value, err)) {
+		qc_step_absent(step, qc_intern("%s", err->text));
+		return 0;
+	}
+	return resume(s, err) ?: open_source(s, err);
+}
+
+/* Each interrupt is held on the CPU that it had. */
+static int run_once(void *data, struct step_run *run, struct qc_error *err)
+{
+	const struct sweeping *s = data;
+	const struct target target = {
+		.label = run->label,
+		.path = s->first.path,
+		.port = s->plan.link.name,
+		.read = read_source,
+		.source = s->source,
+		.lag = qc_nic_find(s->first.port.driver)->lag_ms * QC_MSEC,
+	};
+	json_t *held = qc_tuning_hold_irqs(s->changes.change.port);
+	struct method once = s->plan.method;
+	int ret;
+
+	once.repeats = 1;
+	ret = measure(&run->row, &once, &target, err);
+	run->disturbed = qc_tuning_irqs_moved(s->changes.change.port, held);
 	return ret;
 }
 
-static void note_rounding(const struct sweep_plan *plan, struct qc_step *step)
+static int note_rounding(void *data, struct qc_step *step,
+			 struct qc_error *err __attribute__((unused)))
 {
+	const struct sweep_plan *plan = &((struct sweeping *)data)->plan;
 	struct qc_error ignored;
 	struct qc_range range;
 	unsigned int axis;
@@ -146,31 +158,15 @@ static void note_rounding(const struct sweep_plan *plan, struct qc_step *step)
 				    qc_intern("the driver made %s %u",
 					      swept ? "it" : qc_axis_names[axis], range.now));
 	}
+	return 0;
 }
 
-/* A value that the driver refuses costs only its own step. */
-static int add_step(struct sweeping *s, unsigned int value, struct qc_error *err)
-{
-	struct qc_step *step = &s->sweep.step[s->sweep.count];
-	const char *name = s->plan.link.name;
-	int ret;
-
-	step->value = value;
-	if (qc_netdev_check_name(&s->plan.link, err) ||
-	    qc_change_touch_port(&s->changes.change, err))
-		return -1;
-	if (qc_tuning_set(name, s->plan.axis, value, err)) {
-		qc_step_absent(step, qc_intern("%s", err->text));
-		s->sweep.count++;
-		return 0;
-	}
-	ret = resume(s, err) ?: watch_step(s, step, err);
-	if (!step->row.runs && ret)
-		return -1;
-	note_rounding(&s->plan, step);
-	s->sweep.count++;
-	return ret;
-}
+static const struct sweep_ops port_ops = {
+	.begin = begin_step,
+	.run = run_once,
+	.review = note_rounding,
+	.end = end_step,
+};
 
 /* The source is tried before the first reset of the link. */
 static int prepare(const struct sweep_plan *plan, struct qc_error *err)
@@ -187,22 +183,6 @@ static int prepare(const struct sweep_plan *plan, struct qc_error *err)
 	return set_held_values(plan, err);
 }
 
-static int take_steps(struct sweeping *s, struct qc_error *err)
-{
-	const struct qc_values *values = &s->plan.values[s->plan.axis];
-	unsigned int i;
-
-	if (qc_change_touch_port(&s->changes.change, err) || prepare(&s->plan, err))
-		return -1;
-	for (i = 0; i < values->count; i++) {
-		if (qc_stop_requested())
-			return qc_interrupted(err);
-		if (add_step(s, values->value[i], err))
-			return -1;
-	}
-	return qc_sweep_machine(&s->sweep) ? 0 : qc_cannot(err, "%s", s->sweep.step[0].row.absent);
-}
-
 static int save(struct sweeping *s, struct qc_error *err)
 {
 	const struct sweep_plan *plan = &s->plan;
@@ -217,37 +197,36 @@ static int save(struct sweeping *s, struct qc_error *err)
 	return qc_change_save(&s->changes.change, &changes, err);
 }
 
-/* The steps that were taken are shown even if a later one failed. */
 static int sweep(struct sweeping *s, const struct arguments *args, struct qc_error *err)
 {
 	struct sweep_plan *plan = &s->plan;
-	struct qc_error unshown;
-	int ret;
+	bool failed;
 
 	if (sweep_plan_port(plan, args->operand[0], err) || save(s, err))
 		return -1;
-	s->sweep.axis = plan->axis;
-	s->sweep.cpus = sysconf(_SC_NPROCESSORS_ONLN);
-	ret = take_steps(s, err);
+	s->loop = (struct sweep_loop){
+		.ops = &port_ops,
+		.data = s,
+		.repeats = plan->method.repeats,
+		.perf = { .receiving = true, .capped = true },
+		.no_profile = plan->no_profile,
+		.platform = &s->first.platform,
+		.sweep = { .axis = plan->axis, .cpus = sysconf(_SC_NPROCESSORS_ONLN) },
+	};
+	failed = qc_change_touch_port(&s->changes.change, err) || prepare(plan, err) ||
+		 sweep_take(&s->loop, &plan->values[plan->axis], err);
 	changes_undo(&s->changes);
-	if (!ret)
-		return qc_view_sweep(stdout, &s->sweep, args->json, err);
-	if (qc_sweep_machine(&s->sweep))
-		qc_view_sweep(stdout, &s->sweep, args->json, &unshown);
-	return -1;
+	return sweep_finish(&s->loop, failed, args->json, err);
 }
 
 static int run_sweep(const struct arguments *args, struct qc_error *err)
 {
 	static struct sweeping s;
-	int ret;
 
 	if (sweep_plan_options(&s.plan, args, err) ||
 	    changes_begin(&s.changes, args->operand[0], "sweep changes the NIC's settings", err))
 		return -1;
-	ret = sweep(&s, args, err);
-	qc_sweep_free(&s.sweep);
-	return changes_end(&s.changes, ret, err);
+	return changes_end(&s.changes, sweep(&s, args, err), err);
 }
 
 COMMAND(sweep) = {

@@ -56,7 +56,10 @@ int sweep_plan_options(struct sweep_plan *plan, const struct arguments *args, st
 	plan->watch = watch_options(args);
 	plan->watch.ledger = false;
 	plan->watch.platform = true;
-	plan->profile = plan->axis == QC_AXIS_QUEUES && !args->option[OPT_NO_PROFILE];
+	if (plan->axis != QC_AXIS_QUEUES)
+		plan->no_profile = "only a sweep of queues is profiled";
+	else if (args->option[OPT_NO_PROFILE])
+		plan->no_profile = "--no-profile was given";
 	return 0;
 }
 

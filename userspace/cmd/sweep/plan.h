@@ -34,7 +34,7 @@ enum {
  * @handler: to load capmod with, or "" to measure what already runs
  * @path: where to run it
  * @force: for capmod, and for what would be lost
- * @profile: look for locks with perf
+ * @no_profile: why perf does not look for locks, or NULL
  * @link: the port
  * @queues: how many it has now, or 0 if that is not known
  * @capmod: how it is loaded
@@ -47,7 +47,7 @@ struct sweep_plan {
 	char handler[QC_NAME_SIZE];
 	const char *path;
 	bool force;
-	bool profile;
+	const char *no_profile;
 	struct qc_link link;
 	unsigned int queues;
 	struct handler_setup capmod;
