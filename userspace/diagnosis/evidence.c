@@ -94,8 +94,8 @@ void qc_tell_rise(struct qc_finding *finding, const struct qc_case *c, const cha
 		  enum qc_figure_id id)
 {
 	qc_finding_evidence(finding, "%s costs %.0f cycles %s and %.0f %s.", what,
-			    qc_step_figure(c->cheap, id), qc_with(c, c->cheap),
-			    qc_step_figure(c->costly, id), qc_with(c, c->costly));
+			    qc_row_figure(c->cheap, id), qc_with(c, c->cheap),
+			    qc_row_figure(c->costly, id), qc_with(c, c->costly));
 }
 
 const char *qc_coalescing_command(const struct qc_case *c, unsigned int usecs)

@@ -1,18 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdarg.h>
 
+#include "base/field.h"
 #include "diagnosis/finding.h"
 #include "record/recording.h"
 
+static const char *const certainty_names[QC_NR_CERTAINTIES] = { "certain", "likely", "possible" };
+
+static const struct qc_field finding_fields[] = {
+	{ "id", &qc_string_type, QC_MEMBER(struct qc_finding, id) },
+	{ "title", &qc_string_type, QC_MEMBER(struct qc_finding, title) },
+	{ "port", &qc_text_type, QC_MEMBER(struct qc_finding, port), QC_NULL_EMPTY },
+	{ "certainty", &qc_enum_type, QC_MEMBER(struct qc_finding, certainty),
+	  QC_NAMES(certainty_names) },
+	{ "evidence", &qc_text_type, QC_MEMBER(struct qc_finding, evidence) },
+	{ "fix", &qc_text_type, QC_MEMBER(struct qc_finding, fix) },
+	{},
+};
+
 const char *qc_certainty_name(enum qc_certainty certainty)
 {
-	static const char *const names[QC_NR_CERTAINTIES] = {
-		"certain",
-		"likely",
-		"possible",
-	};
-
-	return names[certainty];
+	return certainty_names[certainty];
 }
 
 /* A likely cause goes before its certain effect, but a guess goes last. */
@@ -64,31 +72,14 @@ void qc_finding_fix(struct qc_finding *finding, const char *format, ...)
 	va_end(args);
 }
 
-static json_t *text_or_null(const char *text)
-{
-	return text && *text ? json_string(text) : json_null();
-}
-
-static json_t *finding_json(const struct qc_finding *finding)
-{
-	json_t *json = json_object();
-
-	qc_json_put(json, "id", json_string(finding->id));
-	qc_json_put(json, "title", json_string(finding->title));
-	qc_json_put(json, "port", text_or_null(finding->port));
-	qc_json_put(json, "certainty", json_string(qc_certainty_name(finding->certainty)));
-	qc_json_put(json, "evidence", json_string(finding->evidence));
-	qc_json_put(json, "fix", json_string(finding->fix));
-	return json;
-}
-
 json_t *qc_finding_list_json(const struct qc_findings *findings)
 {
 	json_t *list = json_array();
 	unsigned int i;
 
 	for (i = 0; i < findings->count; i++)
-		qc_json_append(list, finding_json(&findings->finding[i]));
+		qc_json_append(list,
+			       qc_fields_put(json_object(), finding_fields, &findings->finding[i]));
 	return list;
 }
 
@@ -114,7 +105,8 @@ json_t *qc_findings_json(const struct qc_findings *findings)
 	json_t *json = json_object();
 
 	qc_json_put(json, "format", json_integer(QC_FORMAT));
-	qc_json_put(json, "environment", text_or_null(findings->environment));
+	qc_json_put(json, "environment",
+		    findings->environment ? json_string(findings->environment) : json_null());
 	qc_json_put(json, "basis", remarks_json(&findings->basis));
 	qc_json_put(json, "lost_packets", lost->measured ? qc_json_u64(lost->n) : json_null());
 	qc_put_findings(json, findings);

@@ -97,7 +97,7 @@ static void tell_watched(const struct qc_case *c)
 static void tell_sweep(const struct qc_case *c)
 {
 	struct qc_remarks *missing = &c->findings->missing;
-	const struct qc_figure *clue = c->last->clue;
+	const struct qc_figure *figure = c->last->figure;
 
 	if (!qc_sweep_base(c->sweep))
 		qc_remark(missing, "No cost was measured: %s.",
@@ -108,12 +108,12 @@ static void tell_sweep(const struct qc_case *c)
 	if (!c->findings->count && qc_stage_rose(c, QC_FIG_CYCLES, QC_COSTLIER))
 		qc_remark(missing,
 			  "A packet costs %.2f times as much %s as %s, and no known cause fits.",
-			  qc_step_figure(c->costly, QC_FIG_CYCLES) /
-				  qc_step_figure(c->cheap, QC_FIG_CYCLES),
+			  qc_row_figure(c->costly, QC_FIG_CYCLES) /
+				  qc_row_figure(c->cheap, QC_FIG_CYCLES),
 			  qc_with(c, c->costly), qc_with(c, c->cheap));
-	if (qc_adds_cpus(c->sweep) && !clue[QC_CLUE_SPINNING].measured)
+	if (qc_adds_cpus(c->sweep) && !figure[QC_STEP_SPINNING].measured)
 		qc_remark(missing, "Locks were not looked for: %s.",
-			  qc_why(clue[QC_CLUE_SPINNING].why));
+			  qc_why(figure[QC_STEP_SPINNING].why));
 }
 
 void qc_tell_missing(const struct qc_case *c)

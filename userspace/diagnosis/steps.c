@@ -15,14 +15,14 @@ void qc_choose_steps(struct qc_case *c)
 		c->last = step;
 		if (!c->cheap ||
 		    (!qc_adds_cpus(c->sweep) &&
-		     qc_step_figure(step, QC_FIG_CYCLES) < qc_step_figure(c->cheap, QC_FIG_CYCLES)))
+		     qc_row_figure(step, QC_FIG_CYCLES) < qc_row_figure(c->cheap, QC_FIG_CYCLES)))
 			c->cheap = step;
 	}
 	for (step = c->sweep->step; step < end; step++)
 		if (qc_step_counts(step) && step != c->cheap &&
 		    qc_step_ratio(step, c->cheap).measured &&
-		    (!c->costly || qc_step_figure(step, QC_FIG_CYCLES) >
-					   qc_step_figure(c->costly, QC_FIG_CYCLES)))
+		    (!c->costly ||
+		     qc_row_figure(step, QC_FIG_CYCLES) > qc_row_figure(c->costly, QC_FIG_CYCLES)))
 			c->costly = step;
 	if (c->last) {
 		c->name = c->last->row.port.name;
@@ -42,19 +42,19 @@ bool qc_rose(const struct qc_case *c, double before, double after, double factor
 {
 	return after >= before * factor && after - before >= MIN_RISE_CYCLES &&
 	       (!c->costly->row.figure[QC_FIG_CYCLES_MIN].measured ||
-		qc_step_figure(c->costly, QC_FIG_CYCLES_MIN) >
-			qc_step_figure(c->cheap, QC_FIG_CYCLES_MAX));
+		qc_row_figure(c->costly, QC_FIG_CYCLES_MIN) >
+			qc_row_figure(c->cheap, QC_FIG_CYCLES_MAX));
 }
 
 bool qc_stage_rose(const struct qc_case *c, enum qc_figure_id id, double factor)
 {
 	return c->costly && c->cheap->row.figure[id].measured &&
-	       qc_rose(c, qc_step_figure(c->cheap, id), qc_step_figure(c->costly, id), factor);
+	       qc_rose(c, qc_row_figure(c->cheap, id), qc_row_figure(c->costly, id), factor);
 }
 
 bool qc_batches_shrank(const struct qc_case *c)
 {
 	return c->costly && c->costly->row.figure[QC_FIG_BATCH].measured &&
-	       qc_step_figure(c->costly, QC_FIG_BATCH) * BATCH_SHRINKS <=
-		       qc_step_figure(c->cheap, QC_FIG_BATCH);
+	       qc_row_figure(c->costly, QC_FIG_BATCH) * BATCH_SHRINKS <=
+		       qc_row_figure(c->cheap, QC_FIG_BATCH);
 }

@@ -22,14 +22,14 @@ bool qc_rose(const struct qc_case *c, double before, double after, double factor
 bool qc_stage_rose(const struct qc_case *c, enum qc_figure_id id, double factor);
 bool qc_batches_shrank(const struct qc_case *c);
 
-static inline double qc_step_figure(const struct qc_step *step, enum qc_figure_id id)
+static inline double qc_row_figure(const struct qc_step *step, enum qc_figure_id id)
 {
 	return step->row.figure[id].x;
 }
 
 static inline bool qc_step_counts(const struct qc_step *step)
 {
-	return qc_step_figure(step, QC_FIG_PACKETS) >= QC_ENOUGH_PACKETS;
+	return qc_row_figure(step, QC_FIG_PACKETS) >= QC_ENOUGH_PACKETS;
 }
 
 static inline bool qc_adds_cpus(const struct qc_sweep *sweep)

@@ -6,14 +6,14 @@
 #include "record/recording.h"
 #include "record/sweep.h"
 
-static const char *const clue_names[QC_NR_CLUES] = {
-	[QC_CLUE_SPINNING] = "spinning_percent",
-	[QC_CLUE_QUEUES] = "queues_in_use",
-	[QC_CLUE_CPUS] = "cpus_in_use",
-	[QC_CLUE_TOP_QUEUE] = "top_queue_percent",
-	[QC_CLUE_REMOTE] = "remote_percent",
-	[QC_CLUE_REMOTE_CYCLES] = "remote_cycles_per_packet",
-	[QC_CLUE_LOCAL_CYCLES] = "local_cycles_per_packet",
+static const char *const figure_keys[QC_NR_STEP_FIGURES] = {
+	[QC_STEP_SPINNING] = "spinning_percent",
+	[QC_STEP_QUEUES] = "queues_in_use",
+	[QC_STEP_CPUS] = "cpus_in_use",
+	[QC_STEP_TOP_QUEUE] = "top_queue_percent",
+	[QC_STEP_REMOTE] = "remote_percent",
+	[QC_STEP_REMOTE_CYCLES] = "remote_cycles_per_packet",
+	[QC_STEP_LOCAL_CYCLES] = "local_cycles_per_packet",
 };
 
 static json_t *step_json(const struct qc_sweep *sweep, const struct qc_step *step)
@@ -23,8 +23,8 @@ static json_t *step_json(const struct qc_sweep *sweep, const struct qc_step *ste
 
 	json_object_update_new(json, qc_row_json(&step->row));
 	qc_put_figure(json, "ratio_to_first", qc_sweep_ratio(sweep, step));
-	for (i = 0; i < QC_NR_CLUES; i++)
-		qc_put_figure(json, clue_names[i], step->clue[i]);
+	for (i = 0; i < QC_NR_STEP_FIGURES; i++)
+		qc_put_figure(json, figure_keys[i], step->figure[i]);
 	qc_put_profile(json, &step->profile);
 	return json;
 }
@@ -67,8 +67,8 @@ static void get_step(struct qc_step *step, json_t *json, const char **bad)
 	qc_get_rows(&rows, table, bad);
 	json_decref(table);
 	step->row = rows.row[0];
-	for (i = 0; i < QC_NR_CLUES; i++)
-		step->clue[i] = qc_get_figure(json, clue_names[i], bad);
+	for (i = 0; i < QC_NR_STEP_FIGURES; i++)
+		step->figure[i] = qc_get_figure(json, figure_keys[i], bad);
 	qc_get_profile(&step->profile, json, bad);
 }
 

@@ -47,7 +47,7 @@ static bool in_use(const struct qc_row *row, unsigned int i, double all)
 	return packets_of(&row->queue[i]) * row->nr_queues >= IN_USE * all;
 }
 
-static void derive_spread(struct qc_figure *clue, const struct qc_row *row,
+static void derive_spread(struct qc_figure *figure, const struct qc_row *row,
 			  const struct qc_platform *platform)
 {
 	unsigned int i, queues = 0, cpus = 0;
@@ -71,9 +71,9 @@ static void derive_spread(struct qc_figure *clue, const struct qc_row *row,
 		cpus += !taken[cpu.n];
 		taken[cpu.n] = true;
 	}
-	clue[QC_CLUE_QUEUES] = qc_figure(queues);
-	clue[QC_CLUE_CPUS] = unplaced ? qc_no_figure(unplaced) : qc_figure(cpus);
-	clue[QC_CLUE_TOP_QUEUE] = qc_figure(100 * most / all);
+	figure[QC_STEP_QUEUES] = qc_figure(queues);
+	figure[QC_STEP_CPUS] = unplaced ? qc_no_figure(unplaced) : qc_figure(cpus);
+	figure[QC_STEP_TOP_QUEUE] = qc_figure(100 * most / all);
 }
 
 static struct qc_figure mean(double cycles, double packets)
@@ -82,7 +82,7 @@ static struct qc_figure mean(double cycles, double packets)
 }
 
 /* Returns why it cannot be told, or NULL. */
-static const char *derive_remote(struct qc_figure *clue, const struct qc_row *row,
+static const char *derive_remote(struct qc_figure *figure, const struct qc_row *row,
 				 const struct qc_platform *platform)
 {
 	struct qc_value nic = platform->fact[QC_FACT_NIC_NODE];
@@ -91,10 +91,10 @@ static const char *derive_remote(struct qc_figure *clue, const struct qc_row *ro
 
 	if (!nic.measured)
 		return "the NIC's NUMA node is not known";
-	if (!clue[QC_CLUE_CPUS].measured)
-		return clue[QC_CLUE_CPUS].why;
+	if (!figure[QC_STEP_CPUS].measured)
+		return figure[QC_STEP_CPUS].why;
 	for (i = 0; i < row->nr_queues; i++) {
-		const struct qc_figure *figure = row->queue[i].figure;
+		const struct qc_figure *queue = row->queue[i].figure;
 		struct qc_value node;
 
 		if (!in_use(row, i, all))
@@ -102,19 +102,19 @@ static const char *derive_remote(struct qc_figure *clue, const struct qc_row *ro
 		node = qc_cpu_fact(platform, cpu_of(&row->queue[i], platform).n, QC_CPU_NODE);
 		if (!node.measured)
 			return "a CPU's NUMA node is not known";
-		packets[node.n != nic.n] += figure[QC_FIG_PACKETS].x;
-		cycles[node.n != nic.n] += figure[QC_FIG_PACKETS].x * figure[QC_FIG_CYCLES].x;
+		packets[node.n != nic.n] += queue[QC_FIG_PACKETS].x;
+		cycles[node.n != nic.n] += queue[QC_FIG_PACKETS].x * queue[QC_FIG_CYCLES].x;
 	}
-	clue[QC_CLUE_REMOTE] = qc_figure(100 * packets[1] / (packets[0] + packets[1]));
-	clue[QC_CLUE_LOCAL_CYCLES] = mean(cycles[0], packets[0]);
-	clue[QC_CLUE_REMOTE_CYCLES] = mean(cycles[1], packets[1]);
+	figure[QC_STEP_REMOTE] = qc_figure(100 * packets[1] / (packets[0] + packets[1]));
+	figure[QC_STEP_LOCAL_CYCLES] = mean(cycles[0], packets[0]);
+	figure[QC_STEP_REMOTE_CYCLES] = mean(cycles[1], packets[1]);
 	return NULL;
 }
 
-static void leave_out(struct qc_figure *clue, enum qc_clue first, const char *why)
+static void leave_out(struct qc_figure *figure, enum qc_step_figure_id first, const char *why)
 {
-	while (first < QC_NR_CLUES)
-		clue[first++] = qc_no_figure(why);
+	while (first < QC_NR_STEP_FIGURES)
+		figure[first++] = qc_no_figure(why);
 }
 
 void qc_step_derive(struct qc_step *step, const struct qc_platform *platform)
@@ -122,25 +122,25 @@ void qc_step_derive(struct qc_step *step, const struct qc_platform *platform)
 	const struct qc_row *row = &step->row;
 	const char *why;
 
-	leave_out(step->clue, QC_CLUE_SPINNING, row->absent ?: QC_NO_PACKETS);
+	leave_out(step->figure, QC_STEP_SPINNING, row->absent ?: QC_NO_PACKETS);
 	if (!qc_row_has_packets(row))
 		return;
-	step->clue[QC_CLUE_SPINNING] = qc_profile_percent(&step->profile, step->profile.spinning);
+	step->figure[QC_STEP_SPINNING] = qc_profile_percent(&step->profile, step->profile.spinning);
 	if (queued(row) <= 0) {
-		leave_out(step->clue, QC_CLUE_QUEUES, "no packet was counted on a queue");
+		leave_out(step->figure, QC_STEP_QUEUES, "no packet was counted on a queue");
 		return;
 	}
-	derive_spread(step->clue, row, platform);
-	why = derive_remote(step->clue, row, platform);
+	derive_spread(step->figure, row, platform);
+	why = derive_remote(step->figure, row, platform);
 	if (why)
-		leave_out(step->clue, QC_CLUE_REMOTE, why);
+		leave_out(step->figure, QC_STEP_REMOTE, why);
 }
 
 void qc_step_absent(struct qc_step *step, const char *why)
 {
 	qc_row_absent(&step->row, QC_PATH_KERNEL, why);
 	step->profile.samples = qc_no_value(why);
-	leave_out(step->clue, QC_CLUE_SPINNING, why);
+	leave_out(step->figure, QC_STEP_SPINNING, why);
 }
 
 const struct qc_machine *qc_sweep_machine(const struct qc_sweep *sweep)

@@ -24,15 +24,15 @@ enum qc_axis {
 extern const char *const qc_axis_names[QC_NR_AXES];
 
 /* What tells one cause of a rising cost from another. */
-enum qc_clue {
-	QC_CLUE_SPINNING, /* of the sampled time, in percent */
-	QC_CLUE_QUEUES, /* those with a share of the packets worth counting */
-	QC_CLUE_CPUS, /* that served them */
-	QC_CLUE_TOP_QUEUE, /* the busiest queue's packets, in percent */
-	QC_CLUE_REMOTE, /* packets served off the NIC's NUMA node, in percent */
-	QC_CLUE_REMOTE_CYCLES, /* what each of those cost */
-	QC_CLUE_LOCAL_CYCLES, /* and each of the others */
-	QC_NR_CLUES,
+enum qc_step_figure_id {
+	QC_STEP_SPINNING, /* of the sampled time, in percent */
+	QC_STEP_QUEUES, /* those with a share of the packets worth counting */
+	QC_STEP_CPUS, /* that served them */
+	QC_STEP_TOP_QUEUE, /* the busiest queue's packets, in percent */
+	QC_STEP_REMOTE, /* packets served off the NIC's NUMA node, in percent */
+	QC_STEP_REMOTE_CYCLES, /* what each of those cost */
+	QC_STEP_LOCAL_CYCLES, /* and each of the others */
+	QC_NR_STEP_FIGURES,
 };
 
 /**
@@ -40,13 +40,13 @@ enum qc_clue {
  * @value: the setting, as it was asked for
  * @row: what was measured. It is absent if the driver refused the value
  * @profile: where that time went
- * @clue: from qc_step_derive()
+ * @figure: from qc_step_derive()
  */
 struct qc_step {
 	unsigned int value;
 	struct qc_row row;
 	struct qc_profile profile;
-	struct qc_figure clue[QC_NR_CLUES];
+	struct qc_figure figure[QC_NR_STEP_FIGURES];
 };
 
 /**
@@ -76,7 +76,7 @@ int qc_values_parse(struct qc_values *values, const char *text, const char *opti
 /* 1, 2, 4 and so on, and then @most. */
 void qc_values_doubling(struct qc_values *values, unsigned int most);
 
-/* Fills the clues from the step's row and profile, and the NUMA nodes. */
+/* Fills the step's own figures from its row and profile, and the NUMA nodes. */
 void qc_step_derive(struct qc_step *step, const struct qc_platform *platform);
 
 /* Makes a step in which nothing is measured. */

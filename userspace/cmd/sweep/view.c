@@ -17,12 +17,12 @@ static const enum qc_figure_id cost_columns[] = {
 	QC_FIG_STACK,	QC_FIG_HANDLER, QC_FIG_BATCH,  QC_FIG_SPREAD,
 };
 
-static const struct qc_label clue_labels[] = {
-	[QC_CLUE_SPINNING] = { "in locks", "%", 0 },
-	[QC_CLUE_QUEUES] = { "queues", "in use", 0 },
-	[QC_CLUE_CPUS] = { "CPUs", "in use", 0 },
-	[QC_CLUE_TOP_QUEUE] = { "top queue", "% pkts", 0 },
-	[QC_CLUE_REMOTE] = { "remote", "% pkts", 0 },
+static const struct qc_label step_labels[] = {
+	[QC_STEP_SPINNING] = { "in locks", "%", 0 },
+	[QC_STEP_QUEUES] = { "queues", "in use", 0 },
+	[QC_STEP_CPUS] = { "CPUs", "in use", 0 },
+	[QC_STEP_TOP_QUEUE] = { "top queue", "% pkts", 0 },
+	[QC_STEP_REMOTE] = { "remote", "% pkts", 0 },
 };
 
 struct page {
@@ -97,7 +97,7 @@ static int print_costs(const struct page *page, struct qc_error *err)
 	return qc_table_print(&table, page->out, err);
 }
 
-static int print_clues(const struct page *page, struct qc_error *err)
+static int print_step_figures(const struct page *page, struct qc_error *err)
 {
 	struct qc_table table = { .left = 1 };
 	unsigned int line, i;
@@ -108,9 +108,9 @@ static int print_clues(const struct page *page, struct qc_error *err)
 		add_cell(&table, line, &qc_labels[QC_FIG_OFFERED], figure_of(step, QC_FIG_OFFERED));
 		add_cell(&table, line, &qc_labels[QC_FIG_BUSY_PERCENT],
 			 figure_of(step, QC_FIG_BUSY_PERCENT));
-		for (i = 0; i < QC_ARRAY_SIZE(clue_labels); i++)
-			add_cell(&table, line, &clue_labels[i],
-				 step ? step->clue[i] : qc_no_figure(NULL));
+		for (i = 0; i < QC_ARRAY_SIZE(step_labels); i++)
+			add_cell(&table, line, &step_labels[i],
+				 step ? step->figure[i] : qc_no_figure(NULL));
 	}
 	return qc_table_print(&table, page->out, err);
 }
@@ -171,15 +171,15 @@ static void note_step(const struct page *page, const struct qc_step *step, u64 s
 			     qc_why(ratio.why));
 }
 
-static void note_clue(const struct page *page, enum qc_clue clue)
+static void note_step_figure(const struct page *page, enum qc_step_figure_id id)
 {
 	const struct qc_step *step = page->sweep->step;
 
-	while (step < page->end && (step->row.absent || step->clue[clue].measured))
+	while (step < page->end && (step->row.absent || step->figure[id].measured))
 		step++;
 	if (step < page->end)
-		qc_paragraph(page->out, "%s: not measured: %s", clue_labels[clue].name,
-			     qc_why(step->clue[clue].why));
+		qc_paragraph(page->out, "%s: not measured: %s", step_labels[id].name,
+			     qc_why(step->figure[id].why));
 }
 
 /* A reason that holds for every step is given once. */
@@ -197,8 +197,8 @@ static void print_notes(const struct page *page, const struct qc_step *first)
 	for (step = page->sweep->step; step < page->end; step++)
 		note_step(page, step, page->shown & ~common);
 	qc_note_unmeasured(page->out, "all", first->row.figure, common);
-	for (i = 0; i < QC_ARRAY_SIZE(clue_labels); i++)
-		note_clue(page, i);
+	for (i = 0; i < QC_ARRAY_SIZE(step_labels); i++)
+		note_step_figure(page, i);
 }
 
 static int print_events(const struct page *page, struct qc_error *err)
@@ -235,7 +235,7 @@ static int print_page(FILE *out, const struct qc_sweep *sweep, const struct qc_f
 	if (print_costs(&page, err))
 		return -1;
 	print_bars(&page);
-	if (print_clues(&page, err) || print_events(&page, err))
+	if (print_step_figures(&page, err) || print_events(&page, err))
 		return -1;
 	print_notes(&page, first);
 	qc_print_finding_list(out, findings);

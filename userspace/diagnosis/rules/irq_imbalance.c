@@ -151,15 +151,15 @@ static void check_machine(const struct qc_case *c)
 
 static void check_sweep(const struct qc_case *c)
 {
-	const struct qc_figure *clue = c->last->clue;
+	const struct qc_figure *figure = c->last->figure;
 	struct qc_finding *finding;
 
-	if (c->sweep->axis != QC_AXIS_QUEUES || !clue[QC_CLUE_CPUS].measured ||
-	    clue[QC_CLUE_CPUS].x >= fmin(clue[QC_CLUE_QUEUES].x, c->sweep->cpus))
+	if (c->sweep->axis != QC_AXIS_QUEUES || !figure[QC_STEP_CPUS].measured ||
+	    figure[QC_STEP_CPUS].x >= fmin(figure[QC_STEP_QUEUES].x, c->sweep->cpus))
 		return;
 	finding = qc_report(c, QC_CERTAIN);
 	qc_finding_evidence(finding, "%.0f busy queues run on %.0f of the %u CPUs, %s.",
-			    clue[QC_CLUE_QUEUES].x, clue[QC_CLUE_CPUS].x, c->sweep->cpus,
+			    figure[QC_STEP_QUEUES].x, figure[QC_STEP_CPUS].x, c->sweep->cpus,
 			    qc_with(c, c->last));
 	qc_finding_fix(
 		finding,

@@ -40,18 +40,18 @@ static void check_port(const struct qc_case *c)
 
 static void check_sweep(const struct qc_case *c)
 {
-	const struct qc_figure *clue = c->last->clue;
-	double local = clue[QC_CLUE_LOCAL_CYCLES].x;
-	double remote = clue[QC_CLUE_REMOTE_CYCLES].x;
+	const struct qc_figure *figure = c->last->figure;
+	double local = figure[QC_STEP_LOCAL_CYCLES].x;
+	double remote = figure[QC_STEP_REMOTE_CYCLES].x;
 	struct qc_finding *finding;
 
-	if (!qc_adds_cpus(c->sweep) || clue[QC_CLUE_REMOTE].x < QC_REMOTE_PERCENT ||
+	if (!qc_adds_cpus(c->sweep) || figure[QC_STEP_REMOTE].x < QC_REMOTE_PERCENT ||
 	    remote < local * QC_COSTLIER)
 		return;
 	finding = qc_report(c, local > 0 ? qc_trust_in_time(c->last) : QC_POSSIBLE);
 	qc_finding_evidence(finding,
 			    "%.0f%% of the packets are served on another NUMA node than the NIC's, %s.",
-			    clue[QC_CLUE_REMOTE].x, qc_with(c, c->last));
+			    figure[QC_STEP_REMOTE].x, qc_with(c, c->last));
 	if (local > 0)
 		qc_finding_evidence(finding, " They cost %.0f cycles, and the others %.0f.", remote,
 				    local);

@@ -74,7 +74,7 @@ static void check_port(const struct qc_case *c)
 static bool is_skewed(const struct qc_step *step)
 {
 	return qc_step_counts(step) && step->value > 1 &&
-	       step->clue[QC_CLUE_TOP_QUEUE].x >= fmin(80, 200.0 / step->value + 10);
+	       step->figure[QC_STEP_TOP_QUEUE].x >= fmin(80, 200.0 / step->value + 10);
 }
 
 /*
@@ -94,7 +94,8 @@ static void check_sweep(const struct qc_case *c)
 	finding = qc_report(c, QC_CERTAIN);
 	qc_finding_evidence(finding,
 			    "One queue gets %.0f%% of the packets %s, where an even share is %.0f%%.",
-			    step->clue[QC_CLUE_TOP_QUEUE].x, qc_with(c, step), 100.0 / step->value);
+			    step->figure[QC_STEP_TOP_QUEUE].x, qc_with(c, step),
+			    100.0 / step->value);
 	qc_finding_fix(finding, "No hash can split one large flow.");
 	if (c->sweep->axis == QC_AXIS_QUEUES)
 		qc_finding_fix(

@@ -142,9 +142,9 @@ static void check_port(const struct qc_case *c)
 
 static double loss_percent(const struct qc_step *step)
 {
-	double drops = qc_step_figure(step, QC_FIG_DROPS);
+	double drops = qc_row_figure(step, QC_FIG_DROPS);
 
-	return drops > 0 ? 100 * drops / (drops + qc_step_figure(step, QC_FIG_PACKETS)) : 0;
+	return drops > 0 ? 100 * drops / (drops + qc_row_figure(step, QC_FIG_PACKETS)) : 0;
 }
 
 static void check_sweep(const struct qc_case *c)

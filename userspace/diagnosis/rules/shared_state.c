@@ -80,7 +80,7 @@ static void tell_grown_function(struct qc_finding *finding, const struct qc_case
 	double most = SHARE_RISE_PERCENT;
 	unsigned int i;
 
-	if (!c->cheap->clue[QC_CLUE_SPINNING].measured)
+	if (!c->cheap->figure[QC_STEP_SPINNING].measured)
 		return;
 	for (i = 0; i < profile->count; i++) {
 		double rise = percent_in(c->costly, &profile->function[i]) -
@@ -101,7 +101,7 @@ static void tell_grown_function(struct qc_finding *finding, const struct qc_case
 static bool on_one_cpu(const struct qc_step *step)
 {
 	return step->value < 2 ||
-	       (step->clue[QC_CLUE_CPUS].measured && step->clue[QC_CLUE_CPUS].x < 2);
+	       (step->figure[QC_STEP_CPUS].measured && step->figure[QC_STEP_CPUS].x < 2);
 }
 
 /*
@@ -110,7 +110,7 @@ static bool on_one_cpu(const struct qc_step *step)
  */
 static const struct qc_step *spinning_step(const struct qc_case *c)
 {
-	struct qc_figure first = c->cheap->clue[QC_CLUE_SPINNING];
+	struct qc_figure first = c->cheap->figure[QC_STEP_SPINNING];
 	double most = first.measured ? first.x : UNRIVALLED_PERCENT;
 	const struct qc_step *step, *worst = NULL;
 
@@ -118,9 +118,9 @@ static const struct qc_step *spinning_step(const struct qc_case *c)
 		most = fmin(most, UNRIVALLED_PERCENT);
 	most += SHARE_RISE_PERCENT;
 	for (step = c->cheap; step <= c->last; step++)
-		if (step->clue[QC_CLUE_SPINNING].x >= most && !on_one_cpu(step) &&
+		if (step->figure[QC_STEP_SPINNING].x >= most && !on_one_cpu(step) &&
 		    qc_profile_waiter(&step->profile)) {
-			most = step->clue[QC_CLUE_SPINNING].x;
+			most = step->figure[QC_STEP_SPINNING].x;
 			worst = step;
 		}
 	return worst;
@@ -130,10 +130,10 @@ static void tell_spinning(struct qc_finding *finding, const struct qc_case *c,
 			  const struct qc_step *step)
 {
 	const struct qc_function *waiter = qc_profile_waiter(&step->profile);
-	struct qc_figure before = c->cheap->clue[QC_CLUE_SPINNING];
+	struct qc_figure before = c->cheap->figure[QC_STEP_SPINNING];
 
 	qc_finding_evidence(finding, "%.0f%% of the time goes in waiting for locks %s",
-			    step->clue[QC_CLUE_SPINNING].x, qc_with(c, step));
+			    step->figure[QC_STEP_SPINNING].x, qc_with(c, step));
 	if (before.measured && step != c->cheap)
 		qc_finding_evidence(finding, ", and %.0f%% %s", before.x, qc_with(c, c->cheap));
 	qc_finding_evidence(finding, ". Most of it is %s, called by %s [%s].", waiter->lock,
@@ -143,7 +143,7 @@ static void tell_spinning(struct qc_finding *finding, const struct qc_case *c,
 /* Cold caches and remote memory make a handler costlier too. */
 static enum qc_certainty trust_in_handler_rise(const struct qc_case *c)
 {
-	if (qc_batches_shrank(c) || c->costly->clue[QC_CLUE_REMOTE].x >= QC_REMOTE_PERCENT)
+	if (qc_batches_shrank(c) || c->costly->figure[QC_STEP_REMOTE].x >= QC_REMOTE_PERCENT)
 		return QC_POSSIBLE;
 	return qc_trust_in_time(c->costly);
 }
@@ -151,12 +151,12 @@ static enum qc_certainty trust_in_handler_rise(const struct qc_case *c)
 /* SMT siblings, a lower clock or a busy hypervisor slow every stage alike. */
 static bool handler_outgrew_the_rest(const struct qc_case *c)
 {
-	double before = qc_step_figure(c->cheap, QC_FIG_HANDLER);
-	double after = qc_step_figure(c->costly, QC_FIG_HANDLER);
+	double before = qc_row_figure(c->cheap, QC_FIG_HANDLER);
+	double after = qc_row_figure(c->costly, QC_FIG_HANDLER);
 
 	return c->costly->row.scope == QC_SCOPE_HANDLER ||
-	       after * (qc_step_figure(c->cheap, QC_FIG_CYCLES) - before) >=
-		       OUTGROWS * before * (qc_step_figure(c->costly, QC_FIG_CYCLES) - after);
+	       after * (qc_row_figure(c->cheap, QC_FIG_CYCLES) - before) >=
+		       OUTGROWS * before * (qc_row_figure(c->costly, QC_FIG_CYCLES) - after);
 }
 
 static void check_sweep(const struct qc_case *c)

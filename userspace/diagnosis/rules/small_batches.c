@@ -101,10 +101,10 @@ static void check_port(const struct qc_case *c)
 /* What is paid once a poll is outside the handler, and outside any lock. */
 static double overhead(const struct qc_step *step)
 {
-	double cycles = qc_step_figure(step, QC_FIG_CYCLES);
+	double cycles = qc_row_figure(step, QC_FIG_CYCLES);
 
-	return cycles - fmax(qc_step_figure(step, QC_FIG_HANDLER),
-			     cycles * step->clue[QC_CLUE_SPINNING].x / 100);
+	return cycles - fmax(qc_row_figure(step, QC_FIG_HANDLER),
+			     cycles * step->figure[QC_STEP_SPINNING].x / 100);
 }
 
 static void check_sweep(const struct qc_case *c)
@@ -118,8 +118,8 @@ static void check_sweep(const struct qc_case *c)
 	qc_finding_evidence(
 		finding,
 		"A poll takes %.1f packets %s and %.1f %s. Outside the handler, a packet's cost goes from %.0f to %.0f cycles.",
-		qc_step_figure(c->cheap, QC_FIG_BATCH), qc_with(c, c->cheap),
-		qc_step_figure(c->costly, QC_FIG_BATCH), qc_with(c, c->costly), overhead(c->cheap),
+		qc_row_figure(c->cheap, QC_FIG_BATCH), qc_with(c, c->cheap),
+		qc_row_figure(c->costly, QC_FIG_BATCH), qc_with(c, c->costly), overhead(c->cheap),
 		overhead(c->costly));
 	if (c->sweep->axis == QC_AXIS_RX_USECS)
 		qc_finding_fix(
