@@ -8,39 +8,12 @@
 #include "nic/nic.h"
 #include "record/cost.h"
 
-/* dpdk-cap and older recordings have only drops, under a driver's names. */
-static int take_drops(struct qc_case *c)
-{
-	const struct qc_nic *nic = qc_nic_find(c->sum->port.driver);
-	const struct qc_stats *drops = &c->sum->drops;
-	unsigned int i;
-
-	if (c->sum->path == QC_PATH_DPDK)
-		nic = qc_nic_find("ixgbe");
-	c->ledger.unseen[QC_AT_RING] = c->sum->drops_unseen;
-	for (i = 0; i < drops->count; i++) {
-		const struct qc_stat *stat = &drops->stat[i];
-		const struct qc_nic_counter *known = qc_nic_counter(nic, stat->name);
-		struct qc_loss loss = { .place = known ? known->place : QC_AT_NIC,
-					.n = qc_value(stat->n) };
-
-		QC_TEXT_SET(loss.name, stat->name);
-		if (!qc_ledger_insert(&c->ledger, &loss))
-			return -1;
-	}
-	return 0;
-}
-
 static int copy_ledger(struct qc_case *c)
 {
 	const struct qc_ledger *ledger = &c->sum->ledger;
 	const struct qc_loss *loss;
 
-	if (!ledger->measured)
-		return take_drops(c);
-	c->ledger = *ledger;
-	c->ledger.line = NULL;
-	c->ledger.count = 0;
+	c->ledger = qc_ledger_without_lines(ledger);
 	qc_for_each_loss(loss, ledger)
 		if ((c->of_machine || !loss->machine_wide || loss->tap || loss->in_dropped) &&
 		    !qc_ledger_insert(&c->ledger, loss))
@@ -52,7 +25,7 @@ static struct qc_figure queue_busy(const struct qc_case *c, struct qc_queue *que
 {
 	double ticks = c->seconds * 1e3 * (double)c->sum->tsc_khz.n;
 	struct qc_figure figure[QC_NR_FIGURES] = {};
-	struct qc_queues one = { queue, 1 };
+	struct qc_queues one = { .queue = queue, .count = 1 };
 	double cycles = (double)queue->count[QC_BUSY_CYCLES].n;
 
 	if (c->sum->scope == QC_SCOPE_HANDLER) {

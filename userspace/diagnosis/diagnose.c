@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Diagnosing an interval or a sweep, whether live or stored. */
 #include "diagnosis/rules.h"
+#include "record/drops.h"
 
 static void tell_basis(const struct qc_case *c, const struct qc_interval *interval)
 {
@@ -20,13 +21,12 @@ static void tell_basis(const struct qc_case *c, const struct qc_interval *interv
 			  (double)interval->skipped_ns / 1e9, interval->skipped_why);
 }
 
-static void add_lost(struct qc_value *total, const struct qc_case *c,
-		     const struct qc_interval *interval)
+static void add_lost(struct qc_value *total, const struct qc_case *c)
 {
 	struct qc_value lost = qc_case_lost(c);
 
-	if (!c->sum->ledger.measured && interval->drops_broken)
-		lost = qc_no_value(interval->drops_broken);
+	if (!c->sum->ledger.measured && qc_drops_reset(&c->sum->ledger))
+		lost = qc_no_value(qc_drops_reset(&c->sum->ledger));
 	if (lost.measured)
 		*total = qc_value(total->n + lost.n);
 	else if (!total->measured)
@@ -54,7 +54,7 @@ int qc_diagnose_watched(struct qc_findings *findings, const struct qc_watched *w
 	ret = qc_case_prepare(&c) ?: qc_apply_rules(&c);
 	if (!ret) {
 		tell_basis(&c, interval);
-		add_lost(&findings->lost_packets, &c, interval);
+		add_lost(&findings->lost_packets, &c);
 	}
 	qc_case_free(&c);
 	return ret ? qc_no_memory(err) : 0;

@@ -5,15 +5,15 @@
 
 #include "base/stats.h"
 
-enum qc_sign {
-	QC_SIGN_PAUSES_SENT,
-	QC_SIGN_BROADCASTS,
-	QC_SIGN_STEERED, /* by Flow Director */
-	QC_SIGN_NO_MBUF, /* DPDK's */
+enum qc_indicator {
+	QC_INDICATOR_PAUSES_SENT,
+	QC_INDICATOR_BROADCASTS,
+	QC_INDICATOR_STEERED, /* by Flow Director */
+	QC_INDICATOR_NO_MBUF, /* DPDK's */
 };
 
-/* The driver's counter of @sign among @nic, or NULL. */
-const struct qc_stat *qc_sign(const struct qc_stats *nic, enum qc_sign sign);
+/* The driver's counter of @indicator among @nic, or NULL. */
+const struct qc_stat *qc_indicator(const struct qc_stats *nic, enum qc_indicator indicator);
 
 /* Adds how far each rose in one step of an interval. Fails only for memory. */
 int qc_indicators_add(struct qc_stats *sum, const struct qc_stats *first,

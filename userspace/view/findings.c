@@ -37,9 +37,8 @@ static void print_advice(FILE *out, const char *label, const char *text)
 static void print_finding(FILE *out, const struct qc_finding *finding, unsigned int place)
 {
 	fputc('\n', out);
-	qc_paragraph(out, "%u. %s%s%s: %s (%s)", place, qc_finding_name(finding->id),
-		     *finding->port ? " on " : "", finding->port, qc_finding_title(finding->id),
-		     qc_certainty_name(finding->certainty));
+	qc_paragraph(out, "%u. %s%s%s: %s (%s)", place, finding->id, *finding->port ? " on " : "",
+		     finding->port, finding->title, qc_certainty_name(finding->certainty));
 	qc_paragraph(out, "  Evidence: %s", finding->evidence);
 	print_advice(out, "  Fix: ", finding->fix);
 }

@@ -2,6 +2,7 @@
 /* The rules that the lab cannot plant, each beside the healthy case nearest to it. */
 #include "diagnosis/diagnose.h"
 #include "fixture.h"
+#include "record/drops.h"
 
 #define PACKETS 1000000
 
@@ -326,12 +327,12 @@ static void flow_director_matters_only_to_a_capture(void **state UNUSED)
 	assert_finds("");
 }
 
-static void dpdk_has_drops_and_no_ledger(void **state UNUSED)
+static void dpdk_has_only_the_nic_s_drops(void **state UNUSED)
 {
 	begin(FULL, FULL);
 	sum->path = QC_PATH_DPDK;
-	sum->ledger.measured = false;
-	qc_stats_add(&sum->drops, "rx_missed_errors", 7000);
+	qc_ledger_free(&sum->ledger);
+	qc_drops_insert(&sum->ledger, QC_DPDK_NAMES_LIKE, "rx_missed_errors", 7000);
 	assert_finds("ring-full nic-buffer-full softirq-saturated");
 	assert_says("ring-full", fix, "lcores");
 	qc_stats_add(&sum->nic, "rx_mbuf_allocation_errors", 900);
@@ -372,7 +373,7 @@ int main(void)
 		cmocka_unit_test(a_profile_shows_a_lock_or_the_iommu),
 		cmocka_unit_test(cpus_that_sleep_crawl_or_are_taken_away),
 		cmocka_unit_test(flow_director_matters_only_to_a_capture),
-		cmocka_unit_test(dpdk_has_drops_and_no_ledger),
+		cmocka_unit_test(dpdk_has_only_the_nic_s_drops),
 		cmocka_unit_test(an_interval_keeps_the_rise_of_pause_frames),
 	};
 

@@ -89,7 +89,7 @@ static void add_step(unsigned int value, struct shape shape)
 	}
 	last.handler.work[QC_WORK_PACKETS] = qc_queues_total(&last.rx, QC_PACKETS);
 	last.handler.work[QC_WORK_BYTES] = qc_queues_total(&last.rx, QC_BYTES);
-	last.drops.stat[0].n = shape.drops;
+	last.ledger.line[0].n.n = shape.drops;
 	QC_TEXT_SET(last.port.bus, "0000:01:00.0");
 	step->value = value;
 	finish_row(&step->row, &first, &last);

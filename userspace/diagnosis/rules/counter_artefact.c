@@ -5,7 +5,7 @@
 /* The two are not read at one instant, so they may differ a little. */
 static void check_port(const struct qc_case *c)
 {
-	const struct qc_stat *broadcasts = qc_sign(&c->sum->nic, QC_SIGN_BROADCASTS);
+	const struct qc_stat *broadcasts = qc_indicator(&c->sum->nic, QC_INDICATOR_BROADCASTS);
 	struct qc_finding *finding;
 	struct qc_loss *loss;
 

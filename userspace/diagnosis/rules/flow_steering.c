@@ -5,7 +5,7 @@
 /* It does a server good, so it is a finding only beside a capture. */
 static void check_port(const struct qc_case *c)
 {
-	const struct qc_stat *steered = qc_sign(&c->sum->nic, QC_SIGN_STEERED);
+	const struct qc_stat *steered = qc_indicator(&c->sum->nic, QC_INDICATOR_STEERED);
 	struct qc_finding *finding;
 
 	if (!steered || steered->n < QC_ENOUGH_PACKETS || !qc_is_off(qc_fact(c, QC_FACT_NTUPLE)) ||

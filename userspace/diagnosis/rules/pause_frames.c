@@ -6,7 +6,7 @@
 
 static void check_port(const struct qc_case *c)
 {
-	const struct qc_stat *sent = qc_sign(&c->sum->nic, QC_SIGN_PAUSES_SENT);
+	const struct qc_stat *sent = qc_indicator(&c->sum->nic, QC_INDICATOR_PAUSES_SENT);
 	struct qc_finding *finding;
 
 	if (!sent || sent->n < MIN_PAUSES)
