@@ -20,6 +20,122 @@ edited() {
 		'"$2" "$data/compare-1.json" >"$1"
 }
 
+# summary FILE...: the three lines of the JSON in $output, which must be those of the page.
+summary() {
+	run -0 qcycles report "$@" -o page.html --json
+	diff <(jq -r '.summary | .lost, .why, .fix' <<<"$output") \
+		<(sed -n "/^<dt>/{s/.*<dd>//; s/<[^>]*>//g; s/&#39;/'/g; s/&#62;/>/g; p}" page.html)
+	output=$(jq .summary <<<"$output")
+}
+
+# seen FILTER: a busy veth for 2 s, whose every loss is seen. FILTER has a snapshot's number as $n.
+seen() {
+	jq -c --slurp ".[0], (.[1] | range(3) as \$n | .clock_ns += \$n * 1e9 | .received = \$n * 5000 |
+		.ledger.unseen = {} | .ledger.lines |= map(del(.at_least, .tap)) | $1)" "$data/recording-ledger-1.jsonl"
+}
+
+# shellcheck disable=SC2016 # for jq
+ring_loss='.ledger.lines += [{place: "ring", kind: "lost", name: "full", count: ($n * 7)}]'
+
+@test "the page opens with what was lost, why, and what to do" {
+	summary "$data/recording-1-windows.jsonl"
+	gives .lost '"95,927 packets on eth2 in 3.24 s (recording-1-windows.jsonl, emulated)."'
+	gives .why '"A receive ring overflowed (ring-full, likely)."'
+	gives '[.lost_packets, .at_least, .finding]' '[95927,false,"ring-full"]'
+	grep -A 4 '<h1>' page.html | grep -qF '<code class="command">ethtool -G eth2 rx 2048</code>'
+
+	seen "$ring_loss" >lossy
+	summary lossy
+	gives '[.lost, .at_least]' '["14 packets on v0 in 2 s (lossy, virtual machine).",false]'
+}
+
+@test "the summary has nothing to do only if every loss could be seen" {
+	seen . >clean
+	summary clean "$data/profile-1.json"
+	gives '[.lost, .at_least]' '["No loss was counted on v0 in 2 s (clean, virtual machine).",false]'
+	gives .fix '"Nothing, for the time that was measured."'
+
+	seen '.ledger.unseen.ring = "it has no counter"' >unseen
+	# shellcheck disable=SC2016 # for jq
+	seen '.ledger.dropped = $n' >unexplained
+	cp "$data/recording-1.jsonl" no-ledger
+	for file in unseen unexplained no-ledger; do
+		summary clean $file
+		gives '[.input, .lost_packets, .at_least]' '[1,0,true]'
+		[[ $output == *"($file, "*"Not all losses could be seen."* && $output != *Nothing* ]]
+	done
+}
+
+@test "the summary does not give 0 for what was not measured" {
+	for file in profile waits latency; do
+		summary "$data/$file-1.json"
+		gives '[.lost, .why, .lost_packets]' '["Not measured: no file here counts lost packets.","Not known.",null]'
+		[[ $output == *"qcycles collect INTERFACE"* ]]
+	done
+	seen . >clean
+	seen 'del(.ledger) | .drops = {} | .drops_unseen = "it has no counter"' >blind
+	summary clean blind
+	gives '[.why, .lost_packets, .not_measured.lost_packets]' '["Not known.",null,"it has no counter"]'
+	[[ $output == *"Not measured on v0 (blind, virtual machine): it has no counter."* ]]
+}
+
+@test "the summary adds up neither files nor a collection's ports" {
+	seen "$ring_loss" >lossy
+	summary lossy "$data/recording-ledger-1.jsonl" lossy
+	gives '[.input, .lost_packets]' '[1,3690]'
+	[[ $output == *"Not added: the losses in 2 other inputs"* ]]
+
+	jq -c '., (.snapshots[].port.name = "eth3" |
+		(.snapshots[1].ledger.lines[] | select(.name == "softnet_dropped")).count = 600)' \
+		"$data/collection-1.jsonl" >ports
+	summary ports
+	gives '[.input, .lost_packets, .finding]' '[1,1092,"backlog-full"]'
+	[[ $output == *"on eth3 in 1.1 s (ports, eth3, "*"may be other ports'. Not added: the losses in 1 other input,"* ]]
+	[[ $(section drops) == *"ports, eth2"*"492 packets lost"*"ports, eth3"*"1,092 packets lost"* ]]
+	run -0 qcycles report ports --json
+	gives '[.inputs[] | .file, .type]' '["ports","collection","ports","collection"]'
+}
+
+@test "the summary blames a busy receive path for a full ring, and not for a slow reader" {
+	# shellcheck disable=SC2016 # for jq
+	stalled='.ledger.lines += [{place: "allocation", kind: "failures", name: "alloc_failed", count: ($n * 900)}]'
+	seen "$stalled | $ring_loss" >ring
+	summary ring
+	gives .finding '"alloc-failed"'
+	[[ $output == *"(alloc-failed, "*"), and a receive ring overflowed"* ]]
+	seen "$stalled | (.ledger.lines[] | select(.place == \"packet_socket\")).count = \$n * 7" >reader
+	summary reader
+	gives .why '"A reader does not keep up (socket-full, certain)."'
+	[[ $(section findings) == *alloc-failed*socket-full* ]]
+}
+
+@test "the summary of a table or a sweep is of its worst run" {
+	edited table.json '.paths[0].drops = 5 | .paths[1].drops = 9'
+	summary table.json
+	gives '[.lost, .why]' '["At least 9 packets on eth2 in 186 ms (table.json, path capmod, emulated).","Not known."]'
+	[[ $output == *"qcycles collect eth2"* ]]
+
+	summary "$data/sweep-1.json"
+	gives '[.lost_packets, .at_least, .finding]' '[0,true,"shared-state"]'
+	[[ $output == *"There is no counted loss to explain. The first finding, in sweep-1.json, is that CPUs wait"* ]]
+}
+
+@test "a sweep with too few packets is not diagnosed" {
+	jq '.steps[].packets = 5' "$data/sweep-1.json" >few.json
+	qcycles report few.json -o page.html
+	[[ $(section findings) == *"Not diagnosed."*"No step had 1000 packets"* ]]
+}
+
+@test "a collection is redacted, and a damaged or endless one is refused" {
+	jq -c '.machine.host = "sensor7"' "$data/collection-1.jsonl" >named
+	qcycles report named -o page.html
+	run -1 grep sensor7 page.html
+	head -c 5000 named >short
+	refuses 2 "not a whole line from qcycles collect" report short -o page.html
+	jq -c 'range(257) as $i | .' named >many
+	refuses 2 "over 256 files and ports" report many -o page.html
+}
+
 @test "a recording gives findings, histograms and drops over time, in its windows" {
 	run -0 qcycles report "$data/recording-1-windows.jsonl" -o page.html --json
 	gives '.inputs[0] | [.type, .environment, any(.findings[]; .id == "nic-buffer-full")]' '["recording","emulated",true]'

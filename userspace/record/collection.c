@@ -35,39 +35,33 @@ int qc_collection_write(FILE *out, json_t *line, const struct qc_profile *profil
 /* Without parsing, so that a line that was cut short gets the right advice. */
 bool qc_starts_collection(const struct qc_lines *lines)
 {
-	return strstr(lines->text, "\"snapshots\"");
+	return strstr(lines->text, "\"snapshots\":");
 }
 
-static int read_snapshots(struct qc_interval *interval, const json_t *json, const char *where,
-			  struct qc_error *err)
+static int replay_port(struct qc_replay *replay, struct qc_profile *profile, json_t *json,
+		       const char *where, struct qc_error *err)
 {
-	json_t *snapshots = json_object_get(json, "snapshots"), *one;
-	struct qc_snapshot last = {}, next;
-	struct qc_header header = {};
-	int ret = qc_recording_read_header(&header, json, where, err);
+	json_t *snapshots = json_object_get(json, "snapshots"), *snapshot;
+	const char *bad = NULL;
 	size_t i;
 
-	if (!ret && json_array_size(snapshots) < 2)
+	if (qc_recording_read_header(&replay->header, json, where, err))
+		return -1;
+	if (json_array_size(snapshots) < 2)
 		return qc_check_field("snapshots", where, err);
-	json_array_foreach(snapshots, i, one) {
-		ret = ret ?: qc_recording_read(&next, &header, one, where, err);
-		if (ret)
-			break;
-		if (i)
-			ret = qc_interval_add(interval, &last, &next, err);
-		qc_snapshot_move(&last, &next);
-	}
-	qc_snapshot_free(&last);
-	return ret;
+	json_array_foreach(snapshots, i, snapshot)
+		if (qc_replay_snapshot(replay, snapshot, where, err))
+			return -1;
+	qc_get_profile(profile, json, &bad);
+	return qc_check_field(bad, where, err);
 }
 
-int qc_collection_read(struct qc_collected *port, const struct qc_lines *lines,
-		       struct qc_error *err)
+int qc_collection_replay(struct qc_replay *replay, struct qc_profile *profile,
+			 const struct qc_lines *lines, struct qc_error *err)
 {
 	const char *where = QC_PATH("'%s' line %lu", lines->name, lines->number);
 	json_error_t fault;
 	json_t *json = qc_json_parse(lines->text, lines->length, &fault);
-	const char *bad = NULL;
 	int ret;
 
 	if (!json)
@@ -75,12 +69,21 @@ int qc_collection_read(struct qc_collected *port, const struct qc_lines *lines,
 			err,
 			"%s is not a whole line from qcycles collect: %s; attach the file, since pasting breaks its long lines",
 			where, fault.text);
-	ret = read_snapshots(&port->interval, json, where, err);
-	if (!ret) {
-		qc_get_profile(&port->profile, json, &bad);
-		ret = qc_check_field(bad, where, err);
-	}
+	ret = qc_redact(replay->redactor, json, err) ?:
+						       replay_port(replay, profile, json, where, err);
 	json_decref(json);
+	return ret;
+}
+
+int qc_collection_read(struct qc_collected *port, const struct qc_lines *lines,
+		       struct qc_error *err)
+{
+	struct qc_replay replay = {};
+	int ret = qc_collection_replay(&replay, &port->profile, lines, err);
+
+	port->interval = replay.interval;
+	replay.interval = (struct qc_interval){};
+	qc_replay_free(&replay);
 	return ret;
 }
 

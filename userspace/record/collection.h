@@ -3,10 +3,8 @@
 #ifndef QC_RECORD_COLLECTION_H
 #define QC_RECORD_COLLECTION_H
 
-#include "base/lines.h"
-#include "record/interval.h"
 #include "record/profile.h"
-#include "record/redact.h"
+#include "record/replay.h"
 
 /* One port of a collection. Starts zeroed. */
 struct qc_collected {
@@ -24,6 +22,10 @@ int qc_collection_write(FILE *out, json_t *line, const struct qc_profile *profil
 
 /* Whether the line that has just been read is of a collection. */
 bool qc_starts_collection(const struct qc_lines *lines);
+
+/* Reads that line as a recording, and its zeroed @profile. Both need freeing even after a failure. */
+int qc_collection_replay(struct qc_replay *replay, struct qc_profile *profile,
+			 const struct qc_lines *lines, struct qc_error *err);
 
 /* Reads that line. @port needs freeing even after a failure. */
 int qc_collection_read(struct qc_collected *port, const struct qc_lines *lines,

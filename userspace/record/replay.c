@@ -12,11 +12,9 @@ static json_t *parse_line(const struct qc_lines *lines, json_error_t *fault)
 /* A file that lost its header counts too, so that the error can say so. */
 bool qc_starts_recording(const struct qc_lines *lines)
 {
-	static const char *const whole[] = { "sweep",	"profile",  "waits",
-					     "latency", "overhead", NULL };
 	json_t *json = parse_line(lines, NULL);
-	bool starts = json && !qc_name_matches(whole, qc_json_text(json, "type")) &&
-		      (json_object_get(json, "type") || !json_object_get(json, "format"));
+	bool starts = json && (!json_object_get(json, "format") || qc_line_is(json, "header") ||
+			       qc_line_is(json, "collection"));
 
 	json_decref(json);
 	return starts;
@@ -29,26 +27,34 @@ static int take_step(struct qc_replay *replay, const struct qc_snapshot *next, s
 	return replay->step ? replay->step(replay->data, &replay->last, next, err) : 0;
 }
 
-static int replay_line(struct qc_replay *replay, const struct qc_lines *lines, json_t *json,
+int qc_replay_snapshot(struct qc_replay *replay, json_t *json, const char *where,
 		       struct qc_error *err)
 {
 	bool new_window = json_is_true(json_object_get(json, QC_NEW_WINDOW));
 	struct qc_snapshot snapshot;
 	int ret = 0;
 
-	if (qc_line_is(json, "header"))
-		return qc_bad_input(err, "%s starts a second recording; split the file there",
-				    WHERE(lines));
-	if (!qc_line_is(json, "snapshot"))
-		return qc_check_field("type", WHERE(lines), err);
 	qc_recording_recall_setup(&replay->header, json);
-	if (qc_recording_read(&snapshot, &replay->header, json, WHERE(lines), err))
+	if (qc_recording_read(&snapshot, &replay->header, json, where, err))
 		return -1;
 	replay->windows += new_window;
 	if (replay->snapshots++ && !new_window)
 		ret = take_step(replay, &snapshot, err);
 	qc_snapshot_move(&replay->last, &snapshot);
 	return ret;
+}
+
+static int replay_line(struct qc_replay *replay, const struct qc_lines *lines, json_t *json,
+		       struct qc_error *err)
+{
+	if (qc_redact(replay->redactor, json, err))
+		return -1;
+	if (qc_line_is(json, "header"))
+		return qc_bad_input(err, "%s starts a second recording; split the file there",
+				    WHERE(lines));
+	if (!qc_line_is(json, "snapshot"))
+		return qc_check_field("type", WHERE(lines), err);
+	return qc_replay_snapshot(replay, json, WHERE(lines), err);
 }
 
 /* Only the last line may be broken, and only by lacking its end. */
@@ -78,8 +84,7 @@ static int replay_lines(struct qc_replay *replay, struct qc_lines *lines, struct
 
 		if (!json)
 			return replay_broken_line(replay, lines, &fault, err);
-		ret = qc_redact(replay->redactor, json, err) ?:
-							       replay_line(replay, lines, json, err);
+		ret = replay_line(replay, lines, json, err);
 		json_decref(json);
 		if (ret)
 			break;

@@ -39,6 +39,10 @@ bool qc_starts_recording(const struct qc_lines *lines);
 /* Reads on from that line. @replay needs freeing even after a failure. */
 int qc_replay_read(struct qc_replay *replay, struct qc_lines *lines, struct qc_error *err);
 
+/* One step of that, for snapshots that are not lines of their own. */
+int qc_replay_snapshot(struct qc_replay *replay, json_t *json, const char *where,
+		       struct qc_error *err);
+
 /* The row of the interval, with a note on what the recording lacks. */
 int qc_replay_row(struct qc_row *row, const struct qc_replay *replay, struct qc_error *err);
 void qc_replay_free(struct qc_replay *replay);

@@ -4,7 +4,7 @@
 #define QC_VIEW_BARS_H
 
 #include "view/costs.h"
-#include "view/section.h"
+#include "view/report.h"
 
 /* A row, the file that it is from, and its place on an axis if there is one. */
 struct qc_entry {

@@ -5,7 +5,7 @@
 #include "cmd/latency/view.h"
 #include "out/plot.h"
 #include "record/cost.h"
-#include "view/section.h"
+#include "view/report.h"
 
 static void put_time(FILE *out, struct qc_figure ns)
 {
@@ -117,7 +117,8 @@ static void put_slowest(FILE *out, const struct qc_latency_way *way, const char 
 
 static int put_way(FILE *out, const struct qc_input *input, enum qc_direction direction)
 {
-	const struct qc_latency_way *way = &input->latency->way[direction];
+	const struct qc_latency *latency = input->model;
+	const struct qc_latency_way *way = &latency->way[direction];
 	const char *const *names = qc_leg_names[direction];
 	struct qc_notes notes;
 	int ret;
@@ -126,35 +127,60 @@ static int put_way(FILE *out, const struct qc_input *input, enum qc_direction di
 		return -1;
 	qc_figure_begin(out,
 			qc_word("%s: packets %s", input->name, qc_direction_names[direction]).text,
-			qc_input_origin(input));
+			input->origin);
 	draw(out, way->all.leg, names);
 	put_queues(out, way, names);
 	put_slowest(out, way, names);
 	qc_note_way(notes.out, way, direction);
-	qc_note_sampling(notes.out, input->latency);
+	qc_note_sampling(notes.out, latency);
 	ret = qc_notes_end(&notes, out);
 	qc_figure_end(out);
 	return ret;
 }
 
-static int write_latency(FILE *out, const struct qc_report *report)
+static int put_latency(FILE *out, const struct qc_input *input)
 {
-	const struct qc_input *input;
+	const struct qc_latency *latency = input->model;
 	unsigned int direction;
 	int figures = 0;
 
-	qc_for_each_input(input, report) {
-		for (direction = 0; input->latency && direction < QC_NR_DIRECTIONS; direction++) {
-			if (!input->latency->way[direction].nr_queues)
-				continue;
-			if (put_way(out, input, direction))
-				return -1;
-			figures++;
-		}
+	for (direction = 0; direction < QC_NR_DIRECTIONS; direction++) {
+		if (!latency->way[direction].nr_queues)
+			continue;
+		if (put_way(out, input, direction))
+			return -1;
+		figures++;
 	}
 	return figures;
 }
 
-const struct qc_section qc_latency_section = {
-	"latency", "Latency", write_latency, "Not measured: add a file from qcycles latency --json."
+static void get_latency(struct qc_input *input, const json_t *json, const char **bad)
+{
+	struct qc_latency *latency = input->model;
+
+	qc_get_latency(latency, json, bad);
+	input->origin = (struct qc_origin){ &latency->machine, &latency->port, latency->time_ns };
+}
+
+static void free_latency(void *model)
+{
+	qc_latency_free(model);
+}
+
+INPUT_KIND(latency) = {
+	.type = "latency",
+	.name = "latency",
+	.size = sizeof(struct qc_latency),
+	.get = get_latency,
+	.free = free_latency,
+	.undiagnosed = "a table has no counters to diagnose",
+};
+
+SECTION(latency) = {
+	.id = "latency",
+	.title = "Latency",
+	.order = 70,
+	.kind = &latency_kind,
+	.write_input = put_latency,
+	.if_empty = "Not measured: add a file from qcycles latency --json.",
 };

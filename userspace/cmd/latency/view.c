@@ -164,6 +164,10 @@ void qc_note_way(FILE *out, const struct qc_latency_way *way, enum qc_direction 
 			     way->unfinished);
 	if (!*list)
 		return;
+	if (way->nr_queues && way->queue[way->nr_queues - 1].index == QC_NO_QUEUE)
+		qc_paragraph(
+			out,
+			"Queue unknown: these packets' skbs named none. Some drivers record no queue, and some kernels clear a veth's.");
 	note_unmeasured(out, way->all.leg, qc_leg_names[direction]);
 	note_partial(out, way->all.leg, qc_leg_names[direction]);
 }

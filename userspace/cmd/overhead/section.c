@@ -2,7 +2,7 @@
 /* What a module or a setting costs, from qcycles overhead. */
 #include "cmd/overhead/view.h"
 #include "view/costs.h"
-#include "view/section.h"
+#include "view/report.h"
 
 static void put_runs(FILE *out, const struct qc_overhead *overhead)
 {
@@ -19,7 +19,7 @@ static void put_runs(FILE *out, const struct qc_overhead *overhead)
 
 static int put_overhead(FILE *out, const struct qc_input *input)
 {
-	const struct qc_overhead *overhead = input->overhead;
+	const struct qc_overhead *overhead = input->model;
 	struct qc_bar bars[QC_NR_SIDES] = {};
 	struct qc_notes notes;
 	unsigned int side;
@@ -32,30 +32,45 @@ static int put_overhead(FILE *out, const struct qc_input *input)
 		bars[side].figure = overhead->row[side].figure;
 	}
 	qc_figure_begin(out, qc_word("%s: %s", input->name, qc_overhead_subject(overhead)).text,
-			qc_input_origin(input));
+			input->origin);
 	qc_html(out, "<p>%s</p>\n", qc_overhead_verdict(overhead));
 	qc_draw_bars(out, bars, QC_NR_SIDES, qc_cost_unit(&overhead->row->machine));
 	put_runs(out, overhead);
 	qc_note_overhead(notes.out, overhead);
 	ret = qc_notes_end(&notes, out);
 	qc_figure_end(out);
-	return ret;
+	return ret ?: 1;
 }
 
-static int write_overhead(FILE *out, const struct qc_report *report)
+static void get_overhead(struct qc_input *input, const json_t *json, const char **bad)
 {
-	const struct qc_input *input;
-	int figures = 0;
+	struct qc_overhead *overhead = input->model;
 
-	qc_for_each_input(input, report) {
-		if (input->overhead && put_overhead(out, input))
-			return -1;
-		figures += !!input->overhead;
-	}
-	return figures;
+	qc_get_overhead(overhead, json, bad);
+	qc_input_add_run(input, &overhead->row[QC_OFF], "the median run when off");
+	qc_input_add_run(input, &overhead->row[QC_ON], "the median run when on");
+	input->origin = qc_origin_of(&overhead->row[QC_ON]);
 }
 
-const struct qc_section qc_overhead_section = {
-	"overhead", "Overhead", write_overhead,
-	"Not measured: add a file from qcycles overhead --json."
+static void free_overhead(void *model)
+{
+	qc_overhead_free(model);
+}
+
+INPUT_KIND(overhead) = {
+	.type = "overhead",
+	.name = "overhead",
+	.size = sizeof(struct qc_overhead),
+	.get = get_overhead,
+	.free = free_overhead,
+	.undiagnosed = "a table has no counters to diagnose",
+};
+
+SECTION(overhead) = {
+	.id = "overhead",
+	.title = "Overhead",
+	.order = 80,
+	.kind = &overhead_kind,
+	.write_input = put_overhead,
+	.if_empty = "Not measured: add a file from qcycles overhead --json.",
 };

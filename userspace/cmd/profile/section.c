@@ -5,7 +5,7 @@
 #include "cmd/profile/flame.h"
 #include "cmd/profile/view_hotspots.h"
 #include "cmd/profile/view_waits.h"
-#include "view/section.h"
+#include "view/report.h"
 
 #define LINES_OF_A_QUEUE 5
 
@@ -101,37 +101,64 @@ static int put_waits(FILE *out, const struct qc_profile_file *file)
 	return qc_notes_end(&notes, out) ?: put_flame(out, file);
 }
 
-static int write_profiles(FILE *out, const struct qc_report *report, bool of_waits)
+static int put_profile(FILE *out, const struct qc_input *input)
 {
-	const struct qc_input *input;
-	int figures = 0;
+	const struct qc_profile_file *file = input->model;
 
-	qc_for_each_input(input, report) {
-		if (input->kind != QC_INPUT_PROFILE || input->profile.of_waits != of_waits)
-			continue;
-		qc_figure_begin(out, input->name, qc_input_origin(input));
-		if ((of_waits ? put_waits : put_work)(out, &input->profile))
-			return -1;
-		qc_figure_end(out);
-		figures++;
-	}
-	return figures;
+	qc_figure_begin(out, input->name, input->origin);
+	if (file->of_waits ? put_waits(out, file) : put_work(out, file))
+		return -1;
+	qc_figure_end(out);
+	return 1;
 }
 
-static int write_work(FILE *out, const struct qc_report *report)
+static void get_profile(struct qc_input *input, const json_t *json, const char **bad)
 {
-	return write_profiles(out, report, false);
+	struct qc_profile_file *file = input->model;
+	const struct qc_profiling *run;
+
+	qc_get_profile_file(file, json, bad);
+	run = qc_profile_run(file);
+	input->origin = (struct qc_origin){ &run->machine, &file->hot.port, run->time_ns };
 }
 
-static int write_waits(FILE *out, const struct qc_report *report)
+static void free_profile(void *model)
 {
-	return write_profiles(out, report, true);
+	qc_profile_file_free(model);
 }
 
-const struct qc_section qc_profile_section = {
-	"profile", "Hot code", write_work, "Not measured. Add a file from qcycles profile -o."
+INPUT_KIND(profile) = {
+	.type = QC_HOTSPOTS_TYPE,
+	.name = "profile",
+	.size = sizeof(struct qc_profile_file),
+	.get = get_profile,
+	.free = free_profile,
+	.undiagnosed = "a profile has no counters to diagnose",
 };
 
-const struct qc_section qc_waits_section = {
-	"waits", "Waits", write_waits, "Not measured. Add a file from qcycles profile --wait -o."
+INPUT_KIND(waits) = {
+	.type = QC_WAITS_TYPE,
+	.name = "profile",
+	.size = sizeof(struct qc_profile_file),
+	.get = get_profile,
+	.free = free_profile,
+	.undiagnosed = "a profile has no counters to diagnose",
+};
+
+SECTION(profile) = {
+	.id = "profile",
+	.title = "Hot code",
+	.order = 90,
+	.kind = &profile_kind,
+	.write_input = put_profile,
+	.if_empty = "Not measured. Add a file from qcycles profile -o.",
+};
+
+SECTION(waits) = {
+	.id = "waits",
+	.title = "Waits",
+	.order = 100,
+	.kind = &waits_kind,
+	.write_input = put_profile,
+	.if_empty = "Not measured. Add a file from qcycles profile --wait -o.",
 };

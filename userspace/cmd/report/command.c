@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/wait.h"
 #include "cli/command.h"
+#include "cmd/report/input.h"
+#include "cmd/report/page.h"
 #include "out/file.h"
-#include "view/section.h"
 
 enum {
 	OPT_OUTPUT,
@@ -42,53 +42,6 @@ static int check_output(const struct arguments *args, const char *path, struct q
 	return 0;
 }
 
-static int load_inputs(struct qc_report *report, const struct arguments *args,
-		       struct qc_redactor *redactor, struct qc_error *err)
-{
-	report->input = calloc(args->operands, sizeof(*report->input));
-	if (!report->input)
-		return qc_no_memory(err);
-	while (report->count < args->operands) {
-		unsigned int i = report->count++;
-
-		report->input[i].redactor = redactor;
-		if (qc_input_load(&report->input[i], args->operand[i], err))
-			return -1;
-	}
-	return 0;
-}
-
-static bool has_namesake(const struct qc_report *report, unsigned int i)
-{
-	unsigned int j;
-
-	for (j = 0; j < i; j++)
-		if (!strcmp(report->input[j].name, report->input[i].name))
-			return true;
-	return false;
-}
-
-/* After all are loaded, since one may be named for the host of another. */
-static int redact_names(struct qc_report *report, const struct arguments *args,
-			struct qc_redactor *redactor, struct qc_error *err)
-{
-	char name[QC_NAME_SIZE - sizeof(" (256)")];
-	unsigned int i, copy;
-
-	for (i = 0; redactor && i < report->count; i++) {
-		struct qc_input *input = &report->input[i];
-		const char *path = args->operand[i];
-
-		if (qc_redact_file_name(redactor, name, sizeof(name),
-					strcmp(path, "-") ? path : input->name))
-			return qc_no_memory(err);
-		QC_TEXT_SET(input->name, name);
-		for (copy = 2; has_namesake(report, i); copy++)
-			QC_TEXT_SET(input->name, QC_PATH("%s (%u)", name, copy));
-	}
-	return 0;
-}
-
 static int write_file(const struct qc_report *report, const char *path, struct qc_error *err)
 {
 	struct qc_draft draft;
@@ -99,48 +52,35 @@ static int write_file(const struct qc_report *report, const char *path, struct q
 	return close_output(&draft, qc_report_write(draft.file, report, err), err);
 }
 
-static int summarise(const struct qc_report *report, const char *path, json_t *json,
-		     struct qc_error *err)
+static int tell_written(const struct qc_report *report, unsigned int files, const char *path,
+			struct qc_error *err)
 {
 	const struct qc_input *input;
 	unsigned int findings = 0;
 	char name[PATH_MAX];
 
-	if (json)
-		return qc_json_write(stdout, json_incref(json), JSON_INDENT(2), err);
 	qc_for_each_input(input, report)
-		findings += input->findings.count;
+		findings += input->findings ? input->findings->count : 0;
 	QC_TEXT_SET(name, path);
-	printf("Wrote %s: %u file%s, %u finding%s.\n", name, report->count,
-	       report->count == 1 ? "" : "s", findings, findings == 1 ? "" : "s");
+	printf("Wrote %s: %u file%s, %u finding%s.\n", name, files, files == 1 ? "" : "s", findings,
+	       findings == 1 ? "" : "s");
 	return qc_flush(stdout, err);
 }
 
-static int deliver(const struct qc_report *report, const char *path, json_t *json,
-		   struct qc_error *err)
-{
-	if (!path && !json)
-		return qc_report_write(stdout, report, err);
-	if (path && write_file(report, path, err))
-		return -1;
-	return summarise(report, path, json, err);
-}
-
-/* The JSON is for the caller, who knows each file by the name that it gave. */
 static int make_report(struct qc_report *report, const struct arguments *args, const char *path,
 		       struct qc_redactor *redactor, struct qc_error *err)
 {
-	json_t *json;
-	int ret;
+	unsigned int i;
 
-	if (load_inputs(report, args, redactor, err))
+	for (i = 0; i < args->operands; i++)
+		if (qc_report_load(report, args->operand[i], redactor, err))
+			return -1;
+	if (qc_report_name_inputs(report, redactor, err) || (path && write_file(report, path, err)))
 		return -1;
-	json = args->json ? qc_report_json(report) : NULL;
-	if (args->json && !json)
-		return qc_no_memory(err);
-	ret = redact_names(report, args, redactor, err) ?: deliver(report, path, json, err);
-	json_decref(json);
-	return ret;
+	if (args->json)
+		return qc_json_write(stdout, qc_report_json(report), JSON_INDENT(2), err);
+	return path ? tell_written(report, args->operands, path, err) :
+		      qc_report_write(stdout, report, err);
 }
 
 static int run_report(const struct arguments *args, struct qc_error *err)
@@ -152,13 +92,11 @@ static int run_report(const struct arguments *args, struct qc_error *err)
 
 	if (path && !strcmp(path, "-"))
 		path = NULL;
-	ret = check_output(args, path, err) ?:
-					      make_report(&report, args, path,
-				  args->option[OPT_NO_REDACT] ? NULL : &redactor, err);
+	if (check_output(args, path, err))
+		return -1;
+	ret = make_report(&report, args, path, args->option[OPT_NO_REDACT] ? NULL : &redactor, err);
 	qc_redactor_free(&redactor);
-	while (report.count)
-		qc_input_free(&report.input[--report.count]);
-	free(report.input);
+	qc_report_free(&report);
 	return ret;
 }
 
@@ -167,8 +105,8 @@ COMMAND(report) = {
 	.operands = "FILE...",
 	.summary = "Make one self-contained HTML page of recordings",
 	.details =
-		"Each FILE is from qcycles record, or is the JSON of compare, sweep, latency,\n"
-		"overhead or profile; - is standard input.",
+		"Each FILE is from qcycles record or collect, or is the JSON of compare, sweep,\n"
+		"latency, overhead or profile; - is standard input.",
 	.options = {
 		[OPT_OUTPUT] = { "output", 'o', "FILE", "write the page to FILE" },
 		[OPT_NO_REDACT] = { "no-redact", 0, NULL, "keep host names, addresses, arguments and paths" },

@@ -3,227 +3,233 @@
 
 #include "base/file.h"
 #include "cmd/report/input.h"
-#include "diagnosis/diagnose.h"
+#include "cmd/report/recording.h"
 #include "record/codec.h"
+#include "record/collection.h"
 #include "record/load.h"
 #include "record/replay.h"
 
-const char *const qc_input_kind_names[QC_NR_INPUT_KINDS] = {
-	[QC_INPUT_RECORDING] = "recording", [QC_INPUT_TABLE] = "table",
-	[QC_INPUT_SWEEP] = "sweep",	    [QC_INPUT_PROFILE] = "profile",
-	[QC_INPUT_LATENCY] = "latency",	    [QC_INPUT_OVERHEAD] = "overhead",
-};
+#define WHAT_IT_READS "give a file from qcycles record, compare --json or sweep --json"
 
-static int take_step(void *data, const struct qc_snapshot *first, const struct qc_snapshot *last,
-		     struct qc_error *err)
+extern const struct qc_input_kind *const kinds[] __asm__("__start_qc_input_kinds");
+extern const struct qc_input_kind *const kinds_end[] __asm__("__stop_qc_input_kinds");
+
+static void get_table(struct qc_input *input, const json_t *json, const char **bad)
 {
-	struct qc_input *input = data;
-
-	input->queues_changed |= first->port.setting[QC_SET_RX_QUEUES].n !=
-				 last->port.setting[QC_SET_RX_QUEUES].n;
-	return qc_series_add(&input->series, first, last, err);
-}
-
-static void add_hist(struct qc_hist *sum, const struct qc_hist *hist)
-{
+	struct qc_rows *rows = input->model;
 	unsigned int i;
 
-	for (i = 0; i < QC_HIST_BUCKETS; i++)
-		sum->bucket[i] += hist->bucket[i];
+	qc_get_rows(rows, json, bad);
+	input->rows = rows;
+	for (i = 0; i < rows->count; i++)
+		qc_input_add_run(input, &rows->row[i],
+				 qc_intern("path %s", qc_path_names[rows->row[i].path]));
 }
 
-static void take_sum(struct qc_input *input, struct qc_snapshot *sum)
+static void free_table(void *rows)
 {
-	unsigned int i, id;
-
-	for (i = 0; i < sum->rx.count; i++)
-		for (id = 0; id < QC_HIST_HANDLER_COST; id++)
-			add_hist(&input->hist[id], &sum->rx.queue[i].hist[id]);
-	input->hist[QC_HIST_HANDLER_COST] = sum->handler.cost;
-	input->level = sum->level;
-	input->ledger = sum->ledger;
-	input->platform = sum->platform;
-	sum->ledger = (struct qc_ledger){};
-	sum->platform = (struct qc_platform){};
+	qc_rows_free(rows);
 }
 
-static int load_recording(struct qc_input *input, struct qc_lines *lines, struct qc_error *err)
-{
-	struct qc_replay replay = { .step = take_step, .data = input, .redactor = input->redactor };
-	struct qc_row row;
-	int ret = qc_replay_read(&replay, lines, err)			       ?:
-			  qc_diagnose(&input->findings, &replay.interval, err) ?:
-			  qc_replay_row(&row, &replay, err);
+/* From compare --json, or a saved row. It has no "type". */
+static const struct qc_input_kind table_kind = {
+	.name = "table",
+	.size = sizeof(struct qc_rows),
+	.get = get_table,
+	.free = free_table,
+	.undiagnosed = "a table has no counters to diagnose",
+};
 
-	if (!ret) {
-		qc_rows_put(&input->rows, &row);
-		take_sum(input, &replay.interval.sum);
+static const struct qc_input_kind *kind_of(const json_t *json)
+{
+	const struct qc_input_kind *const *at;
+
+	for (at = kinds; at < kinds_end; at++)
+		if (qc_line_is(json, (*at)->type))
+			return *at;
+	return json_object_get(json, "paths") ? &table_kind : NULL;
+}
+
+/* A file while it is read. */
+struct file {
+	struct qc_report *report;
+	const char *path;
+	struct qc_lines lines;
+	struct qc_redactor *redactor;
+};
+
+static struct qc_input *add_input(struct file *file, const struct qc_input_kind *kind,
+				  struct qc_error *err)
+{
+	struct qc_report *report = file->report;
+	void *model;
+
+	if (report->count == QC_MAX_INPUTS) {
+		(void)qc_bad_input(err, "with '%s' there are over %d files and ports; give fewer",
+				   file->lines.name, QC_MAX_INPUTS);
+		return NULL;
 	}
-	qc_replay_free(&replay);
-	return ret;
-}
-
-static int take_profile(struct qc_input *input, const json_t *json, const char *where,
-			struct qc_error *err)
-{
-	struct qc_row *origin = input->rows.row;
-	const char *bad = NULL;
-
-	input->kind = QC_INPUT_PROFILE;
-	qc_get_profile_file(&input->profile, json, &bad);
-	origin->machine = qc_profile_run(&input->profile)->machine;
-	origin->time_ns = qc_profile_run(&input->profile)->time_ns;
-	origin->port = input->profile.hot.port;
-	return qc_check_field(bad, where, err);
-}
-
-static int take_latency(struct qc_input *input, const json_t *json, const char *where,
-			struct qc_error *err)
-{
-	const char *bad = NULL;
-
-	input->kind = QC_INPUT_LATENCY;
-	input->latency = calloc(1, sizeof(*input->latency));
-	if (!input->latency)
-		return qc_no_memory(err);
-	qc_get_latency(input->latency, json, &bad);
-	input->rows.row->machine = input->latency->machine;
-	input->rows.row->port = input->latency->port;
-	input->rows.row->time_ns = input->latency->time_ns;
-	return qc_check_field(bad, where, err);
-}
-
-static int take_overhead(struct qc_input *input, const json_t *json, const char *where,
-			 struct qc_error *err)
-{
-	const char *bad = NULL;
-
-	input->kind = QC_INPUT_OVERHEAD;
-	input->overhead = calloc(1, sizeof(*input->overhead));
-	if (!input->overhead)
-		return qc_no_memory(err);
-	qc_get_overhead(input->overhead, json, &bad);
-	return qc_check_field(bad, where, err);
-}
-
-static int take_document(struct qc_input *input, const json_t *json, const char *where,
-			 struct qc_error *err)
-{
-	const char *bad = NULL;
-
-	if (qc_is_profile(json))
-		return take_profile(input, json, where, err);
-	if (qc_line_is(json, "latency"))
-		return take_latency(input, json, where, err);
-	if (qc_line_is(json, "overhead"))
-		return take_overhead(input, json, where, err);
-	if (!qc_is_sweep(json) && !json_object_get(json, "paths"))
-		return qc_bad_input(
-			err,
-			"%s has no measured rows; give a file from qcycles record, compare --json or sweep --json",
-			where);
-	if (!qc_is_sweep(json)) {
-		input->kind = QC_INPUT_TABLE;
-		qc_get_rows(&input->rows, json, &bad);
-		return qc_check_field(bad, where, err);
+	if (!report->input)
+		report->input = calloc(QC_MAX_INPUTS, sizeof(*report->input));
+	model = report->input ? calloc(1, kind->size) : NULL;
+	if (!model) {
+		(void)qc_no_memory(err);
+		return NULL;
 	}
-	input->kind = QC_INPUT_SWEEP;
-	input->sweep = calloc(1, sizeof(*input->sweep));
-	if (!input->sweep)
-		return qc_no_memory(err);
-	qc_get_sweep(input->sweep, json, &bad);
-	if (!bad)
-		qc_sweep_findings(&input->findings, input->sweep);
-	return qc_check_field(bad, where, err);
+	report->input[report->count] =
+		(struct qc_input){ .path = file->path, .kind = kind, .model = model };
+	return &report->input[report->count++];
 }
 
-static int load_lines(struct qc_input *input, struct qc_lines *lines, struct qc_error *err)
+static int take_document(struct file *file, const json_t *json, struct qc_error *err)
 {
-	int ret = qc_lines_next(lines, err);
-	json_t *json;
+	const char *where = QC_PATH("'%s'", file->lines.name), *bad = NULL;
+	const struct qc_input_kind *kind = kind_of(json);
+	struct qc_input *input;
 
-	if (ret < 0)
+	if (!kind)
+		return qc_bad_input(err, "%s has no measured rows; " WHAT_IT_READS, where);
+	input = add_input(file, kind, err);
+	if (!input)
 		return -1;
-	if (!ret || lines->text[0] != '{')
-		return qc_bad_input(
-			err,
-			"'%s' is %s; give a file from qcycles record, compare --json or sweep --json",
-			lines->name, ret || lines->hit_nul ? "not a qcycles file" : "empty");
-	if (qc_starts_recording(lines))
-		return load_recording(input, lines, err);
-	json = qc_document_read(lines, err);
+	kind->get(input, json, &bad);
+	if (qc_check_field(bad, where, err))
+		return -1;
+	if (!kind->diagnose)
+		return 0;
+	input->findings = calloc(1, sizeof(*input->findings));
+	return input->findings ? kind->diagnose(input, err) : qc_no_memory(err);
+}
+
+static int read_document(struct file *file, struct qc_error *err)
+{
+	json_t *json = qc_document_read(&file->lines, err);
+	int ret;
+
 	if (!json)
 		return -1;
-	ret = qc_redact(input->redactor, json, err) ?:
-		      take_document(input, json, QC_PATH("'%s'", lines->name), err);
+	ret = qc_redact(file->redactor, json, err) ?: take_document(file, json, err);
 	json_decref(json);
 	return ret;
 }
 
-static void set_name(struct qc_input *input, const char *path)
+static int read_recording(struct file *file, bool collected, struct qc_error *err)
 {
-	const size_t room = sizeof(input->name) - sizeof("...");
-	const char *tail;
+	struct qc_input *input = add_input(file, &qc_recording_kind, err);
 
-	if (!strcmp(path, "-"))
-		path = "standard input";
-	if (strlen(path) < sizeof(input->name)) {
-		QC_TEXT_SET(input->name, path);
-		return;
-	}
-	tail = path + strlen(path) - room;
-	while ((*tail & 0xc0) == 0x80)
-		tail++;
-	QC_TEXT_SET(input->name, QC_PATH("...%s", tail));
+	return input ? qc_recorded_read(input, &file->lines, collected, file->redactor, err) : -1;
 }
 
-int qc_input_load(struct qc_input *input, const char *path, struct qc_error *err)
+static int read_collection(struct file *file, struct qc_error *err)
 {
-	struct qc_lines lines;
 	int ret;
 
-	set_name(input, path);
-	if (qc_lines_open(&lines, path, err))
-		return -1;
-	ret = load_lines(input, &lines, err);
-	qc_lines_close(&lines);
+	do {
+		ret = read_recording(file, true, err) ?: qc_lines_next(&file->lines, err);
+	} while (ret > 0);
 	return ret;
 }
 
-void qc_input_free(struct qc_input *input)
+static int read_file(struct file *file, struct qc_error *err)
 {
-	if (input->sweep)
-		qc_sweep_free(input->sweep);
-	free(input->sweep);
-	qc_profile_file_free(&input->profile);
-	if (input->latency)
-		qc_latency_free(input->latency);
-	free(input->latency);
-	if (input->overhead)
-		qc_overhead_free(input->overhead);
-	free(input->overhead);
-	qc_rows_free(&input->rows);
-	qc_ledger_free(&input->ledger);
-	qc_platform_free(&input->platform);
+	struct qc_lines *lines = &file->lines;
+	int ret = qc_lines_next(lines, err);
+
+	if (ret < 0)
+		return -1;
+	if (!ret || lines->text[0] != '{')
+		return qc_bad_input(err, "'%s' is %s; " WHAT_IT_READS, lines->name,
+				    ret || lines->hit_nul ? "not a qcycles file" : "empty");
+	if (qc_starts_collection(lines))
+		return read_collection(file, err);
+	if (qc_starts_recording(lines))
+		return read_recording(file, false, err);
+	return read_document(file, err);
 }
 
-static const struct qc_row *newer(const struct qc_row *a, const struct qc_row *b)
+int qc_report_load(struct qc_report *report, const char *path, struct qc_redactor *redactor,
+		   struct qc_error *err)
 {
-	return b->time_ns > (a ? a->time_ns : 0) ? b : a;
+	struct file file = { .report = report, .path = path, .redactor = redactor };
+	int ret;
+
+	if (qc_lines_open(&file.lines, path, err))
+		return -1;
+	ret = read_file(&file, err);
+	qc_lines_close(&file.lines);
+	return ret;
 }
 
-const struct qc_row *qc_input_origin(const struct qc_input *input)
+void qc_report_free(struct qc_report *report)
 {
-	const struct qc_row *origin = NULL;
-	unsigned int i;
+	struct qc_input *input;
 
-	if (input->kind == QC_INPUT_PROFILE || input->latency)
-		return input->rows.row;
-	if (input->overhead)
-		return &input->overhead->row[QC_ON];
-	for (i = 0; i < input->rows.count; i++)
-		origin = newer(origin, &input->rows.row[i]);
-	for (i = 0; input->sweep && i < input->sweep->count; i++)
-		origin = newer(origin, &input->sweep->step[i].row);
-	return origin;
+	qc_for_each_input(input, report) {
+		if (input->kind->free)
+			input->kind->free(input->model);
+		free(input->model);
+		free(input->findings);
+	}
+	free(report->input);
+}
+
+static bool is_collected(const struct qc_input *input)
+{
+	const struct qc_recorded *recorded = input->model;
+
+	return input->kind == &qc_recording_kind && recorded->collected;
+}
+
+const char *qc_input_type(const struct qc_input *input)
+{
+	return is_collected(input) ? "collection" : input->kind->name;
+}
+
+static const char *path_or_stdin(const char *path)
+{
+	return strcmp(path, "-") != 0 ? path : "standard input";
+}
+
+struct qc_word qc_file_label(const char *path)
+{
+	const char *tail;
+
+	if (strlen(path) < QC_NAME_SIZE)
+		return qc_word("%s", path_or_stdin(path));
+	tail = path + strlen(path) - (QC_NAME_SIZE - sizeof("..."));
+	while ((*tail & 0xc0) == 0x80)
+		tail++;
+	return qc_word("...%s", tail);
+}
+
+static bool has_namesake(const struct qc_report *report, const struct qc_input *input)
+{
+	const struct qc_input *other;
+
+	for (other = report->input; other < input; other++)
+		if (!strcmp(other->name, input->name))
+			return true;
+	return false;
+}
+
+int qc_report_name_inputs(struct qc_report *report, struct qc_redactor *redactor,
+			  struct qc_error *err)
+{
+	struct qc_input *input;
+	unsigned int copy;
+
+	qc_for_each_input(input, report) {
+		struct qc_word name = qc_file_label(input->path);
+
+		if (redactor &&
+		    qc_redact_file_name(redactor, name.text, QC_NAME_SIZE - sizeof(" (256)"),
+					path_or_stdin(input->path)))
+			return qc_no_memory(err);
+		if (is_collected(input))
+			name = qc_word("%s, %.32s", name.text, input->rows->row->port.name);
+		QC_TEXT_SET(input->name, name.text);
+		for (copy = 2; redactor && has_namesake(report, input); copy++)
+			QC_TEXT_SET(input->name, QC_PATH("%s (%u)", name.text, copy));
+	}
+	return 0;
 }

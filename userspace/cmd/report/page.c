@@ -1,61 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+
+#include "base/field.h"
 #include "base/file.h"
-#include "record/codec.h"
+#include "cmd/report/input.h"
+#include "cmd/report/page.h"
+#include "cmd/report/recording.h"
+#include "cmd/report/summary.h"
 #include "record/fair.h"
 #include "record/recording.h"
 #include "view/notes.h"
-#include "view/section.h"
 
-static const struct qc_section *const sections[] = {
-	&qc_findings_section,	&qc_paths_section, &qc_scaling_section, &qc_queues_section,
-	&qc_histograms_section, &qc_drops_section, &qc_latency_section, &qc_overhead_section,
-	&qc_profile_section,	&qc_waits_section, &qc_setup_section,
-};
+extern const struct qc_section *sections[] __asm__("__start_qc_sections");
+extern const struct qc_section *sections_end[] __asm__("__stop_qc_sections");
 
-static void put_place(FILE *out, const struct qc_row *origin)
+static int by_order(const void *left, const void *right)
 {
-	if (!origin)
-		return;
-	qc_html(out, "<span class=\"place\">%s%s</span>",
-		qc_environment_names[origin->machine.environment],
-		origin->machine.exact ? ", exact" : "");
-}
+	const struct qc_section *const *a = left, *const *b = right;
 
-void qc_figure_begin(FILE *out, const char *title, const struct qc_row *origin)
-{
-	qc_html(out, "<figure><figcaption><b>%s</b> ", title);
-	put_place(out, origin);
-	if (origin)
-		qc_html(out, " <small>%s%s%s</small>", origin->machine.host,
-			*origin->port.driver ? ", " : "", origin->port.driver);
-	qc_html(out, "</figcaption>\n");
-}
-
-void qc_figure_end(FILE *out)
-{
-	qc_html(out, "</figure>\n");
-}
-
-int qc_each_recording(FILE *out, const struct qc_report *report,
-		      int (*write)(FILE *out, const struct qc_input *input))
-{
-	const struct qc_input *input;
-	int figures = 0;
-
-	qc_for_each_input(input, report) {
-		int ret = input->kind == QC_INPUT_RECORDING ? write(out, input) : 0;
-
-		if (ret < 0)
-			return -1;
-		figures += ret;
-	}
-	return figures;
+	return (int)(*a)->order - (int)(*b)->order ?: strcmp((*a)->id, (*b)->id);
 }
 
 static void put_head(FILE *out)
 {
-	size_t i;
-
 	qc_html(out,
 		"<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
 		"<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
@@ -64,41 +31,52 @@ static void put_head(FILE *out)
 		"<title>qcycles report</title>\n",
 		QC_VERSION);
 	fprintf(out, "<style>\n%s</style>\n", qc_report_style);
-	qc_html(out, "<header><h1>qcycles report</h1><nav>");
-	for (i = 0; i < QC_ARRAY_SIZE(sections); i++)
-		qc_html(out, "<a href=\"#%s\">%s</a> ", sections[i]->id, sections[i]->title);
+}
+
+static void put_header(FILE *out, const struct qc_report *report)
+{
+	const struct qc_section **at;
+
+	qc_html(out, "<header><h1>qcycles report</h1>\n");
+	qc_put_summary(out, report);
+	qc_html(out, "<nav>");
+	for (at = sections; at < sections_end; at++)
+		qc_html(out, "<a href=\"#%s\">%s</a> ", (*at)->id, (*at)->title);
 	qc_html(out, "</nav></header>\n<main>\n");
 }
 
 static void put_input(FILE *out, const struct qc_input *input)
 {
-	const struct qc_row *origin = qc_input_origin(input);
+	const struct qc_port *port = input->origin.port;
 
-	qc_html(out, "<tr><td>%s<td>%s", input->name, qc_input_kind_names[input->kind]);
-	if (input->kind == QC_INPUT_RECORDING)
-		qc_html(out, " of %s", qc_duration(qc_series_total(&input->series).ns).text);
-	if (!origin) {
+	qc_html(out, "<tr><td>%s<td>%s", input->name, qc_input_type(input));
+	if (input->kind == &qc_recording_kind)
+		qc_html(out, " of %s", qc_duration(qc_recorded_ns(input->model)).text);
+	if (!input->origin.machine) {
 		qc_html(out, "<td colspan=\"3\">nothing was measured\n");
 		return;
 	}
-	qc_html(out, *origin->port.name ? "<td>%s (%s)" : "<td>-", origin->port.name,
-		origin->port.driver);
-	qc_html(out, "<td>%s<td>", qc_date(origin->time_ns).text);
-	put_place(out, origin);
+	if (port && *port->name)
+		qc_html(out, "<td>%s (%s)", port->name, port->driver);
+	else
+		qc_html(out, "<td>-");
+	qc_html(out, "<td>%s<td>", qc_date(input->origin.time_ns).text);
+	qc_put_place(out, input->origin.machine);
 	qc_html(out, "\n");
 }
 
-static bool is_new_machine(const struct qc_report *report, const struct qc_input *input,
-			   const struct qc_machine *machine)
+static bool has_new_machine(const struct qc_report *report, const struct qc_input *input)
 {
-	while (input != report->input) {
-		const struct qc_row *other = qc_input_origin(--input);
+	const struct qc_machine *machine = input->origin.machine;
 
-		if (other && qc_same_machine(&other->machine, machine) &&
-		    !strcmp(other->machine.kernel, machine->kernel))
+	while (machine && input != report->input) {
+		const struct qc_machine *other = (--input)->origin.machine;
+
+		if (other && qc_same_machine(other, machine) &&
+		    !strcmp(other->kernel, machine->kernel))
 			return false;
 	}
-	return true;
+	return machine;
 }
 
 static int put_inputs(FILE *out, const struct qc_report *report)
@@ -113,13 +91,28 @@ static int put_inputs(FILE *out, const struct qc_report *report)
 	qc_html(out, "</table></div>\n");
 	if (qc_notes_begin(&notes))
 		return -1;
-	qc_for_each_input(input, report) {
-		const struct qc_row *origin = qc_input_origin(input);
-
-		if (origin && is_new_machine(report, input, &origin->machine))
-			qc_note_machine(notes.out, "Environment: ", &origin->machine);
-	}
+	qc_for_each_input(input, report)
+		if (has_new_machine(report, input))
+			qc_note_machine(notes.out, "Environment: ", input->origin.machine);
 	return qc_notes_end(&notes, out);
+}
+
+/* Returns how many figures there were, or -1. */
+static int put_figures(FILE *out, const struct qc_report *report, const struct qc_section *section)
+{
+	const struct qc_input *input;
+	int figures = 0, ret;
+
+	qc_for_each_input(input, report) {
+		if (!section->write_input || (section->kind && section->kind != input->kind))
+			continue;
+		ret = section->write_input(out, input);
+		if (ret < 0)
+			return -1;
+		figures += ret;
+	}
+	ret = section->write_all ? section->write_all(out, report) : 0;
+	return ret < 0 ? -1 : figures + ret;
 }
 
 static int put_section(FILE *out, const struct qc_report *report, const struct qc_section *section)
@@ -127,7 +120,7 @@ static int put_section(FILE *out, const struct qc_report *report, const struct q
 	int figures;
 
 	qc_html(out, "<section id=\"%s\"><h2>%s</h2>\n", section->id, section->title);
-	figures = section->write(out, report);
+	figures = put_figures(out, report, section);
 	if (!figures)
 		qc_html(out, "<p class=\"empty\">%s</p>\n", section->if_empty);
 	qc_html(out, "</section>\n");
@@ -136,13 +129,15 @@ static int put_section(FILE *out, const struct qc_report *report, const struct q
 
 int qc_report_write(FILE *out, const struct qc_report *report, struct qc_error *err)
 {
-	size_t i;
+	const struct qc_section **at;
 
+	qsort(sections, sections_end - sections, sizeof(void *), by_order);
 	put_head(out);
+	put_header(out, report);
 	if (put_inputs(out, report))
 		return qc_no_memory(err);
-	for (i = 0; i < QC_ARRAY_SIZE(sections); i++)
-		if (put_section(out, report, sections[i]))
+	for (at = sections; at < sections_end; at++)
+		if (put_section(out, report, *at))
 			return qc_no_memory(err);
 	qc_html(out,
 		"</main>\n<footer>A cycle is a TSC tick. A dash is not measured, which is not 0. Made by qcycles %s.</footer>\n</html>\n",
@@ -152,17 +147,15 @@ int qc_report_write(FILE *out, const struct qc_report *report, struct qc_error *
 
 static json_t *input_json(const struct qc_input *input)
 {
-	const struct qc_row *origin = qc_input_origin(input);
-	json_t *json = json_pack("{ss,ss,ss?}", "file", input->name, "type",
-				 qc_input_kind_names[input->kind], "environment",
-				 origin ? qc_environment_names[origin->machine.environment] : NULL);
+	const struct qc_machine *machine = input->origin.machine;
+	json_t *json = json_pack("{ss,ss,ss?}", "file", qc_file_label(input->path).text, "type",
+				 qc_input_type(input), "environment",
+				 machine ? qc_environment_names[machine->environment] : NULL);
 
-	if (input->kind == QC_INPUT_TABLE || input->latency || input->overhead)
-		qc_put_unmeasured(json, "findings", "a table has no counters to diagnose");
-	else if (input->kind == QC_INPUT_PROFILE)
-		qc_put_unmeasured(json, "findings", "a profile has no counters to diagnose");
+	if (input->findings)
+		qc_json_put(json, "findings", qc_finding_list_json(input->findings));
 	else
-		qc_json_put(json, "findings", qc_finding_list_json(&input->findings));
+		qc_put_unmeasured(json, "findings", input->kind->undiagnosed);
 	return json;
 }
 
@@ -173,5 +166,6 @@ json_t *qc_report_json(const struct qc_report *report)
 
 	qc_for_each_input(input, report)
 		qc_json_append(inputs, input_json(input));
-	return json_pack("{si,so}", "format", QC_FORMAT, "inputs", inputs);
+	return json_pack("{si,so,so}", "format", QC_FORMAT, "summary", qc_summary_json(report),
+			 "inputs", inputs);
 }

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "cmd/report/recording.h"
 #include "out/plot.h"
 #include "record/cost.h"
 #include "view/ledger.h"
-#include "view/section.h"
 
 enum track {
 	LOST,
@@ -173,29 +173,31 @@ static int put_ledger(FILE *out, const struct qc_ledger *ledger)
 
 static int put_drops(FILE *out, const struct qc_input *input)
 {
-	const struct qc_series *series = &input->series;
+	const struct qc_recorded *recorded = input->model;
+	const struct qc_series *series = &recorded->series;
 	struct qc_bin total = qc_series_total(series);
 
 	if (!total.ns)
 		return 0;
-	qc_figure_begin(out, input->name, input->rows.row);
+	qc_figure_begin(out, input->name, qc_origin_of(recorded->rows.row));
 	put_verdict(out, series, &total,
-		    input->ledger.measured ? qc_ledger_totals(&input->ledger).at_least :
-					     !input->rows.row->figure[QC_FIG_DROPS].measured);
+		    recorded->ledger.measured ? qc_ledger_totals(&recorded->ledger).at_least :
+						!recorded->rows.row->figure[QC_FIG_DROPS].measured);
 	if (total.lost)
 		put_track(out, series, LOST);
 	put_track(out, series, RECEIVED);
 	put_legend(out, series, &total);
-	if (put_ledger(out, &input->ledger))
+	if (put_ledger(out, &recorded->ledger))
 		return -1;
 	qc_figure_end(out);
 	return 1;
 }
 
-static int write_drops(FILE *out, const struct qc_report *report)
-{
-	return qc_each_recording(out, report, put_drops);
-}
-
-const struct qc_section qc_drops_section = { "drops", "Drops over time", write_drops,
-					     "Not measured: add a file from qcycles record." };
+SECTION(drops) = {
+	.id = "drops",
+	.title = "Drops over time",
+	.order = 60,
+	.kind = &qc_recording_kind,
+	.write_input = put_drops,
+	.if_empty = "Not measured: add a file from qcycles record.",
+};

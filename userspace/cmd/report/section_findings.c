@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What doctor and sweep conclude. */
+#include "cmd/report/page.h"
 #include "view/findings.h"
-#include "view/section.h"
 
-static void put_advice(FILE *out, const char *text)
+void qc_put_advice(FILE *out, const char *text)
 {
 	const char *mark = qc_command_mark(text);
 	char lead[QC_FINDING_TEXT];
@@ -19,10 +19,9 @@ static void put_advice(FILE *out, const char *text)
 static void put_finding(FILE *out, const struct qc_finding *finding)
 {
 	qc_html(out, "<li><b>%s</b> <small><code>%s</code>%s%s, %s</small>\n<p>%s</p>\n<p>Fix: ",
-		qc_finding_title(finding->id), qc_finding_name(finding->id),
-		*finding->port ? " on " : "", finding->port, qc_certainty_name(finding->certainty),
-		finding->evidence);
-	put_advice(out, finding->fix);
+		finding->title, finding->id, *finding->port ? " on " : "", finding->port,
+		qc_certainty_name(finding->certainty), finding->evidence);
+	qc_put_advice(out, finding->fix);
 	qc_html(out, "</p>\n");
 }
 
@@ -38,46 +37,38 @@ static void put_missing(FILE *out, const struct qc_findings *findings)
 		findings->count ? "" : " open");
 	for (i = 0; i < missing->count; i++) {
 		qc_html(out, "\n<li>");
-		put_advice(out, missing->text[i]);
+		qc_put_advice(out, missing->text[i]);
 	}
 	qc_html(out, "</ul></details>\n");
 }
 
-static void put_findings(FILE *out, const struct qc_input *input)
+static int put_findings(FILE *out, const struct qc_input *input)
 {
-	const struct qc_findings *findings = &input->findings;
+	const struct qc_findings *findings = input->findings;
 	unsigned int i;
 
-	qc_figure_begin(out, input->name, qc_input_origin(input));
+	if (!findings)
+		return 0;
+	qc_figure_begin(out, input->name, input->origin);
 	if (findings->count) {
 		qc_html(out, "<ol>\n");
 		for (i = 0; i < findings->count; i++)
 			put_finding(out, &findings->finding[i]);
 		qc_html(out, "</ol>\n");
-	} else if (input->rows.row->absent) {
+	} else if (!findings->environment || (input->rows && input->rows->row->absent)) {
 		qc_html(out, "<p>Not diagnosed.</p>\n");
 	} else {
 		qc_html(out, "<p>Nothing found.</p>\n");
 	}
 	put_missing(out, findings);
 	qc_figure_end(out);
+	return 1;
 }
 
-static int write_findings(FILE *out, const struct qc_report *report)
-{
-	const struct qc_input *input;
-	int figures = 0;
-
-	qc_for_each_input(input, report) {
-		if (input->kind != QC_INPUT_RECORDING && !input->sweep)
-			continue;
-		put_findings(out, input);
-		figures++;
-	}
-	return figures;
-}
-
-const struct qc_section qc_findings_section = {
-	"findings", "Findings", write_findings,
-	"Not diagnosed: these files have no counters. Add a file from qcycles record."
+SECTION(findings) = {
+	.id = "findings",
+	.title = "Findings",
+	.order = 10,
+	.write_input = put_findings,
+	.if_empty = "Not diagnosed: these files have no counters. Add a file from qcycles record.",
 };

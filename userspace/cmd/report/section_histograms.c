@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "cmd/report/recording.h"
 #include "out/plot.h"
 #include "record/cost.h"
-#include "view/section.h"
 
 /* From this ratio of the largest value to the least, the axis is logarithmic. */
 #define WIDE_RANGE 16
@@ -170,34 +170,35 @@ static void put_histogram(FILE *out, const struct kind *kind, const struct qc_hi
 
 static int put_histograms(FILE *out, const struct qc_input *input)
 {
-	const struct qc_row *row = input->rows.row;
+	const struct qc_recorded *recorded = input->model;
+	const struct qc_row *row = recorded->rows.row;
 	bool any = false;
 	size_t i;
 
 	for (i = 0; i < QC_ARRAY_SIZE(kinds); i++)
-		any |= !!qc_hist_total(&input->hist[kinds[i].id]);
+		any |= !!qc_hist_total(&recorded->hist[kinds[i].id]);
 	if (!any)
 		return 0;
-	qc_figure_begin(out, input->name, row);
+	qc_figure_begin(out, input->name, qc_origin_of(row));
 	qc_html(out, "<div class=\"small\">\n");
 	for (i = 0; i < QC_ARRAY_SIZE(kinds); i++)
-		if (qc_hist_total(&input->hist[kinds[i].id]))
-			put_histogram(out, &kinds[i], &input->hist[kinds[i].id],
+		if (qc_hist_total(&recorded->hist[kinds[i].id]))
+			put_histogram(out, &kinds[i], &recorded->hist[kinds[i].id],
 				      row->machine.exact ? "instructions" : "cycles");
 	qc_html(out, "</div>\n");
-	if (input->level != QC_LEVEL_FULL)
+	if (recorded->level != QC_LEVEL_FULL)
 		qc_html(out,
 			"<p class=\"empty\">Polls are counted here only while the level is full, and it was not all the time.</p>\n");
 	qc_figure_end(out);
 	return 1;
 }
 
-static int write_histograms(FILE *out, const struct qc_report *report)
-{
-	return qc_each_recording(out, report, put_histograms);
-}
-
-const struct qc_section qc_histograms_section = {
-	"histograms", "Histograms", write_histograms,
-	"Not measured: add a recording with packets. For a patched driver, first run: echo full > /sys/kernel/debug/qcycles/level"
+SECTION(histograms) = {
+	.id = "histograms",
+	.title = "Histograms",
+	.order = 50,
+	.kind = &qc_recording_kind,
+	.write_input = put_histograms,
+	.if_empty =
+		"Not measured: add a recording with packets. For a patched driver, first run: echo full > /sys/kernel/debug/qcycles/level",
 };

@@ -42,7 +42,7 @@ static struct qc_word label_of(const struct qc_entry *entry)
 {
 	const char *path = qc_path_names[entry->row->path];
 
-	if (entry->input->rows.count > 1)
+	if (entry->input->rows->count > 1)
 		return qc_word("%s", path);
 	return qc_word("%s (%s)", path, entry->input->name);
 }
@@ -69,7 +69,7 @@ static int put_figure(FILE *out, const char *title, const struct qc_entry *entri
 		bars[i].label = label_of(&entries[i]);
 		qc_bar_compare(&bars[i], entries[i].row, base);
 	}
-	qc_figure_begin(out, title_of(title, base).text, base->time_ns ? base : NULL);
+	qc_figure_begin(out, title_of(title, base).text, qc_origin_of(base->time_ns ? base : NULL));
 	if (apart)
 		qc_html(out,
 			"<p>Not comparable with the figure above, and on its own scale: %s.</p>\n",
@@ -125,33 +125,36 @@ static int put_table(FILE *out, const struct qc_input *input)
 	struct qc_entry entries[QC_NR_PATHS];
 	unsigned int i;
 
-	for (i = 0; i < input->rows.count; i++)
-		entries[i] = (struct qc_entry){ &input->rows.row[i], input, 0 };
-	return put_figures(out, input->name, entries, input->rows.count);
+	if (!input->rows || input->rows->count < 2)
+		return 0;
+	for (i = 0; i < input->rows->count; i++)
+		entries[i] = (struct qc_entry){ &input->rows->row[i], input, 0 };
+	return put_figures(out, input->name, entries, input->rows->count);
 }
 
-static int write_paths(FILE *out, const struct qc_report *report)
+static int put_single_rows(FILE *out, const struct qc_report *report)
 {
 	struct qc_entry *singles = calloc(report->count, sizeof(*singles));
 	const struct qc_input *input;
-	int figures = 0, ret = singles ? 0 : -1;
 	unsigned int count = 0;
+	int figures;
 
-	qc_for_each_input(input, report) {
-		if (ret < 0)
-			break;
-		if (input->rows.count == 1)
-			singles[count++] = (struct qc_entry){ input->rows.row, input, 0 };
-		ret = input->rows.count > 1 ? put_table(out, input) : 0;
-		figures += ret;
-	}
-	if (ret >= 0)
-		ret = put_figures(out, "Recordings", singles, count);
+	if (!singles)
+		return -1;
+	qc_for_each_input(input, report)
+		if (input->rows && input->rows->count == 1)
+			singles[count++] = (struct qc_entry){ input->rows->row, input, 0 };
+	figures = put_figures(out, "Recordings", singles, count);
 	free(singles);
-	return ret < 0 ? -1 : figures + ret;
+	return figures;
 }
 
-const struct qc_section qc_paths_section = {
-	"paths", "Paths", write_paths,
-	"Not measured: add a file from qcycles compare --json, or a recording of each path."
+SECTION(paths) = {
+	.id = "paths",
+	.title = "Paths",
+	.order = 20,
+	.write_input = put_table,
+	.write_all = put_single_rows,
+	.if_empty =
+		"Not measured: add a file from qcycles compare --json, or a recording of each path.",
 };

@@ -2,8 +2,8 @@
 /* Each recording's queues, side by side. */
 #include <stdlib.h>
 
+#include "cmd/report/recording.h"
 #include "view/costs.h"
-#include "view/section.h"
 
 /* A longer table starts folded. */
 #define FEW_QUEUES 8
@@ -15,7 +15,8 @@ static const enum qc_figure_id columns[] = {
 
 static int put_queues(FILE *out, const struct qc_input *input)
 {
-	const struct qc_row *row = input->rows.row;
+	const struct qc_recorded *recorded = input->model;
+	const struct qc_row *row = recorded->rows.row;
 	struct qc_bar *bars;
 	unsigned int i;
 
@@ -28,7 +29,7 @@ static int put_queues(FILE *out, const struct qc_input *input)
 		bars[i].label = qc_word("%u", row->queue[i].index);
 		bars[i].figure = row->queue[i].figure;
 	}
-	qc_figure_begin(out, input->name, row);
+	qc_figure_begin(out, input->name, qc_origin_of(row));
 	if (row->figure[QC_FIG_CYCLES].measured)
 		qc_draw_columns(out, bars, row->nr_queues, qc_cost_unit(&row->machine), "queue");
 	qc_html(out, "<details%s><summary>%u queues%s</summary>\n",
@@ -46,12 +47,11 @@ static int put_queues(FILE *out, const struct qc_input *input)
 	return 1;
 }
 
-static int write_queues(FILE *out, const struct qc_report *report)
-{
-	return qc_each_recording(out, report, put_queues);
-}
-
-const struct qc_section qc_queues_section = {
-	"queues", "Queue by queue", write_queues,
-	"Not measured: add a recording of a port with several queues."
+SECTION(queues) = {
+	.id = "queues",
+	.title = "Queue by queue",
+	.order = 40,
+	.kind = &qc_recording_kind,
+	.write_input = put_queues,
+	.if_empty = "Not measured: add a recording of a port with several queues.",
 };

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The port's and the machine's settings, under their names in a recording. */
+#include "cmd/report/recording.h"
 #include "record/codec.h"
-#include "view/section.h"
 
 static void put_scalar(FILE *out, const json_t *json)
 {
@@ -38,13 +38,14 @@ static void put_settings(FILE *out, const char *prefix, json_t *object)
 
 static int put_setup(FILE *out, const struct qc_input *input)
 {
-	json_t *json = qc_port_json(&input->rows.row[0].port), *setup;
+	const struct qc_recorded *recorded = input->model;
+	json_t *json = qc_port_json(&recorded->rows.row[0].port), *setup;
 
 	if (!json)
 		return -1;
-	qc_platform_put(json, &input->platform);
+	qc_platform_put(json, &recorded->platform);
 	setup = json_object_get(json_object_get(json, "platform"), "setup");
-	qc_figure_begin(out, input->name, input->rows.row);
+	qc_figure_begin(out, input->name, qc_origin_of(recorded->rows.row));
 	qc_html(out,
 		"<details><summary>The settings at its end</summary><div class=\"scroll\"><table>\n");
 	put_settings(out, "", json);
@@ -57,10 +58,11 @@ static int put_setup(FILE *out, const struct qc_input *input)
 	return 1;
 }
 
-static int write_setup(FILE *out, const struct qc_report *report)
-{
-	return qc_each_recording(out, report, put_setup);
-}
-
-const struct qc_section qc_setup_section = { "setup", "Set-up", write_setup,
-					     "Not measured: add a file from qcycles record." };
+SECTION(setup) = {
+	.id = "setup",
+	.title = "Set-up",
+	.order = 110,
+	.kind = &qc_recording_kind,
+	.write_input = put_setup,
+	.if_empty = "Not measured: add a file from qcycles record.",
+};

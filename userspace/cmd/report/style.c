@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The stages' colours differ in lightness too, for those who see few hues. */
-#include "view/section.h"
+#include "cmd/report/page.h"
 
 const char qc_report_style[] =
 	":root { color-scheme: light dark; --page: #fff; --card: #f6f7f9; --ink: #1b1f24;\n"
@@ -23,6 +23,10 @@ const char qc_report_style[] =
 	"code { font: 13px ui-monospace, monospace; }\n"
 	".command { display: inline-block; padding: 0 6px; background: var(--page);\n"
 	" border: 1px solid var(--line); border-radius: 4px; user-select: all; }\n"
+	".summary { display: grid; grid-template-columns: max-content 1fr; gap: 4px 16px;\n"
+	" margin: 10px 0 14px; padding: 10px 16px; background: var(--card); border-radius: 6px; }\n"
+	".summary dt { font-weight: bold; }\n"
+	".summary dd { margin: 0; }\n"
 	"figure { margin: 0 0 10px; padding: 10px 16px; background: var(--card);\n"
 	" border-radius: 6px; break-inside: avoid; }\n"
 	"figcaption { margin-bottom: 6px; }\n"

@@ -2,6 +2,7 @@
 /* Cost against queues: each sweep, and single rows that differ in their number. */
 #include <stdlib.h>
 
+#include "diagnosis/diagnose.h"
 #include "record/fair.h"
 #include "view/bars.h"
 
@@ -10,6 +11,36 @@ static const char *const axis_titles[QC_NR_AXES] = {
 	[QC_AXIS_RING] = "ring slots",
 	[QC_AXIS_RX_USECS] = "rx-usecs",
 	[QC_AXIS_LCORES] = "lcores",
+};
+
+static void get_sweep(struct qc_input *input, const json_t *json, const char **bad)
+{
+	struct qc_sweep *sweep = input->model;
+	const struct qc_step *step;
+
+	qc_get_sweep(sweep, json, bad);
+	for (step = sweep->step; step < sweep->step + sweep->count; step++)
+		qc_input_add_run(input, &step->row,
+				 qc_intern("%s %u", axis_titles[sweep->axis], step->value));
+}
+
+static void free_sweep(void *sweep)
+{
+	qc_sweep_free(sweep);
+}
+
+static int diagnose_sweep(const struct qc_input *input, struct qc_error *err)
+{
+	return qc_diagnose_sweep(input->findings, input->model, err);
+}
+
+INPUT_KIND(sweep) = {
+	.type = "sweep",
+	.name = "sweep",
+	.size = sizeof(struct qc_sweep),
+	.get = get_sweep,
+	.free = free_sweep,
+	.diagnose = diagnose_sweep,
 };
 
 /* A sweep has its own rule for which steps may be compared. */
@@ -39,8 +70,8 @@ static int put_figure(FILE *out, const char *title, enum qc_axis axis,
 	base = entries[at].row;
 	for (i = 0; i < count; i++) {
 		bars[i].label = qc_word("%u", entries[i].value);
-		if (entries[i].input->sweep)
-			compare_step(&bars[i], entries[i].input->sweep, i);
+		if (entries[i].input->kind == &sweep_kind)
+			compare_step(&bars[i], entries[i].input->model, i);
 		else
 			qc_bar_compare(&bars[i], entries[i].row, base);
 	}
@@ -48,7 +79,7 @@ static int put_figure(FILE *out, const char *title, enum qc_axis axis,
 			qc_word("%s: path %s, handler %s", title, qc_path_names[base->path],
 				qc_row_handler(base))
 				.text,
-			base->time_ns ? base : qc_input_origin(entries[0].input));
+			base->time_ns ? qc_origin_of(base) : entries[0].input->origin);
 	qc_draw_columns(out, bars, count, qc_cost_unit(&base->machine), axis_titles[axis]);
 	ret = qc_explain_bars(out, bars, entries, count, &bars[at], axis_titles[axis]);
 	qc_figure_end(out);
@@ -58,7 +89,7 @@ static int put_figure(FILE *out, const char *title, enum qc_axis axis,
 
 static int put_sweep(FILE *out, const struct qc_input *input)
 {
-	const struct qc_sweep *sweep = input->sweep;
+	const struct qc_sweep *sweep = input->model;
 	struct qc_entry entries[QC_MAX_STEPS];
 	unsigned int i;
 
@@ -66,7 +97,7 @@ static int put_sweep(FILE *out, const struct qc_input *input)
 		return 0;
 	for (i = 0; i < sweep->count; i++)
 		entries[i] = (struct qc_entry){ &sweep->step[i].row, input, sweep->step[i].value };
-	return put_figure(out, input->name, sweep->axis, entries, sweep->count);
+	return put_figure(out, input->name, sweep->axis, entries, sweep->count) ?: 1;
 }
 
 static bool same_work(const struct qc_row *a, const struct qc_row *b)
@@ -92,8 +123,8 @@ static unsigned int list_rows(struct qc_entry *entries, const struct qc_report *
 	unsigned int i, count = 0;
 
 	qc_for_each_input(input, report) {
-		for (i = 0; i < input->rows.count; i++) {
-			const struct qc_row *row = &input->rows.row[i];
+		for (i = 0; input->rows && i < input->rows->count; i++) {
+			const struct qc_row *row = &input->rows->row[i];
 			u64 queues = row->port.setting[QC_SET_RX_QUEUES].n;
 
 			if (queues && queues <= QC_MAX_QUEUES && !input->queues_changed &&
@@ -123,26 +154,25 @@ static int put_series(FILE *out, struct qc_entry *entries, unsigned int count)
 	return figures;
 }
 
-static int write_scaling(FILE *out, const struct qc_report *report)
+static int put_rows(FILE *out, const struct qc_report *report)
 {
-	const struct qc_input *input;
-	struct qc_entry *entries;
-	int figures = 0, ret;
+	struct qc_entry *entries = calloc(report->count, QC_NR_PATHS * sizeof(*entries));
+	int figures;
 
-	qc_for_each_input(input, report) {
-		if (input->sweep && put_sweep(out, input))
-			return -1;
-		figures += !!input->sweep;
-	}
-	entries = calloc(report->count, QC_NR_PATHS * sizeof(*entries));
 	if (!entries)
 		return -1;
-	ret = put_series(out, entries, list_rows(entries, report));
+	figures = put_series(out, entries, list_rows(entries, report));
 	free(entries);
-	return ret < 0 ? -1 : figures + ret;
+	return figures;
 }
 
-const struct qc_section qc_scaling_section = {
-	"scaling", "Cost against queues", write_scaling,
-	"Not measured: add a file from qcycles sweep --json, or recordings of the same work with different numbers of queues."
+SECTION(scaling) = {
+	.id = "scaling",
+	.title = "Cost against queues",
+	.order = 30,
+	.kind = &sweep_kind,
+	.write_input = put_sweep,
+	.write_all = put_rows,
+	.if_empty =
+		"Not measured: add a file from qcycles sweep --json, or recordings of the same work with different numbers of queues.",
 };
