@@ -110,6 +110,53 @@ first_queue() {
 	shows '^queue +cpu +pkts +cycles .*trend'
 }
 
+# has_words PATTERN: the screen above its line of keys is this, but for its spaces.
+has_words() {
+	# shellcheck disable=SC2053 # it is a pattern
+	is_shown '^q quit[^\n]*\n\z' && [[ $(sed '$d' screen | tr -d ' \n') == $1 ]]
+}
+
+shows_words() {
+	wait_until has_words "$1" || { cat screen && false; }
+}
+
+# words RANGE: those of the screen's lines, quoted for a pattern.
+words() {
+	sed -n "$1p" screen | tr -d ' \n' | sed 's/[][*?\\]/\\&/g'
+}
+
+@test "no prose is cut off: it is wrapped, or said to be left out and found under n" {
+	terminal new-session -d -x 250 -y 40 qcycles top --source counters --interval 0.3 lo
+	shows '^all'
+	terminal send-keys p n
+	shows '^source: .*not measured.*PAUSED  n notes'
+	header=$(words 1,3) all=$(words 1,39) notes=$(words 6,39)
+	for width in 40 7; do
+		terminal resize-window -x $width -y $((2000 / width))
+		shows_words "$all"
+	done
+
+	terminal send-keys n
+	terminal resize-window -x 40 -y 100
+	shows_words "${header}queue*lostat*$notes"
+
+	terminal resize-window -x 30 -y 6
+	shows '^n shows what is left out$'
+	terminal send-keys n
+	shows 'down: [0-9]+ more'
+	terminal send-keys -N 30 NPage
+	shows_words "*${notes: -20}"
+}
+
+@test "a narrow screen has the whole of each line of the ledger" {
+	open
+	terminal send-keys l
+	terminal resize-window -x 60 -y 60
+	shows '^backlog [^\n]* softnet_dropped\n +[(]machine-wide[)]$'
+	terminal resize-window -x 40 -y 60
+	shows '^backlog [^\n]*\n  softnet_dropped [(]machine-wide[)]$'
+}
+
 @test "it has colour, unless NO_COLOR is set, and keeps to ASCII outside UTF-8" {
 	local colour=$'\e''\[([0-9;]*;)?3[0-7][;m]'
 

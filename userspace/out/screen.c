@@ -13,9 +13,12 @@
 
 #include "base/wait.h"
 #include "out/screen.h"
+#include "out/wrap.h"
 
 #define MAX_TEXT 1024
 #define ESCAPE_MS 50
+#define HANGING_INDENT 2
+#define LEAST_INDENTED_WIDTH 16
 
 static SCREEN *screen;
 static attr_t attributes[QC_NR_STYLES] = {
@@ -139,6 +142,35 @@ void qc_screen_put(int y, int x, enum qc_style style, const char *format, ...)
 	/* A number that was cut must not pass for a smaller one. */
 	if (!whole && x < COLS)
 		mvaddch(y, COLS - 1, '+');
+}
+
+/* A word that is longer than the line is broken, between two characters of UTF-8. */
+static int line_length(const char *text, int room)
+{
+	int length = (int)qc_line_length(text, room);
+
+	if (length <= room)
+		return length;
+	for (length = room; length && (text[length] & 0xc0) == 0x80; length--)
+		continue;
+	return length ?: room;
+}
+
+void qc_screen_wrap(struct qc_screen_area *area, int x, enum qc_style style, const char *text)
+{
+	int indent = x + HANGING_INDENT;
+
+	if (COLS - x < LEAST_INDENTED_WIDTH)
+		x = indent = 0;
+	do {
+		int length = line_length(text, COLS - x);
+
+		if (qc_screen_shows(area))
+			qc_screen_put(area->y, x, style, "%.*s", length, text);
+		area->y++;
+		text += length + strspn(text + length, " ");
+		x = indent;
+	} while (*text);
 }
 
 void qc_screen_bar(int y, enum qc_style style)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The terminal, through ncurses. What does not fit is cut off, with a '+'. */
+/* The terminal, through ncurses. */
 #ifndef QC_OUT_SCREEN_H
 #define QC_OUT_SCREEN_H
 
@@ -39,7 +39,29 @@ int qc_screen_height(void);
 bool qc_screen_has_unicode(void);
 
 void qc_screen_begin(void);
+
+/* For figures and labels. What does not fit is cut off, with a '+'. */
 qc_printf(4, 5) void qc_screen_put(int y, int x, enum qc_style style, const char *format, ...);
+
+/**
+ * struct qc_screen_area - lines that are filled from the top down
+ * @y: the next one; to scroll, start it above @top
+ * @top: the first that is drawn
+ * @bottom: the first that is not. With 0, lines are only counted
+ */
+struct qc_screen_area {
+	int y;
+	int top;
+	int bottom;
+};
+
+static inline bool qc_screen_shows(const struct qc_screen_area *area)
+{
+	return area->y >= area->top && area->y < area->bottom;
+}
+
+/* For prose, which starts at column @x and is wrapped with a hanging indent. */
+void qc_screen_wrap(struct qc_screen_area *area, int x, enum qc_style style, const char *text);
 
 /* Gives the whole of a line a style's background. */
 void qc_screen_bar(int y, enum qc_style style);

@@ -105,23 +105,3 @@ int qc_table_print(struct qc_table *table, FILE *out, struct qc_error *err)
 	free(table->line);
 	return table->out_of_memory ? qc_no_memory(err) : 0;
 }
-
-void qc_paragraph(FILE *out, const char *format, ...)
-{
-	size_t room = QC_PAGE_WIDTH;
-	char text[2048];
-	const char *rest = text, *space;
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(text, sizeof(text), format, args);
-	va_end(args);
-	qc_text_clean(text);
-
-	while (strlen(rest) > room && (space = memrchr(rest, ' ', room + 1))) {
-		fprintf(out, "%.*s\n    ", (int)(space - rest), rest);
-		rest = space + 1;
-		room = QC_PAGE_WIDTH - 4;
-	}
-	fprintf(out, "%s\n", rest);
-}

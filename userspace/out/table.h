@@ -7,8 +7,8 @@
 
 #include "base/text.h"
 #include "base/value.h"
+#include "out/wrap.h"
 
-#define QC_PAGE_WIDTH 100
 #define QC_MAX_COLUMNS 16
 
 /* Starts zeroed, but for @left: how many columns of text come first. */
@@ -32,8 +32,5 @@ const char *qc_table_text(const struct qc_table *table, unsigned int line, unsig
 
 /* Prints a blank line and the table, and frees it. */
 int qc_table_print(struct qc_table *table, FILE *out, struct qc_error *err);
-
-/* A paragraph, wrapped to the page with a hanging indent. */
-qc_printf(2, 3) void qc_paragraph(FILE *out, const char *format, ...);
 
 #endif /* QC_OUT_TABLE_H */

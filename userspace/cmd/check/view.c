@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/file.h"
 #include "cmd/check/view.h"
-#include "out/table.h"
+#include "out/wrap.h"
 #include "record/codec.h"
 #include "record/recording.h"
 #include "view/notes.h"
@@ -9,19 +9,6 @@
 #define RESULT_WIDTH 13
 #define ID_WIDTH 15
 #define MARGIN (RESULT_WIDTH + ID_WIDTH)
-
-/* Goes on from the margin, and wraps to it. */
-static void print_column(FILE *out, const char *text)
-{
-	const size_t room = QC_PAGE_WIDTH - MARGIN;
-	const char *space;
-
-	while (strlen(text) > room && (space = memrchr(text, ' ', room + 1))) {
-		fprintf(out, "%.*s\n%*s", (int)(space - text), text, MARGIN, "");
-		text = space + 1;
-	}
-	fprintf(out, "%s\n", text);
-}
 
 /* Equal texts share an address. Seven events often lack the one same thing. */
 static bool same_fix(const struct qc_check *a, const struct qc_check *b)
@@ -36,11 +23,11 @@ static void print_check(FILE *out, const struct qc_check *check, bool repeat)
 		ID_WIDTH, check->id);
 	if (strlen(check->id) >= ID_WIDTH)
 		fprintf(out, "\n%*s", MARGIN, "");
-	print_column(out, repeat ? "the same" : check->found);
+	qc_print_wrapped(out, repeat ? "the same" : check->found, MARGIN, MARGIN);
 	if (!check->fix || repeat)
 		return;
 	fprintf(out, "%*s", MARGIN, "");
-	print_column(out, QC_PATH("Fix: %s", check->fix));
+	qc_print_wrapped(out, QC_PATH("Fix: %s", check->fix), MARGIN, MARGIN);
 }
 
 static json_t *checks_json(const struct qc_checks *checks)

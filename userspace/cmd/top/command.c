@@ -34,7 +34,7 @@ static int read_order(struct qc_live_order *order, const struct arguments *args,
 	return qc_bad_input(err, "there is no column '%s'; choose one of %s", wanted, names);
 }
 
-/* Ctrl-C ends a step early, so that no loss goes untold. */
+/* Ctrl-C ends a step early, so that no loss goes unreported. */
 static int print_steps(struct follower *follower, const struct qc_live_order *order, bool json,
 		       struct qc_error *err)
 {
@@ -89,10 +89,12 @@ static int run_top(const struct arguments *args, struct qc_error *err)
 	int ret;
 
 	qc_catch_signals();
-	ret = read_order(&top.order, args, err)		 ?:
-		      follow_open(&follower, args, err)	 ?:
-		      follow(&follower, &top, args, err) ?:
-							   follow_verdict(&follower, err);
+	if (read_order(&top.order, args, err))
+		return -1;
+	if (follow_open(&follower, args, err) || follow(&follower, &top, args, err))
+		ret = -1;
+	else
+		ret = follow_verdict(&follower, err);
 	follow_close(&follower);
 	return ret;
 }
@@ -104,14 +106,14 @@ COMMAND(top) = {
 	.details =
 		"In a terminal, ? lists the keys. Piped, it prints plain lines each interval.",
 	.options = {
-		WATCH_OPTIONS,
-		FOLLOW_OPTIONS,
 		[OPT_SORT] = { "sort", 0, "COLUMN",
 			       "order the queues by the column with this heading" },
 		[OPT_ALL] = { "all", 'a', NULL,
 			      "list idle queues, and places that lost nothing" },
 		[OPT_PLAIN] = { "plain", 0, NULL,
 				"print plain lines in a terminal too" },
+		FOLLOW_OPTIONS,
+		WATCH_OPTIONS,
 	},
 	.min_operands = 1,
 	.max_operands = 1,

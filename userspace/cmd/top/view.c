@@ -1,20 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0
-/* top's pages and keys. */
+/*
+ * top's pages. Prose is wrapped and never cut: the page of the queues shows a
+ * paragraph whole or says that it left it out, and the other pages scroll.
+ */
 #include <stdlib.h>
+#include <sys/param.h>
 
+#include "base/file.h"
 #include "cmd/top/view.h"
 #include "out/screen.h"
 #include "view/ledger.h"
 
-#define HEADER_LINES 3
-#define NOTE_LINES 2
-#define KEY_ESCAPE 27
+/* Of the screen's height, while the queues need the rest. */
+#define HEADER_SHARE 3
+#define LEDGER_SHARE 4
+#define NOTES_SHARE 5
+
+#define LEDGER_FORMAT "%-13s %10s %12s"
+#define NOW_COLUMN 14
+#define WHAT_COLUMN 39
+#define LEAST_WHAT_WIDTH 20
 
 static const char *const help[] = {
 	"< > or left, right  choose the column to sort by; r reverses",
 	"up, down, PgUp, PgDn  scroll",
-	"i  list idle queues        l  the whole ledger",
-	"e  events or stages        p  pause",
+	"i  list idle queues        l  the whole ledger      n  the notes",
+	"e  events or stages        p  pause                 q  quit",
 	"",
 	"cycles  TSC ticks that a packet costs; rx, stack and handler are its stages",
 	"batch   packets per poll",
@@ -26,67 +37,142 @@ static const char *const help[] = {
 	"",
 };
 
-static int smaller(int a, int b)
+/* What one drawing of the screen shows. */
+struct page {
+	const struct qc_live *live;
+	struct qc_remarks notes;
+	struct qc_ledger_entries entries;
+	int height; /* above the line of keys */
+};
+
+/* Draws the @i'th item of a list. */
+typedef void draw_fn(struct qc_screen_area *area, const struct page *page, int i);
+
+static void draw_all(struct qc_screen_area *area, const struct page *page, draw_fn *draw, int count)
 {
-	return a < b ? a : b;
+	int i;
+
+	for (i = 0; i < count; i++)
+		draw(area, page, i);
 }
 
-void qc_top_scroll(struct qc_top *top, int count, int room)
+/* How many of @count items fit whole in @room lines, and how many @lines they take. */
+static int fit(const struct page *page, draw_fn *draw, int count, int room, int *lines)
 {
-	top->page_size = room;
-	top->scroll = smaller(top->scroll, count - room);
-	if (top->scroll < 0)
-		top->scroll = 0;
+	struct qc_screen_area unseen = {};
+	int i;
+
+	for (i = 0; i < count; i++) {
+		*lines = unseen.y;
+		draw(&unseen, page, i);
+		if (unseen.y > room)
+			return i;
+	}
+	*lines = unseen.y;
+	return count;
 }
 
-static void draw_header(const struct qc_live *live)
+/* Draws what fits whole in @room lines, and returns how many items it left out. */
+static int draw_some(struct qc_screen_area *area, const struct page *page, draw_fn *draw, int count,
+		     int room)
 {
-	char clock[QC_SHORT_SIZE], left[QC_SENTENCE_SIZE], right[QC_NAME_SIZE];
+	int lines, shown = fit(page, draw, count, room, &lines);
+
+	draw_all(area, page, draw, shown);
+	return count - shown;
+}
+
+static void draw_title(struct qc_screen_area *area, const struct qc_live *live)
+{
 	const struct qc_row *row = &live->row;
-	int length;
+	const char *port = QC_PATH("%s (%s)", row->port.name, row->port.driver);
+	const char *source = QC_PATH("  source: %s%s%s", qc_source_names[row->source],
+				     row->handler[0] ? "  handler: " : "", row->handler);
+	char clock[QC_SHORT_SIZE], where[QC_NAME_SIZE];
+	int right;
 
-	length = snprintf(left, sizeof(left), "%s (%s)", row->port.name, row->port.driver);
-	qc_screen_put(0, 0, QC_STRONG, "%s", left);
-	qc_screen_put(0, length, QC_PLAIN, "  source: %s%s%s", qc_source_names[row->source],
-		      row->handler[0] ? "  handler: " : "", row->handler);
 	qc_live_clock(clock, live);
-	length = snprintf(right, sizeof(right), "  %s%s  %s",
-			  qc_environment_names[row->machine.environment],
-			  row->machine.exact ? ", exact" : "", clock);
-	qc_screen_put(0, qc_screen_width() - length, QC_PLAIN, "%s", right);
-
-	qc_live_headroom(left, live);
-	qc_screen_put(1, 0, row->saturated || row->absent ? QC_ALARM : QC_PLAIN, "%s", left);
-	qc_live_cpus(left, live);
-	if (!row->absent)
-		qc_screen_put(2, 0, QC_PLAIN, "%s", left);
+	right = qc_screen_width() - snprintf(where, sizeof(where), "  %s%s  %s",
+					     qc_environment_names[row->machine.environment],
+					     row->machine.exact ? ", exact" : "", clock);
+	if ((int)(strlen(port) + strlen(source)) > right) {
+		qc_screen_wrap(area, 0, QC_STRONG, QC_PATH("%s%s%s", port, source, where));
+		return;
+	}
+	if (qc_screen_shows(area)) {
+		qc_screen_put(area->y, 0, QC_STRONG, "%s", port);
+		qc_screen_put(area->y, (int)strlen(port), QC_PLAIN, "%s", source);
+		qc_screen_put(area->y, right, QC_PLAIN, "%s", where);
+	}
+	area->y++;
 }
 
-static void draw_entry(const struct qc_ledger_entry *entry, bool first, int y)
+enum {
+	HEADER_TITLE,
+	HEADER_HEADROOM,
+	HEADER_CPUS,
+	NR_HEADER_ITEMS,
+};
+
+static void draw_header(struct qc_screen_area *area, const struct page *page, int i)
 {
-	char now[QC_NAME_SIZE], sum[QC_NAME_SIZE];
-	enum qc_style style = first ? QC_STRONG : QC_PLAIN;
+	const struct qc_row *row = &page->live->row;
+	char text[QC_SENTENCE_SIZE];
+
+	if (i == HEADER_TITLE) {
+		draw_title(area, page->live);
+	} else if (i == HEADER_HEADROOM) {
+		qc_live_headroom(text, page->live);
+		qc_screen_wrap(area, 0, row->saturated || row->absent ? QC_ALARM : QC_PLAIN, text);
+	} else if (!row->absent) {
+		qc_live_cpus(text, page->live);
+		qc_screen_wrap(area, 0, QC_PLAIN, text);
+	}
+}
+
+static void draw_note(struct qc_screen_area *area, const struct page *page, int i)
+{
+	qc_screen_wrap(area, 0, QC_FAINT, page->notes.text[i]);
+}
+
+static bool what_has_column(void)
+{
+	return qc_screen_width() >= WHAT_COLUMN + LEAST_WHAT_WIDTH;
+}
+
+static void draw_entry(struct qc_screen_area *area, const struct page *page, int i)
+{
+	const struct qc_ledger_entry *entry = &page->entries.entry[i];
+	enum qc_style style = i ? QC_PLAIN : QC_STRONG;
+	char count[QC_NAME_SIZE];
 
 	if (!entry->loss)
 		style = QC_FAINT;
-	qc_screen_put(y, 0, style, "%-13s %10s %12s  %s", entry->place, "",
-		      qc_ledger_count(sum, entry->total, entry->at_least), entry->what);
-	qc_screen_put(y, 14, entry->loss && entry->step.n ? QC_ALARM : style, "%10s",
-		      qc_ledger_count(now, entry->step, entry->at_least));
+	if (qc_screen_shows(area)) {
+		qc_screen_put(area->y, 0, style, LEDGER_FORMAT, entry->place, "",
+			      qc_ledger_count(count, entry->total, entry->at_least));
+		qc_screen_put(area->y, NOW_COLUMN, entry->loss && entry->step.n ? QC_ALARM : style,
+			      "%10s", qc_ledger_count(count, entry->step, entry->at_least));
+	}
+	if (what_has_column()) {
+		qc_screen_wrap(area, WHAT_COLUMN, style, entry->what);
+		return;
+	}
+	area->y++;
+	if (entry->what[0])
+		qc_screen_wrap(area, 2, style, entry->what);
 }
 
-/* A heading, and then @count entries from @first on. */
-static void draw_ledger(const struct qc_ledger_entries *entries, int first, int count, int y)
+static void draw_ledger_heading(int y, int left_out)
 {
-	int i, hidden = (int)entries->count - count;
+	const char *more = QC_PATH(" %d more (l) ", left_out);
 
 	qc_screen_bar(y, QC_HEADING);
-	qc_screen_put(y, 0, QC_HEADING, "%-13s %10s %12s  %s", "lost at", "now", "since start",
-		      "what");
-	if (hidden)
-		qc_screen_put(y, qc_screen_width() - 12, QC_HEADING, "%6d more", hidden);
-	for (i = 0; i < count; i++)
-		draw_entry(&entries->entry[first + i], !(first + i), ++y);
+	qc_screen_put(y, 0, QC_HEADING, LEDGER_FORMAT "%s", "lost at", "now", "since start",
+		      what_has_column() ? "  what" : "");
+	if (left_out)
+		qc_screen_put(y, MAX(qc_screen_width() - (int)strlen(more), 0), QC_HEADING, "%s",
+			      more);
 }
 
 /* When not all fit, what is being lost now matters most. The sum stays first. */
@@ -120,146 +206,143 @@ static void gather_notes(struct qc_remarks *notes, const struct qc_live *live)
 	qc_ledger_notes(notes, &live->ledger);
 }
 
-static void draw_queues(struct qc_top *top, const struct qc_live *live,
-			struct qc_ledger_entries *entries, const struct qc_remarks *notes, int room)
+/* The ledger's heading and its first entries, in @room lines. */
+static void draw_losses(struct qc_screen_area *area, struct page *page, int room)
 {
-	int lines = smaller((int)notes->count, smaller(NOTE_LINES, room / 8));
-	int losses = smaller((int)entries->count, room / 4);
-	int i, y = HEADER_LINES;
+	int count = (int)page->entries.count, heading = area->y, lines;
 
-	room -= lines + 1;
-	y += qc_top_table(top, live, y, room - losses);
-	losses = smaller((int)entries->count, HEADER_LINES + room - y);
-	if (losses < (int)entries->count)
-		put_current_first(entries);
-	if (losses > 0)
-		draw_ledger(entries, 0, losses, y);
-	for (i = 0; i < lines; i++)
-		qc_screen_put(qc_screen_height() - 1 - lines + i, 0, QC_FAINT, "%s",
-			      notes->text[i]);
+	if (room < 1 || !count)
+		return;
+	if (fit(page, draw_entry, count, room - 1, &lines) < count)
+		put_current_first(&page->entries);
+	area->y++;
+	draw_ledger_heading(heading, draw_some(area, page, draw_entry, count, room - 1));
 }
 
-/* Draws what is on the screen of a wrapped @text, and returns the next line. */
-static int draw_paragraph(const char *text, int line, int room)
+/* How many notes to show in @room lines, which include one to say that any prose is left out. */
+static int fit_notes(const struct page *page, bool whole_header, int room, int *lines)
 {
-	int width = qc_screen_width() - 2, indent = 0;
+	int count = (int)page->notes.count;
 
-	do {
-		int length = (int)strlen(text);
-		const char *space;
-
-		if (length > width + 2 - indent && width > 0) {
-			space = memrchr(text, ' ', width);
-			length = space && space > text ? (int)(space - text) : width;
-		}
-		if (line >= 0 && line < room)
-			qc_screen_put(HEADER_LINES + line, indent, QC_PLAIN, "%.*s", length, text);
-		text += length + strspn(text + length, " ");
-		indent = 2;
-		line++;
-	} while (*text);
-	return line;
+	if (whole_header && fit(page, draw_note, count, room, lines) == count)
+		return count;
+	count = fit(page, draw_note, count, room - 1, lines);
+	++*lines;
+	return count;
 }
 
-/* With no @room, it only counts the lines. */
-static int draw_help(const struct qc_live *live, const struct qc_remarks *notes, int line, int room)
+/* The ledger and the notes each have their share, and then what the queues leave. */
+static void draw_queues_page(struct qc_top *top, struct page *page)
 {
-	char source[QC_SENTENCE_SIZE];
+	struct qc_screen_area area = { .bottom = page->height };
+	bool whole_header = !draw_some(&area, page, draw_header, NR_HEADER_ITEMS,
+				       page->height / HEADER_SHARE);
+	int room = page->height - area.y, notes, losses, shown, y;
+
+	fit_notes(page, whole_header, room / NOTES_SHARE, &notes);
+	fit(page, draw_entry, (int)page->entries.count, room / LEDGER_SHARE, &losses);
+	area.y += qc_top_table(top, page->live, area.y, room - notes - losses - 1);
+	draw_losses(&area, page, page->height - area.y - notes);
+
+	shown = fit_notes(page, whole_header, MAX(page->height - area.y, notes), &notes);
+	area.y = page->height - notes;
+	/* On the smallest screens, the table has run into these lines. */
+	for (y = area.y; y < page->height; y++)
+		qc_screen_bar(y, QC_PLAIN);
+	draw_all(&area, page, draw_note, shown);
+	if (!whole_header || shown < (int)page->notes.count)
+		qc_screen_put(area.y, 0, QC_PLAIN, "n shows what is left out");
+}
+
+/* All the prose of the other pages, after the help if @with_help. */
+static void draw_text(struct qc_screen_area *area, const struct page *page, bool with_help)
+{
 	unsigned int i;
 
-	line = draw_paragraph("", line, room);
-	for (i = 0; i < QC_ARRAY_SIZE(help); i++)
-		line = draw_paragraph(help[i], line, room);
-	snprintf(source, sizeof(source), "source: %s", live->source);
-	line = draw_paragraph(source, line, room);
-	for (i = 0; i < notes->count; i++)
-		line = draw_paragraph(notes->text[i], line, room);
-	return line;
+	draw_all(area, page, draw_header, NR_HEADER_ITEMS);
+	area->y++;
+	for (i = 0; with_help && i < QC_ARRAY_SIZE(help); i++)
+		qc_screen_wrap(area, 0, QC_PLAIN, help[i]);
+	qc_screen_wrap(area, 0, QC_PLAIN, QC_PATH("source: %s", page->live->source));
+	for (i = 0; i < page->notes.count; i++)
+		qc_screen_wrap(area, 0, QC_PLAIN, page->notes.text[i]);
 }
 
-static int draw_page(struct qc_top *top, const struct qc_live *live, const struct qc_remarks *notes)
+/* Scrolls @area, which is to hold @lines, and returns how many of them are below it. */
+static int scroll(struct qc_top *top, struct qc_screen_area *area, int lines)
 {
-	int room = qc_screen_height() - HEADER_LINES - 1;
-	struct qc_ledger_entries entries;
+	qc_top_scroll(top, lines, area->bottom - area->y);
+	area->top = area->y;
+	area->y -= top->scroll;
+	return MAX(area->y + lines - area->bottom, 0);
+}
 
-	if (qc_ledger_entries(&entries, &live->ledger, &live->total, top->page == QC_PAGE_LEDGER))
-		return -1;
-	if (top->page == QC_PAGE_QUEUES) {
-		draw_queues(top, live, &entries, notes, room);
-	} else if (top->page == QC_PAGE_HELP) {
-		qc_top_scroll(top, draw_help(live, notes, 0, 0), room);
-		draw_help(live, notes, -top->scroll, room);
-	} else if (room > 0) {
-		room = smaller(room - 1, (int)entries.count);
-		qc_top_scroll(top, (int)entries.count, room);
-		draw_ledger(&entries, top->scroll, room, HEADER_LINES);
-	}
-	free(entries.entry);
+static int draw_text_page(struct qc_top *top, const struct page *page)
+{
+	struct qc_screen_area area = { .bottom = page->height }, unseen = {};
+	int below;
+
+	draw_text(&unseen, page, top->page == QC_PAGE_HELP);
+	below = scroll(top, &area, unseen.y);
+	draw_text(&area, page, top->page == QC_PAGE_HELP);
+	return below;
+}
+
+static int draw_ledger_page(struct qc_top *top, const struct page *page)
+{
+	struct qc_screen_area area = { .bottom = page->height }, unseen = {};
+	int count = (int)page->entries.count, below;
+
+	draw_some(&area, page, draw_header, NR_HEADER_ITEMS, page->height / HEADER_SHARE);
+	if (page->height > 1)
+		draw_ledger_heading(area.y++, 0);
+	draw_all(&unseen, page, draw_entry, count);
+	below = scroll(top, &area, unseen.y);
+	draw_all(&area, page, draw_entry, count);
+	return below;
+}
+
+/* Returns how many lines are below the screen. */
+static int draw_page(struct qc_top *top, struct page *page)
+{
+	struct qc_screen_area area = { .bottom = page->height };
+
+	if (!page->live->steps)
+		qc_screen_wrap(&area, 0, QC_PLAIN,
+			       QC_PATH("Measuring. Source: %s", page->live->source));
+	else if (top->page == QC_PAGE_QUEUES)
+		draw_queues_page(top, page);
+	else if (top->page == QC_PAGE_LEDGER)
+		return draw_ledger_page(top, page);
+	else
+		return draw_text_page(top, page);
 	return 0;
+}
+
+/* What leads to the rest comes first, as a narrow screen cuts this line. */
+static void draw_keys(const struct qc_top *top, const struct page *page, int below)
+{
+	qc_screen_bar(page->height, QC_HEADING);
+	qc_screen_put(page->height, 0, QC_HEADING,
+		      "q quit  %s%sn notes (%u)  ? help  l ledger  %sp %s",
+		      top->paused ? "PAUSED  " : "", below ? QC_PATH("down: %d more  ", below) : "",
+		      page->notes.count, top->page == QC_PAGE_QUEUES ? "< > sort  i idle  " : "",
+		      top->paused ? "go on" : "pause");
 }
 
 int qc_top_draw(struct qc_top *top, const struct qc_live *live, struct qc_error *err)
 {
-	int bottom = qc_screen_height() - 1;
-	struct qc_remarks notes = {};
+	struct page page = { .live = live, .height = qc_screen_height() - 1 };
 
-	qc_screen_begin();
 	if (live->steps) {
-		gather_notes(&notes, live);
-		draw_header(live);
-		if (draw_page(top, live, &notes))
+		gather_notes(&page.notes, live);
+		if (qc_ledger_entries(&page.entries, &live->ledger, &live->total,
+				      top->page == QC_PAGE_LEDGER))
 			return qc_no_memory(err);
-	} else {
-		qc_screen_put(0, 0, QC_PLAIN, "Measuring. Source: %s", live->source);
 	}
-	qc_screen_bar(bottom, QC_HEADING);
-	qc_screen_put(bottom, 0, QC_HEADING,
-		      "q quit  < > sort  i idle  l ledger  p %s  ? help, notes (%u)%s",
-		      top->paused ? "go on" : "pause", notes.count, top->paused ? "  PAUSED" : "");
+	qc_screen_begin();
+	draw_keys(top, &page, draw_page(top, &page));
 	qc_screen_end();
+	free(page.entries.entry);
 	return 0;
-}
-
-static void move_sort(struct qc_top *top, int by)
-{
-	int next = top->order.by;
-
-	do {
-		next += by;
-		if (next < QC_BY_QUEUE)
-			next = QC_NR_LIVE_FIGURES - 1;
-		if (next == QC_NR_LIVE_FIGURES)
-			next = QC_BY_QUEUE;
-	} while (next != QC_BY_QUEUE && !(top->shown & 1U << next));
-	top->order.by = next;
-	top->scroll = 0;
-}
-
-static void turn_to(struct qc_top *top, enum qc_top_page page)
-{
-	top->page = top->page == page ? QC_PAGE_QUEUES : page;
-	top->scroll = 0;
-}
-
-bool qc_top_key(struct qc_top *top, int key)
-{
-	if (key == '<' || key == QC_KEY_LEFT)
-		move_sort(top, -1);
-	else if (key == '>' || key == QC_KEY_RIGHT)
-		move_sort(top, 1);
-	else if (key == 'l')
-		turn_to(top, QC_PAGE_LEDGER);
-	else if (key == '?' || key == 'h')
-		turn_to(top, QC_PAGE_HELP);
-	else if (key == KEY_ESCAPE)
-		turn_to(top, QC_PAGE_QUEUES);
-	else if (key == QC_KEY_HOME)
-		top->scroll = 0;
-	top->scroll += (key == QC_KEY_DOWN) - (key == QC_KEY_UP);
-	top->scroll += top->page_size * ((key == QC_KEY_PAGE_DOWN) - (key == QC_KEY_PAGE_UP));
-	top->order.reverse ^= key == 'r';
-	top->order.idle ^= key == 'i';
-	top->no_events ^= key == 'e';
-	top->paused ^= key == 'p' || key == ' ';
-	return key != 'q' && key != QC_KEY_END_OF_INPUT;
 }

@@ -8,6 +8,7 @@
 enum qc_top_page {
 	QC_PAGE_QUEUES,
 	QC_PAGE_LEDGER,
+	QC_PAGE_NOTES,
 	QC_PAGE_HELP,
 };
 
@@ -37,7 +38,7 @@ int qc_top_draw(struct qc_top *top, const struct qc_live *live, struct qc_error 
 /* False if it says to quit. */
 bool qc_top_key(struct qc_top *top, int key);
 
-/* For top.c. Draws the queues' table in @room lines, and says how many it took. */
+/* Draws the queues' table in @room lines, and says how many it took. */
 int qc_top_table(struct qc_top *top, const struct qc_live *live, int y, int room);
 
 /* Keeps @top->scroll within a list of @count lines, of which @room are seen. */
