@@ -2,7 +2,7 @@
 /* Joining one reading of the core's trace to the next. */
 #include "fixture.h"
 #include "cmd/trace/reader.h"
-#include "cmd/trace/timeline.h"
+#include "cmd/trace/view.h"
 
 static struct qc_poll_tracer tracer;
 static struct qc_trace trace;

@@ -3,36 +3,31 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <utlist.h>
 
 #include "cmd/capture/history.h"
 
 struct qc_past_file {
-	struct qc_past_file *newer;
+	struct qc_past_file *prev, *next;
 	u64 inode;
 	char path[];
 };
 
-/* @older is the one before it, or NULL. */
-static void forget(struct qc_file_history *history, struct qc_past_file *file,
-		   struct qc_past_file *older)
+static void forget(struct qc_file_history *history, struct qc_past_file *file)
 {
-	*(older ? &older->newer : &history->oldest) = file->newer;
-	if (history->newest == file)
-		history->newest = older;
+	DL_DELETE(history->oldest, file);
 	history->count--;
 	free(file);
 }
 
 static void forget_path(struct qc_file_history *history, const char *path)
 {
-	struct qc_past_file *file, *older = NULL;
+	struct qc_past_file *file = history->oldest;
 
-	for (file = history->oldest; file; older = file, file = file->newer) {
-		if (!strcmp(file->path, path)) {
-			forget(history, file, older);
-			return;
-		}
-	}
+	while (file && strcmp(file->path, path) != 0)
+		file = file->next;
+	if (file)
+		forget(history, file);
 }
 
 static int delete_oldest(struct qc_file_history *history, struct qc_error *err)
@@ -44,7 +39,7 @@ static int delete_oldest(struct qc_file_history *history, struct qc_error *err)
 	    errno != ENOENT)
 		return qc_cannot(err, "cannot delete '%s' to keep to -W: %m; write elsewhere",
 				 file->path);
-	forget(history, file, NULL);
+	forget(history, file);
 	return 0;
 }
 
@@ -60,8 +55,7 @@ int qc_file_history_add(struct qc_file_history *history, const struct qc_output 
 	strcpy(file->path, path);
 	if (output->draft.replaces)
 		forget_path(history, path);
-	*(history->newest ? &history->newest->newer : &history->oldest) = file;
-	history->newest = file;
+	DL_APPEND(history->oldest, file);
 	history->count++;
 	while (history->oldest && history->count > limit)
 		if (delete_oldest(history, err))
@@ -72,5 +66,5 @@ int qc_file_history_add(struct qc_file_history *history, const struct qc_output 
 void qc_file_history_free(struct qc_file_history *history)
 {
 	while (history->oldest)
-		forget(history, history->oldest, NULL);
+		forget(history, history->oldest);
 }

@@ -7,7 +7,7 @@
 
 /* Starts zeroed. */
 struct qc_file_history {
-	struct qc_past_file *oldest, *newest;
+	struct qc_past_file *oldest;
 	u64 count;
 };
 

@@ -32,11 +32,14 @@ static bool same_name(const char *format, time_t one, time_t other)
 	return !strcmp(first, second);
 }
 
+/* A format may come round in a minute, an hour, half a day or some whole days. */
 static time_t next_cycle(time_t cycle)
 {
-	if (cycle < DAY)
-		return cycle == MINUTE ? HOUR : cycle == HOUR ? DAY / 2 : DAY;
-	return cycle + DAY;
+	if (cycle == MINUTE)
+		return HOUR;
+	if (cycle == HOUR)
+		return DAY / 2;
+	return cycle < DAY ? DAY : cycle + DAY;
 }
 
 /* In how many seconds @format came back to the name that it has @now; or 0. */

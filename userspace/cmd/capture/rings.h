@@ -27,7 +27,7 @@ int qc_rings_start(struct qc_rings *rings, struct qc_error *err);
 /* Brings the totals up to date; a qc_writer_options.refresh. */
 void qc_rings_refresh(void *rings);
 
-/* Leaves the totals's part final, and the last records in the rings. */
+/* Leaves its part of the totals final, and the last records in the rings. */
 void qc_rings_stop(struct qc_rings *rings);
 void qc_rings_close(struct qc_rings *rings);
 

@@ -179,7 +179,7 @@ static u64 losses(const struct qc_stream *stream)
 	return sum;
 }
 
-bool qc_stream_has_news(const struct qc_stream *stream)
+bool qc_stream_has_new_losses(const struct qc_stream *stream)
 {
 	return losses(stream) != stream->losses_noted;
 }

@@ -52,7 +52,7 @@ int qc_stream_commit(struct qc_stream *stream, struct qc_error *err);
 int qc_stream_flush(struct qc_stream *stream, struct qc_error *err);
 
 /* Whether frames were lost since the file last said so. */
-bool qc_stream_has_news(const struct qc_stream *stream);
+bool qc_stream_has_new_losses(const struct qc_stream *stream);
 
 /* Flushes, and in pcapng records the counts since the file began. */
 int qc_stream_note_counts(struct qc_stream *stream, u64 time_ns, struct qc_error *err);

@@ -11,7 +11,7 @@
 
 /* Without traffic, a period ends this late: its packets may be on their way. */
 #define PERIOD_GRACE (100 * QC_MSEC)
-#define NEWS_INTERVAL QC_SEC
+#define LOSSES_INTERVAL QC_SEC
 
 struct qc_writer {
 	struct qc_writer_options options;
@@ -27,7 +27,7 @@ struct qc_writer {
 	u64 period_due; /* the same on the clock of qc_now(), which is never set */
 	bool set_back; /* the rings may hold records from before the clock was */
 	u64 periods;
-	u64 next_news;
+	u64 losses_due;
 	bool started;
 	bool failed;
 	struct qc_error error;
@@ -261,17 +261,17 @@ int qc_writer_take(const struct qc_record *record, void *data)
 }
 
 /* So that the file of a capture that is killed still tells of its losses. */
-static void note_news(struct qc_writer *writer, u64 time_ns)
+static void note_losses(struct qc_writer *writer, u64 time_ns)
 {
 	struct qc_error err;
 	unsigned int i;
 
 	refresh(writer);
 	for (i = 0; i < writer->nr_streams; i++)
-		if (qc_stream_has_news(writer->stream[i]) &&
+		if (qc_stream_has_new_losses(writer->stream[i]) &&
 		    qc_stream_note_counts(writer->stream[i], time_ns, &err))
 			fail(writer, &err);
-	writer->next_news = qc_now() + NEWS_INTERVAL;
+	writer->losses_due = qc_now() + LOSSES_INTERVAL;
 }
 
 void qc_writer_tick(struct qc_writer *writer)
@@ -285,8 +285,8 @@ void qc_writer_tick(struct qc_writer *writer)
 		flush(writer, writer->stream[i]);
 	if (writer->left && now - PERIOD_GRACE >= writer->period_end_ns)
 		next_period(writer, now - PERIOD_GRACE);
-	if (writer->left && qc_now() >= writer->next_news)
-		note_news(writer, now);
+	if (writer->left && qc_now() >= writer->losses_due)
+		note_losses(writer, now);
 }
 
 bool qc_writer_done(const struct qc_writer *writer)

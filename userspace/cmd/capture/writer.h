@@ -7,8 +7,8 @@
  *	until qc_writer_done(): qc_merge_drain(qc_writer_take); qc_writer_tick();
  *	stop the source; drain it again; qc_writer_close();
  *
- * The source fills QC_FATE_FILTERED, QC_FATE_RING_FULL and the ports' drops in the totals.
- * The writer gives each record that it takes one of the other fates.
+ * In the totals, the source fills QC_FATE_FILTERED, QC_FATE_RING_FULL and the
+ * ports' drops. The writer gives each record that it takes one of the other fates.
  */
 #ifndef QC_CMD_CAPTURE_WRITER_H
 #define QC_CMD_CAPTURE_WRITER_H

@@ -57,7 +57,7 @@ static bool map_arena(struct qc_arena *arena)
 	return true;
 }
 
-/* Visits every page once, by no stride that a prefetcher could learn. */
+/* Reaches every page once, by no stride that a prefetcher could learn. */
 static u64 next_page(u64 page)
 {
 	return (page * 1664525 + 1013904223) % PAGES;

@@ -84,6 +84,7 @@ static int start(struct recorder *recorder, struct qc_error *err)
 {
 	struct qc_snapshot *first = &recorder->previous;
 	struct output *output = &recorder->output;
+	int ret;
 
 	if (qc_source_read(recorder->source, first, err))
 		return -1;
@@ -92,9 +93,11 @@ static int start(struct recorder *recorder, struct qc_error *err)
 			err,
 			"nothing to measure: the level is off; run: echo poll > %s/qcycles/level",
 			qc_debugfs_root());
-	if (output->windows ?
-		    output_check(output, err) || on_drop_start(&recorder->trigger, first, err) :
-		    output_write(output, NULL, first, err))
+	if (output->windows)
+		ret = output_check(output, err) ?: on_drop_start(&recorder->trigger, first, err);
+	else
+		ret = output_write(output, NULL, first, err);
+	if (ret)
 		return -1;
 	say("%s: %s", output->windows ? "waiting for a loss" : "recording",
 	    qc_source_describe(recorder->source));
@@ -150,7 +153,6 @@ COMMAND(record) = {
 	.details =
 		"Writes JSON Lines to standard output until Ctrl-C, unless told otherwise.",
 	.options = {
-		WATCH_OPTIONS,
 		[OPT_OUTPUT] = { "output", 'o', "FILE",
 				 "write to FILE, and print a summary" },
 		[OPT_SECONDS] = SECONDS_OPTION("seconds", "how long to measure"),
@@ -165,6 +167,7 @@ COMMAND(record) = {
 		[OPT_MIN_DROPS] = { "min-drops", 0, "N",
 				    "packets lost in one interval that count (default 1)",
 				    1, 1e15, true },
+		WATCH_OPTIONS,
 	},
 	.min_operands = 1,
 	.max_operands = 1,

@@ -5,7 +5,7 @@
 #include "base/wait.h"
 #include "cli/command.h"
 #include "cmd/trace/reader.h"
-#include "cmd/trace/timeline.h"
+#include "cmd/trace/view.h"
 #include "control/command.h"
 #include "control/journal.h"
 #include "control/level.h"
@@ -94,8 +94,9 @@ static int export_to_file(struct tracing *t, const char *path, struct qc_error *
 
 	if (open_output(&draft, path, err))
 		return -1;
-	return close_output(&draft, export(t, draft.file, err), err) ?:
-		       qc_view_trace_summary(stdout, &t->trace, t->args->json, err);
+	if (close_output(&draft, export(t, draft.file, err), err))
+		return -1;
+	return qc_view_trace_summary(stdout, &t->trace, t->args->json, err);
 }
 
 static int run_trace(const struct arguments *args, struct qc_error *err)

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/file.h"
-#include "cmd/trace/timeline.h"
+#include "cmd/trace/view.h"
 #include "record/codec.h"
 #include "record/recording.h"
 

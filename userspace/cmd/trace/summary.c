@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/file.h"
-#include "cmd/trace/timeline.h"
+#include "cmd/trace/view.h"
 #include "out/table.h"
 #include "record/codec.h"
 #include "record/recording.h"

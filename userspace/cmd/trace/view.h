@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Showing single polls. Both flush @out, and fail if it could not be written. */
-#ifndef QC_CMD_TRACE_TIMELINE_H
-#define QC_CMD_TRACE_TIMELINE_H
+#ifndef QC_CMD_TRACE_VIEW_H
+#define QC_CMD_TRACE_VIEW_H
 
 #include <stdio.h>
 
@@ -14,4 +14,4 @@ int qc_view_timeline(FILE *out, const struct qc_trace *trace, struct qc_error *e
 /* A line for each queue, or the same as JSON. */
 int qc_view_trace_summary(FILE *out, const struct qc_trace *trace, bool json, struct qc_error *err);
 
-#endif /* QC_CMD_TRACE_TIMELINE_H */
+#endif /* QC_CMD_TRACE_VIEW_H */
