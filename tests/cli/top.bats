@@ -108,6 +108,7 @@ first_queue() {
 	shows '^q [+]$'
 	terminal resize-window -x 50 -y 20
 	shows '^queue +cpu +pkts +cycles .*trend'
+	shows '^1 to [0-9]+ of 40 queues  24 idle$'
 }
 
 # has_words PATTERN: the screen above its line of keys is this, but for its spaces.

@@ -10,6 +10,7 @@
 #define LEAST_TREND 6
 #define EVENT_WIDTH 6
 #define EVENT_WORTH 8
+#define LEAST_WIDTH_FOR_KEYS 72
 #define WARNING_LOAD 70
 #define ALARM_LOAD 90
 
@@ -201,15 +202,18 @@ static void draw_line(const struct layout *layout, const struct qc_live *live,
 		qc_screen_put(y, 0, base, "%u", line->index);
 }
 
+/* The keys are named if there is room. The help has them too. */
 static void draw_rest(const struct qc_top *top, const struct qc_live_list *list, int listed, int y)
 {
 	char part[QC_NAME_SIZE] = "", idle[QC_NAME_SIZE] = "";
+	bool wide = qc_screen_width() >= LEAST_WIDTH_FOR_KEYS;
 
 	if (listed < (int)list->count)
-		snprintf(part, sizeof(part), "%d to %d of %u queues (arrows scroll)  ",
-			 top->scroll + !!listed, top->scroll + listed, list->count);
+		snprintf(part, sizeof(part), "%d to %d of %u queues%s", top->scroll + !!listed,
+			 top->scroll + listed, list->count, wide ? " (arrows scroll)" : "");
 	if (list->folded)
-		snprintf(idle, sizeof(idle), "%u idle (i lists them)", list->folded);
+		snprintf(idle, sizeof(idle), "%s%u idle%s", part[0] ? "  " : "", list->folded,
+			 wide || !part[0] ? " (i lists them)" : "");
 	qc_screen_put(y, 0, QC_FAINT, "%s%s", part, idle);
 }
 
