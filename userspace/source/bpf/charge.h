@@ -9,13 +9,16 @@
 
 u64 rate; /* cycles per nanosecond, shifted by QC_RATE_SHIFT */
 
+/* The tool raises it, so that a few polls after a flood are timed too. */
+u64 reading = 1;
+
 /* The tool sets how many. */
 struct {
 	__uint(type, BPF_MAP_TYPE_ARRAY);
 	__uint(map_flags, BPF_F_MMAPABLE);
 	__type(key, u32);
 	__type(value, struct qc_poll_totals);
-} all_totals SEC(".maps");
+} poll_totals SEC(".maps");
 
 /* A stretch of one CPU's time. */
 struct span {
@@ -27,7 +30,7 @@ struct span {
 
 struct poll {
 	struct span span;
-	u32 totals;
+	u32 index; /* of its totals */
 	u32 work;
 	u32 weight; /* how many polls it stands for */
 	bool mixed; /* its span holds another NAPI's work, or lacks its own */
@@ -53,16 +56,12 @@ static __always_inline void hist_add(struct qc_hist *hist, u64 value, u64 weight
 
 static __always_inline struct qc_poll_totals *find_totals(u32 index)
 {
-	return bpf_map_lookup_elem(&all_totals, &index);
+	return bpf_map_lookup_elem(&poll_totals, &index);
 }
 
 /* For every poll, timed or not. */
-static __always_inline void count(u32 index, u32 work, bool outside)
+static __always_inline void count(struct qc_poll_totals *totals, u32 work, bool outside)
 {
-	struct qc_poll_totals *totals = find_totals(index);
-
-	if (!totals)
-		return;
 	if (outside) {
 		if (work)
 			add(totals->count[QC_OUTSIDE_WORK], work);
@@ -96,7 +95,7 @@ static __always_inline void charge_busy(struct qc_poll_totals *totals, const str
 static __noinline void charge(const struct poll *poll)
 {
 	u64 busy = cycles(qc_sub(poll->span.ns, poll->span.probe_ns));
-	struct qc_poll_totals *totals = find_totals(poll->totals);
+	struct qc_poll_totals *totals = find_totals(poll->index);
 	u64 weight = poll->weight;
 
 	if (!totals)
@@ -116,17 +115,18 @@ static __noinline void charge(const struct poll *poll)
 /* Where and when a queue's poll ran. */
 static __always_inline void note(const struct poll *poll, struct napi_struct *napi, u64 end)
 {
-	struct qc_poll_totals *totals = find_totals(poll->totals);
+	struct qc_poll_totals *totals = find_totals(poll->index);
 
-	if (!totals || poll->totals < QC_POLL_QUEUES || !poll->work)
+	if (!totals || poll->index < QC_POLL_QUEUES || !poll->work)
 		return;
+	totals->reading = reading;
 	totals->cpu = bpf_get_smp_processor_id();
 	totals->start_ns = end - poll->span.ns;
 	totals->end_ns = end;
 	if (end - totals->rps_checked_ns < RPS_CHECK_NS)
 		return;
 	totals->rps_checked_ns = end;
-	totals->rps = has_rps(napi->dev, poll->totals - QC_POLL_QUEUES);
+	totals->rps = has_rps(napi->dev, poll->index - QC_POLL_QUEUES);
 }
 
 #endif /* QC_SOURCE_BPF_CHARGE_H */

@@ -6,7 +6,7 @@
 #include "record/snapshot.h"
 #include "source/bpf/poll_counts.h"
 
-/* One totals as far as it has been read. Starts zeroed. */
+/* One queue's totals, as far as they have been read. Starts zeroed. */
 struct qc_progress {
 	u64 seen[QC_NR_POLL_TOTALS];
 	u64 packets; /* the driver's count */
@@ -14,7 +14,7 @@ struct qc_progress {
 	u64 timed;
 };
 
-/* How far a totals has risen since the last reading. */
+/* How far they have risen since the last reading. */
 struct qc_rise {
 	u64 count[QC_NR_POLL_TOTALS];
 };

@@ -26,7 +26,7 @@ u64 unplaced;
 #define UNKNOWN 0U
 #define SEVERAL (~0U)
 
-#define FOREIGN (~0U) /* in place of a totals's index */
+#define FOREIGN (~0U) /* in place of an index of totals */
 
 struct known_napi {
 	u64 address;

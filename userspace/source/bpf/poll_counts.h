@@ -27,7 +27,7 @@ static __always_inline unsigned int qc_leading_zeros(u64 value)
 
 #include <qcycles/histogram.h>
 
-/* Indexes of all_totals. That of queue N is QC_POLL_QUEUES + N. */
+/* Indexes of the map of totals. That of queue N is QC_POLL_QUEUES + N. */
 enum {
 	QC_POLL_BACKLOG,
 	QC_POLL_UNATTRIBUTED,
@@ -53,7 +53,8 @@ enum qc_poll_total {
 
 struct qc_poll_totals {
 	u64 count[QC_NR_POLL_TOTALS];
-	u64 cpu; /* these are of the last timed poll */
+	u64 reading; /* these are of the last timed poll */
+	u64 cpu;
 	u64 start_ns;
 	u64 end_ns;
 	u64 rps;

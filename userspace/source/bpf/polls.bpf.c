@@ -19,7 +19,7 @@ u64 tails;
 
 /* While the tool measures what probes cost, nothing else is attached. */
 bool calibrating;
-u64 stamp_ns;
+u64 timestamp_ns;
 u64 sample_ns;
 u64 clock_ns;
 
@@ -30,7 +30,8 @@ int BPF_PROG(poll_enter, struct napi_struct *napi)
 
 	if (cpu) {
 		cpu->napi = (u64)napi;
-		begin(cpu);
+		if (!begin_if_due(cpu, napi))
+			begin(cpu);
 	}
 	return 0;
 }
@@ -84,7 +85,7 @@ static __always_inline void follow(struct cpu *cpu, struct poll *poll, struct na
 	if (tail && !cpu->napi) {
 		cpu->held = *poll;
 		cpu->napi = (u64)napi;
-		tails += poll->totals != FOREIGN;
+		tails += poll->index != FOREIGN;
 	} else {
 		charge(poll);
 	}
@@ -215,7 +216,7 @@ int function_exit(void *registers)
 static __always_inline int timestamp(void)
 {
 	span_events_begin();
-	stamp_ns = bpf_ktime_get_ns();
+	timestamp_ns = bpf_ktime_get_ns();
 	return 0;
 }
 
@@ -225,7 +226,7 @@ static __always_inline int sample(void)
 
 	clock_ns = bpf_ktime_get_ns() - now;
 	span_events_calibrate();
-	sample_ns = now - stamp_ns;
+	sample_ns = now - timestamp_ns;
 	return 0;
 }
 

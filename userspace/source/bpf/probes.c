@@ -71,7 +71,7 @@ static void choose_programs(struct polls_bpf *bpf, bool fentry, bool function)
 static int load(struct qc_probes *probes, bool is_veth, bool function)
 {
 	struct polls_bpf *bpf = polls_bpf__open();
-	void *all_totals;
+	void *mapped;
 	int ret;
 
 	probes->bpf = bpf;
@@ -81,7 +81,7 @@ static int load(struct qc_probes *probes, bool is_veth, bool function)
 	bpf->rodata->is_veth = is_veth;
 	bpf->rodata->has_fentry = probes->has_fentry;
 	choose_programs(bpf, probes->has_fentry, function);
-	bpf_map__set_max_entries(bpf->maps.all_totals, QC_POLL_QUEUES + probes->nr_queues);
+	bpf_map__set_max_entries(bpf->maps.poll_totals, QC_POLL_QUEUES + probes->nr_queues);
 	ret = qc_events_share(probes->events, bpf->obj, &bpf->rodata->nr_events, &bpf->rodata->events_pinned) ?:
 		      polls_bpf__load(bpf);
 	/* libbpf has just freed its copy of the kernel's types. */
@@ -89,11 +89,11 @@ static int load(struct qc_probes *probes, bool is_veth, bool function)
 	errno = -ret;
 	if (ret)
 		return -1;
-	all_totals = mmap(NULL, totals_size(probes), PROT_READ, MAP_SHARED,
-			  bpf_map__fd(bpf->maps.all_totals), 0);
-	if (all_totals == MAP_FAILED)
+	mapped = mmap(NULL, totals_size(probes), PROT_READ, MAP_SHARED,
+		      bpf_map__fd(bpf->maps.poll_totals), 0);
+	if (mapped == MAP_FAILED)
 		return -1;
-	probes->totals = all_totals;
+	probes->totals = mapped;
 	return 0;
 }
 
@@ -209,7 +209,7 @@ u64 qc_probes_unplaced(const struct qc_probes *probes)
 
 void qc_probes_step(struct qc_probes *probes, bool many_polls)
 {
-	probes->bpf->bss->reading++;
+	probes->bpf->data->reading++;
 
 	/* It is a third of the cost, and only times what follows a full poll. */
 	if (probes->bpf->bss->tails)

@@ -16,7 +16,7 @@
  * @events: to count in the polls too, or NULL; set before opening
  * @bpf: the skeleton
  * @totals: mapped from the kernel, which keeps counting in them
- * @nr_queues: that have a totals
+ * @nr_queues: that have totals
  * @has_fentry: or else tracepoints alone, which cannot time NAPI threads
  * @tsc_khz: the TSC's rate
  * @span_cycles: what is taken off each poll

@@ -11,9 +11,6 @@
 
 struct qc_probe_costs costs;
 
-/* The tool raises it, so that a few polls after a flood are timed too. */
-u64 reading;
-
 enum activity {
 	OUTSIDE, /* a poll that ends now began where we could not see it */
 	SKIPPING,
@@ -26,6 +23,7 @@ struct cpu {
 	u64 reading;
 	u64 random;
 	u64 skip; /* the odds against a sample; one less than a power of two */
+	u64 due; /* a bit for each NAPI whose next poll must be timed */
 	u64 napi; /* with fentry, the one being polled; else that of @held */
 	u64 since; /* when the span began */
 	struct span span; /* so far */
@@ -68,6 +66,28 @@ static __always_inline void set_odds(struct cpu *cpu, u64 since_sample)
 		cpu->skip = 2 * cpu->skip + 1;
 }
 
+static __always_inline u64 napi_bit(struct napi_struct *napi)
+{
+	return 1ULL << napi_id(napi) % 64;
+}
+
+/*
+ * The odds are the CPU's, so a flood of short polls, as of the backlog under RPS,
+ * could leave a queue's few with no sample at all. Once a queue has had packets
+ * and no timed poll since the last reading, its next is timed, for itself alone.
+ */
+static __always_inline bool begin_if_due(struct cpu *cpu, struct napi_struct *napi)
+{
+	if (!cpu->due || !napi->dev || !(cpu->due & napi_bit(napi)))
+		return false;
+	cpu->due &= ~napi_bit(napi);
+	cpu->seen = UNKNOWN;
+	cpu->activity = TIMING;
+	cpu->weight = 1;
+	begin_span(cpu);
+	return true;
+}
+
 /* By chance, so that periodic traffic cannot skew the sample. */
 static __always_inline void begin(struct cpu *cpu)
 {
@@ -94,16 +114,22 @@ static __always_inline bool end(struct cpu *cpu, struct poll *poll, struct napi_
 	bool timed = cpu->activity == TIMING;
 	u64 now = timed ? bpf_ktime_get_ns() : 0;
 	u32 work = result > 0 ? result : 0;
-	u32 totals;
+	struct qc_poll_totals *totals;
+	u32 index;
 
 	if (timed)
 		span_events_end();
-	totals = place(&cpu->recent, napi, work, cpu->seen);
+	index = place(&cpu->recent, napi, work, cpu->seen);
 	cpu->seen = UNKNOWN;
-	count(totals, work, cpu->activity == OUTSIDE);
+	totals = find_totals(index);
+	if (totals) {
+		count(totals, work, cpu->activity == OUTSIDE);
+		if (!timed && work && index >= QC_POLL_QUEUES && totals->reading != reading)
+			cpu->due |= napi_bit(napi);
+	}
 	if (!timed)
 		return false;
-	*poll = (struct poll){ cpu->span, totals, work, cpu->weight, false };
+	*poll = (struct poll){ cpu->span, index, work, cpu->weight, false };
 	poll->span.ns = now - cpu->since;
 	note(poll, napi, now);
 	return true;

@@ -55,13 +55,13 @@ static __always_inline void span_events_calibrate(void)
 		qc_meter_dry_run(&cpu->meter, nr_events, &probe_floor);
 }
 
-/* Any totals but a queue's comes to an index that the map lacks. */
+/* Any index but a queue's comes to an index that the map lacks. */
 static __always_inline void span_events_charge(const struct poll *poll)
 {
 	struct cpu_meter *cpu = span_meter();
 
 	if (cpu && poll->work)
-		events_charge(cpu, poll->totals - QC_POLL_QUEUES, poll->work, poll->weight);
+		events_charge(cpu, poll->index - QC_POLL_QUEUES, poll->work, poll->weight);
 }
 
 #endif /* QC_SOURCE_BPF_SPAN_EVENTS_H */

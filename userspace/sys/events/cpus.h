@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The tool's side of sys/events/events.bpf.h: counters on each CPU, and the all_totals. */
+/* The tool's side of sys/events/events.bpf.h: counters on each CPU, and the totals. */
 #ifndef QC_SYS_EVENTS_CPUS_H
 #define QC_SYS_EVENTS_CPUS_H
 
@@ -14,7 +14,7 @@ int qc_counters_size(struct bpf_map *counters, const struct qc_event_list *list)
 int qc_counters_fill(struct bpf_map *counters, const struct qc_event_list *list);
 
 /* QC_METER_SLOTS of them, or NULL and errno. */
-const struct qc_event_slot *qc_event_slots_map(const struct bpf_map *all_totals);
+const struct qc_event_slot *qc_event_slots_map(const struct bpf_map *totals);
 void qc_event_slots_unmap(const struct qc_event_slot *slots);
 
 /* A copy that has each poll whole or not at all. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The counters of each CPU, and the queues' all_totals, for BPF programs. */
+/* The counters of each CPU, and the queues' totals, for BPF programs. */
 #ifndef QC_SYS_EVENTS_EVENTS_BPF_H
 #define QC_SYS_EVENTS_EVENTS_BPF_H
 

@@ -9,7 +9,7 @@
 
 #define PARANOID "/proc/sys/kernel/perf_event_paranoid"
 
-_Static_assert(QC_METER_EVENTS == QC_MAX_EVENTS, "a tally fills a queue");
+_Static_assert(QC_METER_EVENTS == QC_MAX_EVENTS, "the totals fill a queue");
 
 int qc_event_open(const struct qc_event_list *list, unsigned int event, int cpu)
 {

@@ -50,7 +50,7 @@ struct qc_event_totals {
 
 #define QC_METER_SLOTS 1024
 
-/* A totals that the kernel writes while the tool reads. Odd is mid-write. */
+/* Totals that the kernel writes while the tool reads. Odd is mid-write. */
 struct qc_event_slot {
 	__u64 sequence;
 	struct qc_event_totals totals;
