@@ -3,27 +3,27 @@
 
 #include "base/clock.h"
 #include "fixture.h"
-#include "cmd/profile/switches.h"
+#include "cmd/profile/waits_sum.h"
 
 #define TICK (4 * QC_MSEC)
 #define MAX_SYMBOLS 64
 
 struct scene {
 	struct qc_waits waits;
-	struct qc_switches switches;
+	struct qc_waits_sum sum;
 };
 
 static void begin(struct scene *scene)
 {
 	*scene = (struct scene){ .waits.tick_ns = TICK };
-	scene->switches.waits = &scene->waits;
-	scene->switches.symbols.symbol = calloc(MAX_SYMBOLS, sizeof(struct qc_kallsym));
+	scene->sum.waits = &scene->waits;
+	scene->sum.symbols.symbol = calloc(MAX_SYMBOLS, sizeof(struct qc_kallsym));
 }
 
 /* Makes up a kernel function for each word of @names. */
 static void make_chain(struct scene *scene, __u64 *frames, const char *names)
 {
-	struct qc_kallsyms *symbols = &scene->switches.symbols;
+	struct qc_kallsyms *symbols = &scene->sum.symbols;
 
 	while (*names) {
 		size_t length = strcspn(names, " ");
@@ -38,19 +38,20 @@ static void make_chain(struct scene *scene, __u64 *frames, const char *names)
 }
 
 /* It runs for 100 ns, sleeps for @ns, and is back 50 ns later. */
-static struct qc_turn sleep_of(struct scene *scene, u64 ns, const char *sleeper, const char *waker)
+static struct qc_timeslice sleep_of(struct scene *scene, u64 ns, const char *sleeper,
+				    const char *waker)
 {
-	struct qc_turn turn = { .began_ns = 900,
-				.left_ns = 1000,
-				.woken_ns = 1000 + ns,
-				.back_ns = 1050 + ns,
-				.asleep = true,
-				.thread = "app",
-				.waker = "peer" };
+	struct qc_timeslice slice = { .began_ns = 900,
+				      .left_ns = 1000,
+				      .woken_ns = 1000 + ns,
+				      .back_ns = 1050 + ns,
+				      .asleep = true,
+				      .thread = "app",
+				      .waker = "peer" };
 
-	make_chain(scene, turn.frame, sleeper);
-	make_chain(scene, turn.waker_frame, waker);
-	return turn;
+	make_chain(scene, slice.frame, sleeper);
+	make_chain(scene, slice.waker_frame, waker);
+	return slice;
 }
 
 static void a_sleep_is_named_by_its_chain_and_its_waker(void **state UNUSED)
@@ -79,13 +80,13 @@ static void a_sleep_is_named_by_its_chain_and_its_waker(void **state UNUSED)
 
 	for (i = 0; i < QC_ARRAY_SIZE(cases); i++) {
 		const struct qc_wait_place *place;
-		struct qc_turn turn;
+		struct qc_timeslice slice;
 
 		begin(&scene);
-		turn = sleep_of(&scene, 5000, cases[i].sleeper, cases[i].waker);
-		turn.waker_flags = cases[i].worker * QC_WAKER_WORKER;
-		assert_int_equal(qc_switches_add(&scene.switches, &turn, 0), 0);
-		qc_switches_finish(&scene.switches);
+		slice = sleep_of(&scene, 5000, cases[i].sleeper, cases[i].waker);
+		slice.waker_flags = cases[i].worker * QC_WAKER_WORKER;
+		assert_int_equal(qc_waits_sum_add(&scene.sum, &slice, 0), 0);
+		qc_waits_sum_finish(&scene.sum);
 		place = scene.waits.place;
 		assert_int_equal(place->total_ns, 5000);
 		assert_string_equal(qc_intern("%s|%s|%s|%s", qc_wait_kind_names[place->kind],
@@ -97,21 +98,21 @@ static void a_sleep_is_named_by_its_chain_and_its_waker(void **state UNUSED)
 
 static void every_nanosecond_is_in_one_state(void **state UNUSED)
 {
-	struct qc_turn switches[5];
+	struct qc_timeslice slices[5];
 	struct scene scene;
 	size_t i;
 
 	begin(&scene);
-	for (i = 0; i < QC_ARRAY_SIZE(switches); i++)
-		switches[i] = sleep_of(&scene, 5000, "do_nanosleep", "");
-	switches[0].after_idle = true;
-	switches[2].asleep = false;
-	switches[3].woken_ns = 990; /* before it had left */
-	switches[4].woken_ns = 0; /* and it never is */
-	switches[4].back_ns = 0;
-	for (i = 0; i < QC_ARRAY_SIZE(switches); i++)
-		assert_int_equal(qc_switches_add(&scene.switches, &switches[i], 9000), 0);
-	qc_switches_finish(&scene.switches);
+	for (i = 0; i < QC_ARRAY_SIZE(slices); i++)
+		slices[i] = sleep_of(&scene, 5000, "do_nanosleep", "");
+	slices[0].after_idle = true;
+	slices[2].asleep = false;
+	slices[3].woken_ns = 990; /* before it had left */
+	slices[4].woken_ns = 0; /* and it never is */
+	slices[4].back_ns = 0;
+	for (i = 0; i < QC_ARRAY_SIZE(slices); i++)
+		assert_int_equal(qc_waits_sum_add(&scene.sum, &slices[i], 9000), 0);
+	qc_waits_sum_finish(&scene.sum);
 	assert_int_equal(qc_waits_of_kind(&scene.waits, QC_WAIT_RUNNING), 500);
 	assert_int_equal(qc_waits_of_kind(&scene.waits, QC_WAIT_WAKE_UP), 50);
 	assert_int_equal(qc_waits_of_kind(&scene.waits, QC_WAIT_RUN_QUEUE), 50 + 2 * 5050);
@@ -122,20 +123,20 @@ static void every_nanosecond_is_in_one_state(void **state UNUSED)
 /* Of 100 sleeps, from @least up in steps of @step. */
 static bool clusters(u64 least, u64 step, const char *waker)
 {
-	struct qc_turn turn;
+	struct qc_timeslice slice;
 	struct scene scene;
 	bool found;
 	u64 i;
 
 	begin(&scene);
-	turn = sleep_of(&scene, least, "do_nanosleep", waker);
+	slice = sleep_of(&scene, least, "do_nanosleep", waker);
 	for (i = 0; i < 100; i++) {
-		assert_int_equal(qc_switches_add(&scene.switches, &turn, 0), 0);
-		turn.woken_ns += step;
-		turn.back_ns += step;
+		assert_int_equal(qc_waits_sum_add(&scene.sum, &slice, 0), 0);
+		slice.woken_ns += step;
+		slice.back_ns += step;
 	}
-	qc_switches_finish(&scene.switches);
-	found = qc_waits_cluster(scene.waits.place);
+	qc_waits_sum_finish(&scene.sum);
+	found = scene.waits.place->at_tick;
 	qc_waits_free(&scene.waits);
 	return found;
 }

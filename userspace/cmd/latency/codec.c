@@ -8,15 +8,61 @@
 
 static const char *const quantile_keys[] = { "p50_ns", "p99_ns", "max_ns" };
 
-static json_t *number_or_null(u64 number, u64 none)
+static void put_queue(json_t *object, const struct qc_field *field, const void *member)
 {
-	return number == none ? json_null() : qc_json_u64(number);
+	u16 queue = *(const u16 *)member;
+
+	qc_json_put(object, field->key, queue == QC_NO_QUEUE ? json_null() : json_integer(queue));
 }
 
-static json_t *text_or_null(const char *text)
+static void get_queue(void *member, const struct qc_field *field, const json_t *object,
+		      const char **bad)
 {
-	return *text ? json_string(text) : json_null();
+	struct qc_value queue = qc_get_value(object, field->key, bad);
+
+	if (queue.n >= QC_MAX_QUEUES)
+		qc_json_refuse(bad, field->key);
+	*(u16 *)member = queue.measured ? queue.n : QC_NO_QUEUE;
 }
+
+static const struct qc_type queue_type = { .put = put_queue, .get = get_queue };
+
+static const struct qc_field queue_fields[] = {
+	{ "queue", &queue_type, QC_MEMBER(struct qc_latency_queue, index) },
+	{},
+};
+
+static const struct qc_field passage_fields[] = {
+	{ "start_ns", &qc_uint_type, QC_MEMBER(struct qc_passage, start) },
+	{ "queue", &queue_type, QC_MEMBER(struct qc_passage, queue) },
+	{ "fate", &qc_enum_type, QC_MEMBER(struct qc_passage, fate), QC_NAMES(qc_ending_names) },
+	{ "bytes", &qc_uint_type, QC_MEMBER(struct qc_passage, packet.length), QC_MAY_LACK },
+	{ "ip_protocol", &qc_uint_type, QC_MEMBER(struct qc_passage, packet.protocol),
+	  QC_NULL_EMPTY },
+	{ "source_port", &qc_uint_type, QC_MEMBER(struct qc_passage, packet.source_port),
+	  QC_NULL_EMPTY },
+	{ "destination_port", &qc_uint_type, QC_MEMBER(struct qc_passage, packet.destination_port),
+	  QC_NULL_EMPTY },
+	{ "pid", &qc_uint_type, QC_MEMBER(struct qc_passage, process.pid), QC_NULL_EMPTY },
+	{ "process", &qc_text_type, QC_MEMBER(struct qc_passage, process.name), QC_NULL_EMPTY },
+	{},
+};
+
+static const struct qc_field latency_fields[] = {
+	{ "machine", &qc_object_type, QC_MEMBER(struct qc_latency, machine),
+	  .fields = qc_machine_fields },
+	{ "port", &qc_object_type, QC_MEMBER(struct qc_latency, port), .fields = qc_port_fields },
+	{ "process", &qc_text_type, QC_MEMBER(struct qc_latency, process), QC_NULL_EMPTY,
+	  "filter" },
+	{ "port", &qc_uint_type, QC_MEMBER(struct qc_latency, port_filter), QC_NULL_EMPTY,
+	  "filter" },
+	{ "time_ns", &qc_uint_type, QC_MEMBER(struct qc_latency, time_ns) },
+	{ "duration_ns", &qc_uint_type, QC_MEMBER(struct qc_latency, duration) },
+	{ "traced_ns", &qc_uint_type, QC_MEMBER(struct qc_latency, traced) },
+	{ "windows", &qc_uint_type, QC_MEMBER(struct qc_latency, windows) },
+	{ "overflows", &qc_uint_type, QC_MEMBER(struct qc_latency, overflows) },
+	{},
+};
 
 static json_t *stages_json(const struct qc_latency_queue *queue, const char *const *names)
 {
@@ -42,16 +88,7 @@ static json_t *stages_json(const struct qc_latency_queue *queue, const char *con
 static json_t *passage_json(const struct qc_passage *passage)
 {
 	const char *const *names = qc_leg_names[passage->direction];
-	const struct qc_packet *packet = &passage->packet;
-	json_t *json =
-		json_pack("{so,so,ss,so,so,so,so,so,so}", "start_ns", qc_json_u64(passage->start),
-			  "queue", number_or_null(passage->queue, QC_NO_QUEUE), "fate",
-			  qc_ending_names[passage->fate], "bytes", qc_json_u64(packet->length),
-			  "ip_protocol", number_or_null(packet->protocol, 0), "source_port",
-			  number_or_null(packet->source_port, 0), "destination_port",
-			  number_or_null(packet->destination_port, 0), "pid",
-			  number_or_null(passage->process.pid, 0), "process",
-			  text_or_null(passage->process.name));
+	json_t *json = qc_fields_put(json_object(), passage_fields, passage);
 	unsigned int i;
 
 	for (i = 0; i < QC_NR_LEGS; i++)
@@ -71,10 +108,12 @@ static json_t *way_json(const struct qc_latency_way *way, const char *const *nam
 		qc_json_put(qc_json_child(json, "fates"), qc_ending_names[i],
 			    qc_json_u64(way->fate[i]));
 	qc_json_put(json, "stages", stages_json(&way->all, names));
-	for (i = 0; i < way->nr_queues; i++)
-		qc_json_append(queues, json_pack("{so,so}", "queue",
-						 number_or_null(way->queue[i].index, QC_NO_QUEUE),
-						 "stages", stages_json(&way->queue[i], names)));
+	for (i = 0; i < way->nr_queues; i++) {
+		json_t *queue = qc_fields_put(json_object(), queue_fields, &way->queue[i]);
+
+		qc_json_put(queue, "stages", stages_json(&way->queue[i], names));
+		qc_json_append(queues, queue);
+	}
 	qc_json_put(json, "queues", queues);
 	for (i = 0; i < way->nr_slowest; i++)
 		qc_json_append(slowest, passage_json(&way->slowest[i]));
@@ -84,39 +123,16 @@ static json_t *way_json(const struct qc_latency_way *way, const char *const *nam
 
 json_t *qc_latency_json(const struct qc_latency *latency)
 {
-	json_t *json = json_pack("{si,ss,ss,so,so}", "format", QC_FORMAT, "type", "latency",
-				 "environment", qc_environment_names[latency->machine.environment],
-				 "machine", qc_machine_json(&latency->machine), "port",
-				 qc_port_json(&latency->port));
+	json_t *json = json_pack("{si,ss,ss}", "format", QC_FORMAT, "type", "latency",
+				 "environment", qc_environment_names[latency->machine.environment]);
 	unsigned int i;
 
-	qc_json_put(json, "filter",
-		    json_pack("{so,so}", "process", text_or_null(latency->process), "port",
-			      number_or_null(latency->port_filter, 0)));
-	qc_json_put(json, "time_ns", qc_json_u64(latency->time_ns));
-	qc_json_put(json, "duration_ns", qc_json_u64(latency->duration));
-	qc_json_put(json, "traced_ns", qc_json_u64(latency->traced));
-	qc_json_put(json, "windows", qc_json_u64(latency->windows));
-	qc_json_put(json, "overflows", qc_json_u64(latency->overflows));
+	qc_fields_put(json, latency_fields, latency);
 	for (i = 0; i < QC_NR_DIRECTIONS; i++)
 		qc_json_put(json, qc_direction_names[i],
 			    latency->way[i].watched ? way_json(&latency->way[i], qc_leg_names[i]) :
 						      json_null());
 	return json;
-}
-
-static u64 get_number(const json_t *object, const char *key, u64 none, u64 most, const char **bad)
-{
-	struct qc_value value = qc_get_value(object, key, bad);
-
-	if (value.n > most)
-		qc_json_refuse(bad, key);
-	return value.measured ? value.n : none;
-}
-
-static u16 get_queue(const json_t *object, const char **bad)
-{
-	return get_number(object, "queue", QC_NO_QUEUE, QC_MAX_QUEUES - 1, bad);
 }
 
 static void get_stages(struct qc_latency_queue *queue, const json_t *object,
@@ -139,18 +155,9 @@ static void get_passage(struct qc_passage *passage, const json_t *json, const ch
 {
 	const char *const *names = qc_leg_names[passage->direction];
 	json_t *stages = qc_json_get(json, "stages_ns", JSON_OBJECT, bad);
-	struct qc_packet *packet = &passage->packet;
 	unsigned int i;
 
-	passage->start = qc_json_get_u64(json, "start_ns", bad);
-	passage->queue = get_queue(json, bad);
-	passage->fate = QC_JSON_GET_NAME(json, "fate", qc_ending_names, bad);
-	packet->length = get_number(json, "bytes", 0, UINT32_MAX, bad);
-	packet->protocol = get_number(json, "ip_protocol", 0, UINT8_MAX, bad);
-	packet->source_port = get_number(json, "source_port", 0, UINT16_MAX, bad);
-	packet->destination_port = get_number(json, "destination_port", 0, UINT16_MAX, bad);
-	passage->process.pid = get_number(json, "pid", 0, UINT32_MAX, bad);
-	QC_TEXT_SET(passage->process.name, qc_json_text(json, "process"));
+	qc_fields_get(passage, passage_fields, json, bad);
 	for (i = 0; i < QC_NR_LEGS; i++)
 		if (names[i])
 			passage->leg[i] = qc_get_value(stages, names[i], bad);
@@ -176,7 +183,7 @@ static void get_way(struct qc_latency_way *way, enum qc_direction direction, con
 		return;
 	}
 	json_array_foreach(queues, i, each) {
-		way->queue[i].index = get_queue(each, bad);
+		qc_fields_get(&way->queue[i], queue_fields, each, bad);
 		get_stages(&way->queue[way->nr_queues++], each, qc_leg_names[direction], bad);
 	}
 	json_array_foreach(slowest, i, each) {
@@ -187,18 +194,11 @@ static void get_way(struct qc_latency_way *way, enum qc_direction direction, con
 
 void qc_get_latency(struct qc_latency *latency, const json_t *json, const char **bad)
 {
-	json_t *filter = qc_json_get(json, "filter", JSON_OBJECT, bad);
 	unsigned int i;
 
-	qc_get_machine(&latency->machine, json, bad);
-	qc_get_port(&latency->port, json, bad);
-	QC_TEXT_SET(latency->process, qc_json_text(filter, "process"));
-	latency->port_filter = get_number(filter, "port", 0, UINT16_MAX, bad);
-	latency->time_ns = qc_json_get_u64(json, "time_ns", bad);
-	latency->duration = qc_json_get_u64(json, "duration_ns", bad);
-	latency->traced = qc_json_get_u64(json, "traced_ns", bad);
-	latency->windows = qc_json_get_u64(json, "windows", bad);
-	latency->overflows = qc_json_get_u64(json, "overflows", bad);
+	if (!json_is_object(json_object_get(json, "filter")))
+		qc_json_refuse(bad, "filter");
+	qc_fields_get(latency, latency_fields, json, bad);
 	for (i = 0; i < QC_NR_DIRECTIONS; i++) {
 		const char *key = qc_direction_names[i];
 

@@ -117,10 +117,13 @@ static int trace(struct qc_latency *latency, const struct arguments *args, struc
 		return -1;
 	if (isatty(STDERR_FILENO))
 		say("tracing %s; Ctrl-C ends it early", link.name);
-	ret = args->option[OPT_TRAFFIC] ?
-		      trace_during(tracer, args->option[OPT_TRAFFIC], link.name, err) :
-		      trace_for(tracer, (u64)(seconds * QC_SEC), err);
-	return qc_tracer_finish(tracer, err) ?: ret ?: check_packets(latency, err);
+	if (args->option[OPT_TRAFFIC])
+		ret = trace_during(tracer, args->option[OPT_TRAFFIC], link.name, err);
+	else
+		ret = trace_for(tracer, (u64)(seconds * QC_SEC), err);
+	if (qc_tracer_finish(tracer, err) || ret)
+		return -1;
+	return check_packets(latency, err);
 }
 
 static int run(const struct arguments *args, struct qc_error *err)

@@ -23,6 +23,13 @@ static struct qc_value between(u64 from, u64 to, const char *why)
 	return from && to ? qc_value(qc_sub(to, from)) : qc_no_value(why);
 }
 
+static u64 first_known(u64 a, u64 b, u64 c)
+{
+	if (a)
+		return a;
+	return b ?: c;
+}
+
 static u64 later(u64 a, u64 b)
 {
 	return a > b ? a : b;
@@ -59,16 +66,15 @@ static void stages_in(struct qc_passage *passage, const char *const *missing,
 {
 	const struct qc_mark *first = &flight->first;
 	const char *no_poll = missing[QC_FN_POLL] ?: NO_POLL;
-	const char *no_reader = passage->fate == QC_END_QUEUED ?
-					missing[QC_FN_CONSUME_UDP] ?: NO_READ :
-					NO_READER;
+	const char *no_interrupt = first->poll ? missing[QC_FN_SCHEDULE] : no_poll;
+	const char *no_reader = NO_READER;
 	struct qc_value *leg = passage->leg;
 
-	passage->start = first->interrupt ?: first->poll ?: first->handed;
+	if (passage->fate == QC_END_QUEUED)
+		no_reader = missing[QC_FN_CONSUME_UDP] ?: NO_READ;
+	passage->start = first_known(first->interrupt, first->poll, first->handed);
 	passage->process = flight->read.process;
-	leg[QC_IN_INTERRUPT] = between(first->interrupt, first->poll,
-				       first->poll ? missing[QC_FN_SCHEDULE] ?: NO_INTERRUPT :
-						     no_poll);
+	leg[QC_IN_INTERRUPT] = between(first->interrupt, first->poll, no_interrupt ?: NO_INTERRUPT);
 	leg[QC_IN_POLL] = between(first->poll, first->handed, no_poll);
 	leg[QC_IN_STACK] = between(first->handed, flight->enqueued ?: end, NULL);
 	leg[QC_IN_SOCKET] = between(flight->enqueued, end, no_reader);
@@ -85,7 +91,7 @@ static void stages_out(struct qc_passage *passage, const char *const *missing,
 	const char *no_ip = missing[QC_FN_IP_OUTPUT];
 	struct qc_value *leg = passage->leg;
 
-	passage->start = first->called ?: first->output ?: first->time;
+	passage->start = first_known(first->called, first->output, first->time);
 	passage->process = first->process;
 	leg[QC_OUT_SEND] = between(first->called, first->output ?: first->time, NO_SENDER);
 	leg[QC_OUT_STACK] = between(first->output, first->time,

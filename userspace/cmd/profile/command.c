@@ -2,10 +2,10 @@
 #include "base/file.h"
 #include "cli/command.h"
 #include "cmd/profile/diff.h"
-#include "cmd/profile/flame.h"
-#include "cmd/profile/take.h"
-#include "cmd/profile/view_hotspots.h"
-#include "cmd/profile/view_waits.h"
+#include "cmd/profile/flamegraph.h"
+#include "cmd/profile/measure.h"
+#include "cmd/profile/hotspots_view.h"
+#include "cmd/profile/waits_view.h"
 
 #define DEFAULT_SECONDS 10
 
@@ -107,7 +107,7 @@ static int write_file(FILE *out, unsigned int id, const struct qc_profile_file *
 
 	if (id == OPT_OUTPUT)
 		return qc_json_write(out, document(file, &all), JSON_INDENT(2), &ignored);
-	return id == OPT_FOLDED ? qc_flame_folded(out, file) : qc_flame_alone(out, file);
+	return id == OPT_FOLDED ? qc_folded_stacks(out, file) : qc_flamegraph_svg(out, file);
 }
 
 /* Before measuring, so that a wrong path costs no measurement. */
@@ -207,8 +207,8 @@ static int run_diff(const struct arguments *args, struct qc_redactor *redactor,
 			ret = qc_bad_input(err, "'%s' is a profile of waits; show it with --input",
 					   args->operand[i]);
 	}
-	ret = ret   ?:
-		      qc_view_profile_diff(stdout, pair, args->operand,
+	if (!ret)
+		ret = qc_view_profile_diff(stdout, pair, args->operand,
 					   (unsigned int)number_or(args, OPT_TOP, 0), args->json,
 					   err);
 	qc_profile_file_free(&files[0]);
@@ -227,7 +227,7 @@ static int run_one(const struct arguments *args, struct qc_redactor *redactor, s
 		ret = load(&file, args, redactor, err) ?: open_files(drafts, args, err);
 	else
 		ret = make_plan(&plan, args, redactor, err) || open_files(drafts, args, err) ||
-		      profile_take(&file, &plan, err);
+		      profile_measure(&file, &plan, err);
 	/* The table comes even if a file could not be written. */
 	if (!ret)
 		ret = (write_files(drafts, args, &file, err) | show(&file, args, err)) ||

@@ -23,7 +23,7 @@ int qc_profile_file_load(struct qc_profile_file *file, const char *path,
 int qc_profile_file_redact(struct qc_profile_file *file, struct qc_redactor *redactor,
 			   struct qc_error *err);
 
-static inline const struct qc_profiling *qc_profile_run(const struct qc_profile_file *file)
+static inline const struct qc_profile_run *qc_profile_file_run(const struct qc_profile_file *file)
 {
 	return file->of_waits ? &file->waits.run : &file->hot.run;
 }

@@ -88,6 +88,21 @@ void qc_hotspots_free(struct qc_hotspots *hot)
 	*hot = (struct qc_hotspots){};
 }
 
+static const struct qc_field hotspots_fields[] = {
+	{ "sampler", &qc_enum_type, QC_MEMBER(struct qc_hotspots, sampler),
+	  QC_NAMES(sampler_names) },
+	{ "event", &qc_text_type, QC_MEMBER(struct qc_hotspots, event) },
+	{ "hz", &qc_uint_type, QC_MEMBER(struct qc_hotspots, hz) },
+	{ "tsc_khz", &qc_uint_type, QC_MEMBER(struct qc_hotspots, tsc_khz) },
+	{ "idle_weight", &qc_uint_type, QC_MEMBER(struct qc_hotspots, idle) },
+	{ "polling_weight", &qc_uint_type, QC_MEMBER(struct qc_hotspots, polling) },
+	{ "port", &qc_object_type, QC_MEMBER(struct qc_hotspots, port), QC_OMIT_EMPTY,
+	  .fields = qc_port_fields },
+	{ "sent", &qc_bool_type, QC_MEMBER(struct qc_hotspots, sent) },
+	{ "packets", &qc_value_type, QC_MEMBER(struct qc_hotspots, packets) },
+	{},
+};
+
 static void put_queues(json_t *json, const struct qc_hotspots *hot)
 {
 	json_t *queues;
@@ -129,18 +144,9 @@ static json_t *annotation_json(const struct qc_annotation *annotation)
 
 json_t *qc_hotspots_json(const struct qc_hotspots *hot)
 {
-	json_t *json = qc_profiling_json(&hot->run, QC_HOTSPOTS_TYPE);
+	json_t *json = qc_profile_run_json(&hot->run, QC_HOTSPOTS_TYPE);
 
-	qc_json_put(json, "sampler", json_string(sampler_names[hot->sampler]));
-	qc_json_put(json, "event", json_string(hot->event));
-	qc_json_put(json, "hz", qc_json_u64(hot->hz));
-	qc_json_put(json, "tsc_khz", qc_json_u64(hot->tsc_khz));
-	qc_json_put(json, "idle_weight", qc_json_u64(hot->idle));
-	qc_json_put(json, "polling_weight", qc_json_u64(hot->polling));
-	if (*hot->port.name)
-		qc_json_put(json, "port", qc_port_json(&hot->port));
-	qc_json_put(json, "sent", json_boolean(hot->sent));
-	qc_put_value(json, "packets", hot->packets);
+	qc_fields_put(json, hotspots_fields, hot);
 	put_queues(json, hot);
 	if (*hot->annotation.function)
 		qc_json_put(json, "annotation", annotation_json(&hot->annotation));
@@ -197,17 +203,8 @@ void qc_get_hotspots(struct qc_hotspots *hot, const json_t *json, const char **b
 {
 	json_t *annotation = json_object_get(json, "annotation");
 
-	qc_get_profiling(&hot->run, json, bad);
-	hot->sampler = QC_JSON_GET_NAME(json, "sampler", sampler_names, bad);
-	QC_TEXT_SET(hot->event, qc_json_get_text(json, "event", bad));
-	hot->hz = qc_json_get_u64(json, "hz", bad);
-	hot->tsc_khz = qc_json_get_u64(json, "tsc_khz", bad);
-	hot->idle = qc_json_get_u64(json, "idle_weight", bad);
-	hot->polling = qc_json_get_u64(json, "polling_weight", bad);
-	if (json_object_get(json, "port"))
-		qc_get_port(&hot->port, json, bad);
-	hot->sent = qc_json_get_bool(json, "sent", bad);
-	hot->packets = qc_get_value(json, "packets", bad);
+	qc_get_profile_run(&hot->run, json, bad);
+	qc_fields_get(hot, hotspots_fields, json, bad);
 	get_queues(hot, json, bad);
 	if (annotation)
 		get_annotation(&hot->annotation, annotation, bad);

@@ -3,7 +3,7 @@
 #ifndef QC_CMD_PROFILE_HOTSPOTS_H
 #define QC_CMD_PROFILE_HOTSPOTS_H
 
-#include "cmd/profile/profiling.h"
+#include "cmd/profile/run.h"
 
 enum qc_sampled_on {
 	QC_ON_CYCLES, /* weights are the core's cycles, not the TSC's */
@@ -50,7 +50,7 @@ struct qc_annotation {
  * @annotation: if one was asked for
  */
 struct qc_hotspots {
-	struct qc_profiling run;
+	struct qc_profile_run run;
 	enum qc_sampled_on sampler;
 	char event[QC_NAME_SIZE];
 	u64 hz;

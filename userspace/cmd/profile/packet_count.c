@@ -153,8 +153,8 @@ static int fill_received(const struct qc_packet_count *count, struct qc_hotspots
 	if (!hot->no_queues && fill_queues(count, &row, hot))
 		ret = qc_no_memory(err);
 	if (row.estimated)
-		qc_profiling_note(&hot->run,
-				  "The queues' packets are estimates, not the driver's own counts.");
+		qc_profile_note(&hot->run,
+				"The queues' packets are estimates, not the driver's own counts.");
 	qc_row_free(&row);
 	return ret;
 }
@@ -177,7 +177,7 @@ int qc_packet_count_fill(const struct qc_packet_count *count, struct qc_hotspots
 
 	hot->port = count->latest.port;
 	if (count->latest.source == QC_SOURCE_BPF)
-		qc_profiling_note(
+		qc_profile_note(
 			&hot->run,
 			"BPF counted the packets, and its probes are in the profile, under bpf_trace_run.");
 	if (broken) {

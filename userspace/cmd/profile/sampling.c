@@ -112,15 +112,15 @@ static void note_timer(const struct qc_sampling *sampling, struct qc_hotspots *h
 	const char *event = sampling->options.event;
 
 	if (sampling->refused)
-		qc_profiling_note(
+		qc_profile_note(
 			&hot->run,
 			qc_intern("The timer stands in for %s, which cannot be sampled here (%s).",
 				  event, sampling->refused));
 	else if (!event || !strstr(event, "clock"))
-		qc_profiling_note(
+		qc_profile_note(
 			&hot->run,
 			"The timer stands in for cycles, as there is no cycle counter to sample here.");
-	qc_profiling_note(
+	qc_profile_note(
 		&hot->run,
 		"A timer cannot see code that runs with interrupts off, such as interrupt handlers. That time goes to the function that turns them on again.");
 }
@@ -135,12 +135,12 @@ static void note_load(struct qc_hotspots *hot, u64 work)
 	if (hot->sampler == QC_ON_CYCLES)
 		one_cpu *= (double)hot->tsc_khz / 1e6;
 	if (hot->sampler == QC_ON_TIMER && seen < 0.9)
-		qc_profiling_note(
+		qc_profile_note(
 			&hot->run,
 			qc_intern("The samples cover %.0f%% of the CPUs' time. The timer missed the rest, as it does in deep idle or while a virtual CPU is not running, so figures may be low.",
 				  100 * seen));
 	if (hot->sampler != QC_ON_EVENT && (double)work < one_cpu / 4)
-		qc_profiling_note(
+		qc_profile_note(
 			&hot->run,
 			"The CPUs were mostly idle. If a program is slow all the same, see where it waits: qcycles profile --wait -- COMMAND");
 }
@@ -157,26 +157,26 @@ static void judge_lost(struct qc_hotspots *hot, const struct qc_perf_script *scr
 		hot->packets = qc_no_value(why);
 		hot->no_queues = why;
 	} else if (script->lost) {
-		qc_profiling_note(&hot->run, qc_intern("%s.", why));
+		qc_profile_note(&hot->run, qc_intern("%s.", why));
 	}
 }
 
 static void note_losses(struct qc_hotspots *hot, const struct qc_perf_script *script, u64 samples)
 {
-	struct qc_profiling *run = &hot->run;
+	struct qc_profile_run *run = &hot->run;
 
 	if (hot->hz > 2 * QC_PERF_HZ && hot->sampler == QC_ON_TIMER)
-		qc_profiling_note(
+		qc_profile_note(
 			run,
 			"The time that a sample takes is charged to the code that it interrupts, so at this rate figures are high.");
 	if (script->nameless > samples / 4)
-		qc_profiling_note(
+		qc_profile_note(
 			run,
 			"The kernel hides its symbols, so idle time may pass for work; run as root, with kernel.kptr_restrict below 2.");
 	if (run->stacks.cut)
-		qc_profiling_note(run, qc_intern("There were over %d call chains, so %" PRIu64
-						 " samples lost their callers, and totals are low.",
-						 QC_MAX_STACKS, run->stacks.cut));
+		qc_profile_note(run, qc_intern("There were over %d call chains, so %" PRIu64
+					       " samples lost their callers, and totals are low.",
+					       QC_MAX_STACKS, run->stacks.cut));
 }
 
 static int judge(const struct qc_sampling *sampling, struct qc_hotspots *hot,
@@ -204,7 +204,7 @@ static int judge(const struct qc_sampling *sampling, struct qc_hotspots *hot,
 	judge_lost(hot, script, work, samples);
 	note_losses(hot, script, samples);
 	if (sampling->full)
-		qc_profiling_note(
+		qc_profile_note(
 			&hot->run,
 			qc_intern("Sampling ended early, as the samples had filled their %.0f MiB of memory; give a lower --hz for a longer profile.",
 				  (double)sampling->room / (1 << 20)));

@@ -2,9 +2,9 @@
 /* Profiles of work and of waits: the terminal's tables, and a flame graph. */
 #include <stdlib.h>
 
-#include "cmd/profile/flame.h"
-#include "cmd/profile/view_hotspots.h"
-#include "cmd/profile/view_waits.h"
+#include "cmd/profile/flamegraph.h"
+#include "cmd/profile/hotspots_view.h"
+#include "cmd/profile/waits_view.h"
 #include "view/report.h"
 
 #define LINES_OF_A_QUEUE 5
@@ -34,7 +34,7 @@ static int put_flame(FILE *out, const struct qc_profile_file *file)
 	int ret;
 
 	qc_html(out, "<div class=\"wide\">");
-	ret = qc_flame_in_page(out, file);
+	ret = qc_flamegraph_in_page(out, file);
 	qc_html(out, "</div>\n");
 	return ret;
 }
@@ -115,10 +115,10 @@ static int put_profile(FILE *out, const struct qc_input *input)
 static void get_profile(struct qc_input *input, const json_t *json, const char **bad)
 {
 	struct qc_profile_file *file = input->model;
-	const struct qc_profiling *run;
+	const struct qc_profile_run *run;
 
 	qc_get_profile_file(file, json, bad);
-	run = qc_profile_run(file);
+	run = qc_profile_file_run(file);
 	input->origin = (struct qc_origin){ &run->machine, &file->hot.port, run->time_ns };
 }
 

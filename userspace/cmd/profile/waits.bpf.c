@@ -10,7 +10,7 @@
 #include <bpf/bpf_helpers.h>
 #include <bpf/bpf_tracing.h>
 
-#include "cmd/profile/waits_shared.h"
+#include "cmd/profile/waits_timeslice.h"
 
 #define TASK_DEAD 0x80
 #define PF_WQ_WORKER 0x20
@@ -34,7 +34,7 @@ struct {
 	__uint(type, BPF_MAP_TYPE_HASH);
 	__uint(max_entries, QC_WAIT_THREADS);
 	__type(key, __u64);
-	__type(value, struct qc_turn);
+	__type(value, struct qc_timeslice);
 } threads SEC(".maps");
 
 struct {
@@ -45,7 +45,7 @@ struct {
 __u64 tool;
 __u64 lost_switches;
 __u64 lost_threads;
-struct qc_turn no_turn;
+struct qc_timeslice no_slice;
 
 /* The tool runs this itself, so that its children can be told from others. */
 SEC("raw_tp")
@@ -62,7 +62,7 @@ int BPF_PROG(on_fork, struct task_struct *parent, struct task_struct *child)
 
 	if (from != tool && !bpf_map_lookup_elem(&threads, &from))
 		return 0;
-	if (bpf_map_update_elem(&threads, &key, &no_turn, BPF_ANY))
+	if (bpf_map_update_elem(&threads, &key, &no_slice, BPF_ANY))
 		__sync_fetch_and_add(&lost_threads, 1);
 	return 0;
 }
@@ -76,14 +76,14 @@ int BPF_PROG(on_waking, struct task_struct *task)
 {
 	struct task_struct *waker = (void *)bpf_get_current_task();
 	__u64 key = (__u64)task;
-	struct qc_turn *turn = bpf_map_lookup_elem(&threads, &key);
+	struct qc_timeslice *slice = bpf_map_lookup_elem(&threads, &key);
 
-	if (!turn)
+	if (!slice)
 		return 0;
-	turn->woken_ns = bpf_ktime_get_ns();
-	turn->waker_flags = BPF_CORE_READ(waker, flags) & PF_WQ_WORKER ? QC_WAKER_WORKER : 0;
-	bpf_get_current_comm(turn->waker, sizeof(turn->waker));
-	bpf_get_stack(ctx, turn->waker_frame, sizeof(turn->waker_frame), 0);
+	slice->woken_ns = bpf_ktime_get_ns();
+	slice->waker_flags = BPF_CORE_READ(waker, flags) & PF_WQ_WORKER ? QC_WAKER_WORKER : 0;
+	bpf_get_current_comm(slice->waker, sizeof(slice->waker));
+	bpf_get_stack(ctx, slice->waker_frame, sizeof(slice->waker_frame), 0);
 	return 0;
 }
 
@@ -95,51 +95,51 @@ static long state_of(struct task_struct *task)
 }
 
 /* The tool polls. Waking it from here would disturb what is measured. */
-static void tell(struct qc_turn *turn)
+static void tell(struct qc_timeslice *slice)
 {
-	if (bpf_ringbuf_output(&switches, turn, sizeof(*turn), BPF_RB_NO_WAKEUP))
+	if (bpf_ringbuf_output(&switches, slice, sizeof(*slice), BPF_RB_NO_WAKEUP))
 		__sync_fetch_and_add(&lost_switches, 1);
 }
 
 static void leave(void *ctx, struct task_struct *task, __u8 preempted)
 {
 	__u64 key = (__u64)task;
-	struct qc_turn *turn = bpf_map_lookup_elem(&threads, &key);
+	struct qc_timeslice *slice = bpf_map_lookup_elem(&threads, &key);
 	long state;
 
-	if (!turn)
+	if (!slice)
 		return;
 	state = preempted ? 0 : state_of(task);
-	turn->left_ns = bpf_ktime_get_ns();
-	turn->asleep = state != 0;
-	bpf_get_current_comm(turn->thread, sizeof(turn->thread));
+	slice->left_ns = bpf_ktime_get_ns();
+	slice->asleep = state != 0;
+	bpf_get_current_comm(slice->thread, sizeof(slice->thread));
 	if (state == TASK_DEAD) {
-		turn->back_ns = turn->left_ns;
-		tell(turn);
+		slice->back_ns = slice->left_ns;
+		tell(slice);
 		bpf_map_delete_elem(&threads, &key);
 	} else if (state) {
-		bpf_get_stack(ctx, turn->frame, sizeof(turn->frame), 0);
+		bpf_get_stack(ctx, slice->frame, sizeof(slice->frame), 0);
 	}
 }
 
 static void come_back(struct task_struct *task, struct task_struct *rival)
 {
 	__u64 key = (__u64)task, now;
-	struct qc_turn *turn = bpf_map_lookup_elem(&threads, &key);
+	struct qc_timeslice *slice = bpf_map_lookup_elem(&threads, &key);
 
-	if (!turn)
+	if (!slice)
 		return;
 	now = bpf_ktime_get_ns();
-	if (turn->left_ns) {
-		turn->back_ns = now;
-		turn->after_idle = !BPF_CORE_READ(rival, pid);
-		tell(turn);
+	if (slice->left_ns) {
+		slice->back_ns = now;
+		slice->after_idle = !BPF_CORE_READ(rival, pid);
+		tell(slice);
 	}
-	BPF_CORE_READ_STR_INTO(&turn->thread, task, comm);
-	turn->began_ns = now;
-	turn->left_ns = 0;
-	turn->woken_ns = 0;
-	turn->back_ns = 0;
+	BPF_CORE_READ_STR_INTO(&slice->thread, task, comm);
+	slice->began_ns = now;
+	slice->left_ns = 0;
+	slice->woken_ns = 0;
+	slice->back_ns = 0;
 }
 
 SEC("raw_tp/sched_switch")

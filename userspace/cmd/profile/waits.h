@@ -3,7 +3,7 @@
 #ifndef QC_CMD_PROFILE_WAITS_H
 #define QC_CMD_PROFILE_WAITS_H
 
-#include "cmd/profile/profiling.h"
+#include "cmd/profile/run.h"
 
 enum qc_wait_kind {
 	QC_WAIT_RUNNING, /* no wait: the rest of a thread's time */
@@ -40,6 +40,8 @@ extern const char *const qc_wait_kind_names[QC_NR_WAIT_KINDS];
  * @max_ns: the longest
  * @tick_count: those that the tick ended, or that were one or two ticks long
  * @tick_ns: their sum
+ * @percent: of the time of the threads of that name
+ * @at_tick: enough of the waits look like the tick's doing
  */
 struct qc_wait_place {
 	char thread[QC_NAME_SIZE];
@@ -53,22 +55,22 @@ struct qc_wait_place {
 	u64 max_ns;
 	u64 tick_count;
 	u64 tick_ns;
+	struct qc_figure percent;
+	bool at_tick;
 };
 
 /* A zeroed one may be freed. The chains' weights are nanoseconds. */
 struct qc_waits {
-	struct qc_profiling run;
+	struct qc_profile_run run;
 	u64 tick_ns;
 	QC_ARRAY(struct qc_wait_place, place, count); /* longest first */
 };
 
-void qc_waits_sort(struct qc_waits *waits);
+/* Works out what follows from the sums, and sorts the places. */
+void qc_waits_finish(struct qc_waits *waits);
 
 /* Whether one wait looks like the tick's doing. */
 bool qc_wait_fits_tick(u64 ns, u64 tick_ns, bool ended_by_tick);
-
-/* Whether enough of them do. */
-bool qc_waits_cluster(const struct qc_wait_place *place);
 
 /* The time of all threads called @thread, or of all if it is NULL. */
 u64 qc_waits_time(const struct qc_waits *waits, const char *thread);

@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 #include "cmd/profile/diff.h"
-#include "cmd/profile/view_hotspots.h"
+#include "cmd/profile/hotspots_view.h"
 #include "record/codec.h"
 #include "record/fair.h"
 #include "record/host.h"

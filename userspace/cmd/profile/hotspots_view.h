@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A profile of work, as text and as JSON. Those without @err fail for memory. */
-#ifndef QC_CMD_PROFILE_VIEW_HOTSPOTS_H
-#define QC_CMD_PROFILE_VIEW_HOTSPOTS_H
+#ifndef QC_CMD_PROFILE_HOTSPOTS_VIEW_H
+#define QC_CMD_PROFILE_HOTSPOTS_VIEW_H
 
 #include "cmd/profile/hotspots.h"
 #include "out/table.h"
@@ -48,4 +48,4 @@ static inline int qc_hotspots_decimals(const struct qc_hotspots *hot)
 	return hot->sampler == QC_ON_EVENT ? 3 : 1;
 }
 
-#endif /* QC_CMD_PROFILE_VIEW_HOTSPOTS_H */
+#endif /* QC_CMD_PROFILE_HOTSPOTS_VIEW_H */

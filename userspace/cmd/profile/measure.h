@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Taking a profile, for a time or while a command runs. */
-#ifndef QC_CMD_PROFILE_TAKE_H
-#define QC_CMD_PROFILE_TAKE_H
+#ifndef QC_CMD_PROFILE_MEASURE_H
+#define QC_CMD_PROFILE_MEASURE_H
 
 #include "cmd/profile/file.h"
 #include "cmd/profile/sampling.h"
@@ -25,7 +25,7 @@ struct profile_plan {
 };
 
 /* Fills the zeroed @file. Ctrl-C ends it early, and is no failure. */
-int profile_take(struct qc_profile_file *file, const struct profile_plan *plan,
-		 struct qc_error *err);
+int profile_measure(struct qc_profile_file *file, const struct profile_plan *plan,
+		    struct qc_error *err);
 
-#endif /* QC_CMD_PROFILE_TAKE_H */
+#endif /* QC_CMD_PROFILE_MEASURE_H */

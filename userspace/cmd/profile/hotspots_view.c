@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "cmd/profile/callers.h"
-#include "cmd/profile/view_hotspots.h"
+#include "cmd/profile/hotspots_view.h"
 #include "view/notes.h"
 
 /* Below this, the first line's figure is uncertain by over a fifth. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 
-#include "cmd/profile/switches.h"
+#include "cmd/profile/waits_sum.h"
 #include "record/cost.h"
 
 /* Past this many places, new ones are told apart only by their kind. */
@@ -10,31 +10,29 @@
 /* So that the histogram reaches to half an hour. */
 #define HIST_UNIT_NS 32
 
-static int new_place(struct qc_switches *switches, const struct qc_wait_place *like,
-		     const char *key)
+static int new_place(struct qc_waits_sum *sum, const struct qc_wait_place *like, const char *key)
 {
-	unsigned int number = switches->waits->count;
+	unsigned int number = sum->waits->count;
 
-	if (!qc_array_reach(switches, hist, nr_hists, number) ||
-	    !qc_array_insert(switches->waits, place, count, number, like) ||
-	    qc_map_set_text(&switches->numbers, key, (int)number))
+	if (!qc_array_reach(sum, hist, nr_hists, number) ||
+	    !qc_array_insert(sum->waits, place, count, number, like) ||
+	    qc_map_set_text(&sum->numbers, key, (int)number))
 		return -1;
 	return (int)number;
 }
 
 /* -1 for want of memory, and -2 if it is new and there are @most already. */
-static int find_place(struct qc_switches *switches, const struct qc_wait_place *like,
-		      unsigned int most)
+static int find_place(struct qc_waits_sum *sum, const struct qc_wait_place *like, unsigned int most)
 {
 	char key[5 * QC_NAME_SIZE];
 	int known;
 
 	snprintf(key, sizeof(key), "%d\t%s\t%s\t%s\t%s", like->kind, like->thread, like->function,
 		 like->call, like->ended_by);
-	known = qc_map_get_text(&switches->numbers, key);
+	known = qc_map_get_text(&sum->numbers, key);
 	if (known >= 0)
 		return known;
-	return switches->waits->count < most ? new_place(switches, like, key) : -2;
+	return sum->waits->count < most ? new_place(sum, like, key) : -2;
 }
 
 static int add_chain(struct qc_stacks *stacks, const struct qc_wait_place *place,
@@ -61,26 +59,26 @@ static int add_chain(struct qc_stacks *stacks, const struct qc_wait_place *place
 	return qc_stacks_add(stacks, &stack);
 }
 
-static int add_time(struct qc_switches *switches, const struct qc_wait_place *like,
+static int add_time(struct qc_waits_sum *sum, const struct qc_wait_place *like,
 		    const struct qc_chain *chain, u64 ns)
 {
 	struct qc_wait_place rest = { .thread = "[others]", .kind = like->kind };
-	struct qc_waits *waits = switches->waits;
+	struct qc_waits *waits = sum->waits;
 	struct qc_wait_place *place;
 	int number;
 
 	if (!ns)
 		return 0;
-	number = find_place(switches, like, MAX_PLACES);
+	number = find_place(sum, like, MAX_PLACES);
 	if (number == -2)
-		number = find_place(switches, &rest, UINT32_MAX);
+		number = find_place(sum, &rest, UINT32_MAX);
 	if (number < 0)
 		return -1;
 	place = &waits->place[number];
 	place->count++;
 	place->total_ns += ns;
 	place->max_ns = ns > place->max_ns ? ns : place->max_ns;
-	qc_hist_add(&switches->hist[number], ns / HIST_UNIT_NS, 1);
+	qc_hist_add(&sum->hist[number], ns / HIST_UNIT_NS, 1);
 	if (place->kind != QC_WAIT_RUNNING &&
 	    qc_wait_fits_tick(ns, waits->tick_ns, !strcmp(place->ended_by, QC_BY_TICK))) {
 		place->tick_count++;
@@ -89,60 +87,60 @@ static int add_time(struct qc_switches *switches, const struct qc_wait_place *li
 	return add_chain(&waits->run.stacks, place, chain, ns);
 }
 
-static int add_sleep(struct qc_switches *switches, struct qc_wait_place place,
-		     const struct qc_turn *turn, u64 ns)
+static int add_sleep(struct qc_waits_sum *sum, struct qc_wait_place place,
+		     const struct qc_timeslice *slice, u64 ns)
 {
 	struct qc_chain sleeper, waker;
 
-	qc_chain_read(&sleeper, &switches->symbols, turn->frame);
-	qc_chain_read(&waker, &switches->symbols, turn->waker_frame);
-	qc_chain_place(&place, turn, &sleeper, turn->woken_ns ? &waker : NULL);
-	return add_time(switches, &place, &sleeper, ns);
+	qc_chain_read(&sleeper, &sum->symbols, slice->frame);
+	qc_chain_read(&waker, &sum->symbols, slice->waker_frame);
+	qc_chain_place(&place, slice, &sleeper, slice->woken_ns ? &waker : NULL);
+	return add_time(sum, &place, &sleeper, ns);
 }
 
 /* The waker may have been at work before the sleeper had left its CPU. */
-static u64 ready_at(const struct qc_turn *turn, u64 left, u64 back)
+static u64 ready_at(const struct qc_timeslice *slice, u64 left, u64 back)
 {
-	u64 woken = turn->woken_ns ?: back;
+	u64 woken = slice->woken_ns ?: back;
 
-	if (!turn->asleep || woken < left)
+	if (!slice->asleep || woken < left)
 		return left;
 	return woken < back ? woken : back;
 }
 
-int qc_switches_add(struct qc_switches *switches, const struct qc_turn *turn, u64 now)
+int qc_waits_sum_add(struct qc_waits_sum *sum, const struct qc_timeslice *slice, u64 now)
 {
-	u64 left = turn->left_ns ?: now, back = turn->back_ns ?: now;
-	u64 ready = ready_at(turn, left, back);
+	u64 left = slice->left_ns ?: now, back = slice->back_ns ?: now;
+	u64 ready = ready_at(slice, left, back);
 	struct qc_wait_place place = { .kind = QC_WAIT_RUNNING };
 
-	if (!turn->began_ns)
+	if (!slice->began_ns)
 		return 0;
-	QC_TEXT_SET(place.thread, turn->thread);
-	if (add_time(switches, &place, NULL, qc_sub(left, turn->began_ns)) ||
-	    (ready > left && add_sleep(switches, place, turn, ready - left)))
+	QC_TEXT_SET(place.thread, slice->thread);
+	if (add_time(sum, &place, NULL, qc_sub(left, slice->began_ns)) ||
+	    (ready > left && add_sleep(sum, place, slice, ready - left)))
 		return -1;
 	place.kind = QC_WAIT_RUN_QUEUE;
-	if (turn->back_ns && turn->after_idle && turn->asleep)
+	if (slice->back_ns && slice->after_idle && slice->asleep)
 		place.kind = QC_WAIT_WAKE_UP;
-	return add_time(switches, &place, NULL, qc_sub(back, ready));
+	return add_time(sum, &place, NULL, qc_sub(back, ready));
 }
 
-void qc_switches_finish(struct qc_switches *switches)
+void qc_waits_sum_finish(struct qc_waits_sum *sum)
 {
-	struct qc_waits *waits = switches->waits;
+	struct qc_waits *waits = sum->waits;
 	unsigned int i;
 
 	for (i = 0; i < waits->count; i++) {
 		struct qc_wait_place *place = &waits->place[i];
-		u64 median = (u64)(qc_hist_percentile(&switches->hist[i], 50).x * HIST_UNIT_NS);
+		u64 median = (u64)(qc_hist_percentile(&sum->hist[i], 50).x * HIST_UNIT_NS);
 
 		if (place->count == 1 || median > place->max_ns)
 			median = place->max_ns;
 		place->median_ns = median;
 	}
-	qc_waits_sort(waits);
-	qc_kallsyms_free(&switches->symbols);
-	qc_map_free(&switches->numbers);
-	free(switches->hist);
+	qc_waits_finish(waits);
+	qc_kallsyms_free(&sum->symbols);
+	qc_map_free(&sum->numbers);
+	free(sum->hist);
 }

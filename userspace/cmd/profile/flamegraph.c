@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 
-#include "cmd/profile/flame.h"
+#include "cmd/profile/flamegraph.h"
 #include "out/html.h"
 
 #define ROW 17
@@ -45,7 +45,7 @@ static int by_frames(const void *left, const void *right, void *symbols)
 
 static int begin(struct flame *flame, FILE *out, const struct qc_profile_file *file)
 {
-	const struct qc_stacks *stacks = &qc_profile_run(file)->stacks;
+	const struct qc_stacks *stacks = &qc_profile_file_run(file)->stacks;
 	unsigned int i;
 
 	*flame = (struct flame){ .out = out,
@@ -202,7 +202,7 @@ static void close_graph(struct flame *flame, const char *end)
 	free(flame->stack);
 }
 
-int qc_flame_in_page(FILE *out, const struct qc_profile_file *file)
+int qc_flamegraph_in_page(FILE *out, const struct qc_profile_file *file)
 {
 	struct flame flame;
 
@@ -239,10 +239,27 @@ static const char zoom[] =
 	"});\n"
 	"]]></script>\n";
 
-int qc_flame_alone(FILE *out, const struct qc_profile_file *file)
+static const char *subject_of(const struct qc_profile_file *file)
 {
-	const struct qc_profiling *run = qc_profile_run(file);
-	const char *port = file->hot.port.name;
+	const char *command = qc_profile_file_run(file)->command;
+
+	if (*file->hot.port.name)
+		return file->hot.port.name;
+	return *command ? command : "All CPUs";
+}
+
+static struct qc_word weights_of(const struct qc_profile_file *file)
+{
+	if (file->of_waits)
+		return qc_word("waits");
+	if (file->hot.sampler == QC_ON_TIMER)
+		return qc_word("work without idle time, on the timer");
+	return qc_word("%s, without idle time", file->hot.event);
+}
+
+int qc_flamegraph_svg(FILE *out, const struct qc_profile_file *file)
+{
+	const struct qc_profile_run *run = qc_profile_file_run(file);
 	struct flame flame;
 
 	if (begin(&flame, out, file))
@@ -254,15 +271,7 @@ int qc_flame_alone(FILE *out, const struct qc_profile_file *file)
 		   "xmlns=\"http://www.w3.org/2000/svg\" preserveAspectRatio=\"xMidYMin\" style=\"background:#fff;padding:8px;box-sizing:border-box\"");
 	qc_html(out,
 		"<text y=\"16\" style=\"font-weight:bold\">%s: %s, %s (%s%s). Click to zoom.</text>\n",
-		label(*port	    ? port :
-		      *run->command ? run->command :
-				      "All CPUs",
-		      400)
-			.text,
-		file->of_waits ? "waits" :
-		file->hot.sampler == QC_ON_TIMER ?
-				 "work without idle time, on the timer" :
-				 qc_word("%s, without idle time", file->hot.event).text,
+		label(subject_of(file), 400).text, weights_of(file).text,
 		describe(&flame, flame.whole).text, qc_environment_names[run->machine.environment],
 		run->machine.exact ? ", exact" : "");
 	close_graph(&flame, zoom);
@@ -276,7 +285,7 @@ static void fold_name(FILE *out, const char *name)
 }
 
 /* Weights are whole cycles, events or nanoseconds: other tools want integers. */
-int qc_flame_folded(FILE *out, const struct qc_profile_file *file)
+int qc_folded_stacks(FILE *out, const struct qc_profile_file *file)
 {
 	struct flame flame;
 	unsigned int i = 0, row;

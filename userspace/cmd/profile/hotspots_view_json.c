@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What was measured, and then what follows from it, which readers work out anew. */
 #include "cmd/profile/callers.h"
-#include "cmd/profile/view_hotspots.h"
+#include "cmd/profile/hotspots_view.h"
 #include "record/codec.h"
 
 /* What a list's figures are relative to. */

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Why a thread slept and what woke it, from the kernel functions on the way. */
-#include "cmd/profile/switches.h"
+#include "cmd/profile/waits_sum.h"
 
-/* The kinds of wait are signs too, and come first. */
-enum sign {
+/* What a function says about a wait. The kinds of wait are roles too, and come first. */
+enum role {
 	PROBE = QC_NR_WAIT_KINDS,
 	SCHEDULER,
 	CALL,
@@ -13,13 +13,13 @@ enum sign {
 	INTERRUPT,
 	SOCKET_READY,
 	KNOWN,
-	NR_SIGNS,
+	NR_ROLES,
 };
 
-#define SIGN(sign) (1U << (sign))
+#define ROLE(role) (1U << (role))
 #define NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
-static const char *const *const patterns[NR_SIGNS] = {
+static const char *const *const patterns[NR_ROLES] = {
 	[QC_WAIT_SOCKET] = NAMES("sock_*", "__sock_*", "sk_*wait*", "inet*_*msg", "inet_*accept",
 				 "inet_*connect", "unix_*", "__skb_wait_*", "tcp_*msg*",
 				 "packet_*msg", "__sys_send*", "__sys_recv*"),
@@ -47,17 +47,17 @@ static const char *const *const patterns[NR_SIGNS] = {
 	[SOCKET_READY] = NAMES("sock_def_*", "*_write_space", "tcp_data_ready"),
 };
 
-/* Matching is slow, so a symbol keeps its signs. */
-static unsigned int signs_of(struct qc_kallsym *symbol)
+/* Matching is slow, so a symbol keeps its roles. */
+static unsigned int roles_of(struct qc_kallsym *symbol)
 {
-	unsigned int sign;
+	unsigned int role;
 
 	if (symbol->tag)
 		return symbol->tag;
-	symbol->tag = SIGN(KNOWN);
-	for (sign = 0; sign < NR_SIGNS; sign++)
-		if (patterns[sign] && qc_name_matches(patterns[sign], symbol->name))
-			symbol->tag |= SIGN(sign);
+	symbol->tag = ROLE(KNOWN);
+	for (role = 0; role < NR_ROLES; role++)
+		if (patterns[role] && qc_name_matches(patterns[role], symbol->name))
+			symbol->tag |= ROLE(role);
 	return symbol->tag;
 }
 
@@ -76,13 +76,13 @@ void qc_chain_read(struct qc_chain *chain, const struct qc_kallsyms *symbols,
 
 		if (!symbol)
 			continue;
-		if (signs_of(symbol) & SIGN(PROBE)) {
+		if (roles_of(symbol) & ROLE(PROBE)) {
 			*chain = (struct qc_chain){};
 			continue;
 		}
 		chain->frame[chain->depth++] = symbol;
-		chain->signs |= symbol->tag;
-		if (symbol->tag & SIGN(INTERRUPT))
+		chain->roles |= symbol->tag;
+		if (symbol->tag & ROLE(INTERRUPT))
 			break;
 	}
 }
@@ -93,7 +93,7 @@ static enum qc_wait_kind kind_of(const struct qc_chain *sleeper)
 	unsigned int i;
 
 	for (i = 0; i < sleeper->depth; i++) {
-		unsigned int kinds = sleeper->frame[i]->tag & (SIGN(QC_NR_WAIT_KINDS) - 1);
+		unsigned int kinds = sleeper->frame[i]->tag & (ROLE(QC_NR_WAIT_KINDS) - 1);
 
 		if (kinds)
 			return __builtin_ctz(kinds);
@@ -109,38 +109,38 @@ static void name_functions(struct qc_wait_place *place, const struct qc_chain *s
 		const struct qc_kallsym *symbol = sleeper->frame[i];
 		const char *call = strstr(symbol->name, "sys_");
 
-		if (!*place->function && !(symbol->tag & SIGN(SCHEDULER)))
+		if (!*place->function && !(symbol->tag & ROLE(SCHEDULER)))
 			QC_TEXT_SET(place->function, symbol->name);
-		if (symbol->tag & SIGN(CALL))
+		if (symbol->tag & ROLE(CALL))
 			QC_TEXT_SET(place->call, call + strlen("sys_"));
 	}
 }
 
 /* Without a chain that says otherwise, the thread that was running did it. */
-static const char *cause_of(const struct qc_turn *turn, const struct qc_chain *waker)
+static const char *cause_of(const struct qc_timeslice *slice, const struct qc_chain *waker)
 {
-	if (waker->signs & SIGN(TICK))
+	if (waker->roles & ROLE(TICK))
 		return QC_BY_TICK;
-	if (waker->signs & SIGN(HRTIMER))
+	if (waker->roles & ROLE(HRTIMER))
 		return QC_BY_HRTIMER;
-	if (waker->signs & SIGN(RECEIVE))
+	if (waker->roles & ROLE(RECEIVE))
 		return "packet";
-	if (waker->signs & SIGN(INTERRUPT))
+	if (waker->roles & ROLE(INTERRUPT))
 		return "interrupt";
-	return turn->waker_flags & QC_WAKER_WORKER ? "workqueue" : NULL;
+	return slice->waker_flags & QC_WAKER_WORKER ? "workqueue" : NULL;
 }
 
-void qc_chain_place(struct qc_wait_place *place, const struct qc_turn *turn,
+void qc_chain_place(struct qc_wait_place *place, const struct qc_timeslice *slice,
 		    const struct qc_chain *sleeper, const struct qc_chain *waker)
 {
-	const char *cause = waker ? cause_of(turn, waker) : "";
+	const char *cause = waker ? cause_of(slice, waker) : "";
 
 	place->kind = kind_of(sleeper);
 	name_functions(place, sleeper);
-	QC_TEXT_SET(place->ended_by, cause ?: turn->waker);
+	QC_TEXT_SET(place->ended_by, cause ?: slice->waker);
 	if (!waker)
 		return;
-	if (place->kind == QC_WAIT_POLL && (waker->signs & SIGN(SOCKET_READY)))
+	if (place->kind == QC_WAIT_POLL && (waker->roles & ROLE(SOCKET_READY)))
 		place->kind = QC_WAIT_SOCKET;
 	if (place->kind == QC_WAIT_OTHER && cause && !strcmp(cause, "workqueue"))
 		place->kind = QC_WAIT_WORKQUEUE;

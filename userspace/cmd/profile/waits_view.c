@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "cmd/profile/view_waits.h"
+#include "cmd/profile/waits_view.h"
 #include "view/notes.h"
 
 #define MAX_TICK_NOTES 3
@@ -39,17 +39,14 @@ static const char *where(const struct qc_wait_place *place, const char *between)
 	return *place->call ? place->call : place->function;
 }
 
-static void put_place(struct qc_table *table, const struct qc_waits *waits,
-		      const struct qc_wait_place *place)
+static void put_place(struct qc_table *table, const struct qc_wait_place *place)
 {
 	qc_table_line(table);
 	qc_table_cell(table, "%s", place->thread);
-	qc_table_cell(table, "%s%s", qc_wait_kind_names[place->kind],
-		      qc_waits_cluster(place) ? " *" : "");
+	qc_table_cell(table, "%s%s", qc_wait_kind_names[place->kind], place->at_tick ? " *" : "");
 	qc_table_cell(table, "%s", where(place, ": "));
 	qc_table_cell(table, "%s", place->ended_by);
-	qc_table_cell(table, "%.1f",
-		      qc_percent_of(place->total_ns, qc_waits_time(waits, place->thread)));
+	qc_table_cell(table, "%.1f", place->percent.x);
 	qc_table_cell(table, "%" PRIu64, place->count);
 	qc_table_cell(table, "%.1f", milliseconds(place->total_ns));
 	qc_table_cell(table, "%.3f", milliseconds(place->median_ns));
@@ -68,7 +65,7 @@ void qc_waits_list(struct qc_table *table, const struct qc_waits *waits, unsigne
 	for (i = 0; i < QC_ARRAY_SIZE(headings); i++)
 		qc_table_cell(table, "%s", headings[i]);
 	for (i = 0; i < waits->count && i < top; i++)
-		put_place(table, waits, &waits->place[i]);
+		put_place(table, &waits->place[i]);
 	if (waits->count <= top)
 		return;
 	qc_table_line(table);
@@ -101,7 +98,7 @@ void qc_waits_notes(FILE *out, const struct qc_waits *waits)
 	unsigned int i, clusters = 0;
 
 	for (i = 0; i < waits->count && clusters < MAX_TICK_NOTES; i++)
-		if (qc_waits_cluster(&waits->place[i])) {
+		if (waits->place[i].at_tick) {
 			note_tick(out, waits, &waits->place[i]);
 			clusters++;
 		}

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What waits.bpf.c tells the tool. */
-#ifndef QC_CMD_PROFILE_WAITS_SHARED_H
-#define QC_CMD_PROFILE_WAITS_SHARED_H
+#ifndef QC_CMD_PROFILE_WAITS_TIMESLICE_H
+#define QC_CMD_PROFILE_WAITS_TIMESLICE_H
 
 #include <linux/types.h>
 
@@ -13,8 +13,8 @@
 #define QC_WAKER_WORKER 1
 
 /**
- * struct qc_turn - a thread's turn on a CPU, and the time until its next
- * @began_ns: when it got the CPU, or 0 before its first turn
+ * struct qc_timeslice - a thread's timeslice on a CPU, and the time until its next
+ * @began_ns: when it got the CPU, or 0 before its first timeslice
  * @left_ns: when it left, or 0 while it runs
  * @woken_ns: when it was last woken
  * @back_ns: when it got a CPU again, or 0
@@ -27,7 +27,7 @@
  * @frame: its kernel call chain when it left, from the innermost, up to a 0
  * @waker_frame: the same for the waker
  */
-struct qc_turn {
+struct qc_timeslice {
 	__u64 began_ns;
 	__u64 left_ns;
 	__u64 woken_ns;
@@ -42,4 +42,4 @@ struct qc_turn {
 	__u64 waker_frame[QC_WAIT_FRAMES];
 };
 
-#endif /* QC_CMD_PROFILE_WAITS_SHARED_H */
+#endif /* QC_CMD_PROFILE_WAITS_TIMESLICE_H */

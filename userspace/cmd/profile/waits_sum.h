@@ -1,38 +1,38 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* From threads' turns on a CPU to the places in which they waited. */
-#ifndef QC_CMD_PROFILE_SWITCHES_H
-#define QC_CMD_PROFILE_SWITCHES_H
+/* From threads' timeslices to the places in which they waited. */
+#ifndef QC_CMD_PROFILE_WAITS_SUM_H
+#define QC_CMD_PROFILE_WAITS_SUM_H
 
 #include "cmd/profile/waits.h"
-#include "cmd/profile/waits_shared.h"
+#include "cmd/profile/waits_timeslice.h"
 #include "sys/kallsyms.h"
 
 /* Starts zeroed, but for @waits, which has its tick, and @symbols. */
-struct qc_switches {
+struct qc_waits_sum {
 	struct qc_waits *waits;
 	struct qc_kallsyms symbols;
 	QC_ARRAY(struct qc_hist, hist, nr_hists); /* by place */
 	struct qc_map numbers; /* of the places */
 };
 
-/* A turn that is not over counts until @now. Fails only for memory. */
-int qc_switches_add(struct qc_switches *switches, const struct qc_turn *turn, u64 now);
+/* A timeslice that is not over counts until @now. Fails only for memory. */
+int qc_waits_sum_add(struct qc_waits_sum *sum, const struct qc_timeslice *slice, u64 now);
 
 /* Completes the waits, and frees the rest. */
-void qc_switches_finish(struct qc_switches *switches);
+void qc_waits_sum_finish(struct qc_waits_sum *sum);
 
 /* What a call chain of the kernel's says about a wait. */
 struct qc_chain {
 	const struct qc_kallsym *frame[QC_WAIT_FRAMES]; /* the innermost first */
 	unsigned int depth;
-	unsigned int signs;
+	unsigned int roles;
 };
 
 void qc_chain_read(struct qc_chain *chain, const struct qc_kallsyms *symbols,
 		   const __u64 *addresses);
 
 /* Fills the kind, function and call of a sleep, and if @waker, what ended it. */
-void qc_chain_place(struct qc_wait_place *place, const struct qc_turn *turn,
+void qc_chain_place(struct qc_wait_place *place, const struct qc_timeslice *slice,
 		    const struct qc_chain *sleeper, const struct qc_chain *waker);
 
-#endif /* QC_CMD_PROFILE_SWITCHES_H */
+#endif /* QC_CMD_PROFILE_WAITS_SUM_H */
