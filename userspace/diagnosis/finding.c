@@ -31,7 +31,7 @@ bool qc_finding_precedes(const struct qc_finding *a, const struct qc_finding *b)
 	return a->rank != b->rank ? a->rank < b->rank : a->lost > b->lost;
 }
 
-struct qc_finding *qc_findings_add(struct qc_findings *findings, const struct qc_finding *finding)
+void qc_findings_add(struct qc_findings *findings, const struct qc_finding *finding)
 {
 	struct qc_finding *at = &findings->finding[findings->count];
 
@@ -43,7 +43,6 @@ struct qc_finding *qc_findings_add(struct qc_findings *findings, const struct qc
 	else
 		qc_remark(&findings->missing, "Only the first %d findings are shown.",
 			  QC_MAX_FINDINGS);
-	return at;
 }
 
 static qc_printf(2, 0) void append(char *text, const char *format, va_list args)

@@ -63,11 +63,8 @@ struct qc_findings {
 
 const char *qc_certainty_name(enum qc_certainty certainty);
 
-/*
- * Puts a copy in its place in the ranking, and returns it to be given its
- * texts. It is never NULL: when the list is full, the lowest rank gives way.
- */
-struct qc_finding *qc_findings_add(struct qc_findings *findings, const struct qc_finding *finding);
+/* Puts a copy in its place in the ranking. When the list is full, the lowest rank gives way. */
+void qc_findings_add(struct qc_findings *findings, const struct qc_finding *finding);
 
 /* Each appends to its text. */
 qc_printf(2, 3) void qc_finding_evidence(struct qc_finding *finding, const char *format, ...);

@@ -8,8 +8,14 @@ extern const struct qc_rule *rules_end[] __asm__("__stop_qc_rules");
 
 #define NR_RULES ((size_t)(rules_end - rules))
 
+/* A finding stays out of the list while it is written, as another rule's would move it there. */
+struct check {
+	const struct qc_rule *rule;
+	struct qc_finding draft; /* none, if it has no id */
+};
+
 struct qc_progress {
-	const struct qc_rule *running;
+	struct check *running;
 	bool applied[]; /* by place in the table */
 };
 
@@ -39,25 +45,38 @@ static bool is_explained(const struct qc_case *c, const struct qc_rule *rule)
 	return false;
 }
 
+static void file_draft(const struct qc_case *c, const struct check *check)
+{
+	if (check->draft.id)
+		qc_findings_add(c->findings, &check->draft);
+}
+
+static void run(const struct qc_case *c, const struct qc_rule *rule, qc_check_fn *function)
+{
+	struct check check, *asking = c->progress->running;
+
+	if (!function || is_explained(c, rule))
+		return;
+	check.rule = rule;
+	check.draft.id = NULL;
+	c->progress->running = &check;
+	function(c);
+	c->progress->running = asking;
+	file_draft(c, &check);
+}
+
 static void apply(const struct qc_case *c, size_t place)
 {
-	const struct qc_rule *rule = rules[place], *asking = c->progress->running;
+	const struct qc_rule *rule = rules[place];
 
 	if (c->progress->applied[place])
 		return;
 	c->progress->applied[place] = true;
-	if (is_explained(c, rule))
-		return;
-	c->progress->running = rule;
-	if (rule->port && c->of_port)
-		rule->port(c);
-	if (rule->machine && c->of_machine)
-		rule->machine(c);
-	if (rule->either && (c->of_port || c->of_machine))
-		rule->either(c);
-	if (rule->sweep && c->sweep)
-		rule->sweep(c);
-	c->progress->running = asking;
+	if (c->of_port)
+		run(c, rule, rule->port);
+	if (c->of_machine)
+		run(c, rule, rule->machine);
+	run(c, rule, c->sweep ? rule->sweep : rule->either);
 }
 
 int qc_apply_rules(struct qc_case *c)
@@ -103,17 +122,18 @@ struct qc_finding *qc_found_anywhere(const struct qc_case *c, const char *id)
 
 static struct qc_finding *report(const struct qc_case *c, enum qc_certainty certainty, u64 lost)
 {
-	const struct qc_rule *rule = c->progress->running;
-	struct qc_finding finding = {
-		.id = rule->id,
-		.title = rule->title,
-		.rank = lost ? QC_RANK_LOSS : rule->rank,
+	struct check *check = c->progress->running;
+
+	file_draft(c, check);
+	check->draft = (struct qc_finding){
+		.id = check->rule->id,
+		.title = check->rule->title,
+		.rank = lost ? QC_RANK_LOSS : check->rule->rank,
 		.certainty = certainty,
 		.lost = lost,
 	};
-
-	QC_TEXT_SET(finding.port, c->name);
-	return qc_findings_add(c->findings, &finding);
+	QC_TEXT_SET(check->draft.port, c->name);
+	return &check->draft;
 }
 
 struct qc_finding *qc_report(const struct qc_case *c, enum qc_certainty certainty)

@@ -18,6 +18,8 @@ enum {
 
 #define QC_MAX_CAUSES 8
 
+typedef void qc_check_fn(const struct qc_case *c);
+
 /**
  * struct qc_rule - all that there is of one finding. It has one or more of the checks
  * @id: users script against it
@@ -36,10 +38,10 @@ struct qc_rule {
 	unsigned int rank;
 	const char *explained_by[QC_MAX_CAUSES];
 	bool corrects_ledger;
-	void (*port)(const struct qc_case *c);
-	void (*machine)(const struct qc_case *c);
-	void (*either)(const struct qc_case *c);
-	void (*sweep)(const struct qc_case *c);
+	qc_check_fn *port;
+	qc_check_fn *machine;
+	qc_check_fn *either;
+	qc_check_fn *sweep;
 };
 
 /* The linker gathers these, so a program must link the objects, and not their archive. */
@@ -53,7 +55,7 @@ struct qc_rule {
 int qc_apply_rules(struct qc_case *c);
 void qc_tell_missing(const struct qc_case *c);
 
-/* The running rule's finding, to be given its texts. */
+/* A new finding of the running rule, to be given its texts before the next. */
 struct qc_finding *qc_report(const struct qc_case *c, enum qc_certainty certainty);
 
 /* The same, with evidence of the packets lost at @place. */
@@ -63,6 +65,7 @@ struct qc_finding *qc_report_loss(const struct qc_case *c, enum qc_certainty cer
 /*
  * What the rule @id has found on this port, or on any; or NULL. That rule is
  * applied first if it has not been yet, so a rule may ask about any other.
+ * The answer may move with the next call of these, or of qc_report().
  */
 struct qc_finding *qc_found(const struct qc_case *c, const char *id);
 struct qc_finding *qc_found_anywhere(const struct qc_case *c, const char *id);

@@ -10,7 +10,7 @@ void qc_choose_steps(struct qc_case *c)
 	const struct qc_step *step, *end = c->sweep->step + c->sweep->count;
 
 	for (step = c->sweep->step; step < end; step++) {
-		if (!qc_step_counts(step))
+		if (!qc_enough_in_step(step))
 			continue;
 		c->last = step;
 		if (!c->cheap ||
@@ -19,7 +19,7 @@ void qc_choose_steps(struct qc_case *c)
 			c->cheap = step;
 	}
 	for (step = c->sweep->step; step < end; step++)
-		if (qc_step_counts(step) && step != c->cheap &&
+		if (qc_enough_in_step(step) && step != c->cheap &&
 		    qc_step_ratio(step, c->cheap).measured &&
 		    (!c->costly ||
 		     qc_row_figure(step, QC_FIG_CYCLES) > qc_row_figure(c->costly, QC_FIG_CYCLES)))

@@ -27,7 +27,7 @@ static inline double qc_row_figure(const struct qc_step *step, enum qc_figure_id
 	return step->row.figure[id].x;
 }
 
-static inline bool qc_step_counts(const struct qc_step *step)
+static inline bool qc_enough_in_step(const struct qc_step *step)
 {
 	return qc_row_figure(step, QC_FIG_PACKETS) >= QC_ENOUGH_PACKETS;
 }

@@ -73,7 +73,7 @@ static void check_port(const struct qc_case *c)
 
 static bool is_skewed(const struct qc_step *step)
 {
-	return qc_step_counts(step) && step->value > 1 &&
+	return qc_enough_in_step(step) && step->value > 1 &&
 	       step->figure[QC_STEP_TOP_QUEUE].x >= fmin(80, 200.0 / step->value + 10);
 }
 
