@@ -38,9 +38,6 @@ bool qc_worth_profiling(const struct qc_interval *interval);
 int qc_diagnose_sweep(struct qc_findings *findings, const struct qc_sweep *sweep,
 		      struct qc_error *err);
 
-/* Until cmd/report has the new name. */
-#define qc_sweep_findings(findings, sweep) qc_diagnose_sweep(findings, sweep, err)
-
 struct qc_transcript;
 
 int qc_diagnose_text(struct qc_findings *findings, const struct qc_transcript *transcript,

@@ -57,10 +57,6 @@ struct qc_findings {
 	struct qc_remarks missing;
 };
 
-/* Until cmd/report reads the members. */
-#define qc_finding_name(id) (id)
-#define qc_finding_title(id) (finding->title)
-
 const char *qc_certainty_name(enum qc_certainty certainty);
 
 /* Puts a copy in its place in the ranking. When the list is full, the lowest rank gives way. */
