@@ -48,7 +48,7 @@ static int plan_dpdk_port(struct plan *plan, const char *address, struct qc_erro
 
 int plan_options(struct plan *plan, const struct arguments *args, struct qc_error *err)
 {
-	if (plan_method(&plan->method, args, OPT_SECONDS, OPT_TRAFFIC, OPT_REPEAT, err) ||
+	if (run_options(&plan->method, args, err) ||
 	    plan_handler(plan->handler, args->option[OPT_HANDLER] ?: "count", err) ||
 	    plan_paths(plan, args->option[OPT_PATHS] ?: "driver,capmod,dpdk", err))
 		return -1;
