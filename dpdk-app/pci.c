@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/file.h"
+#include "nic/nic.h"
 #include "pci.h"
 
 #define ETHERNET_CLASS "0x0200"
@@ -18,7 +19,7 @@ static bool is_ethernet(const char *directory, const char *name)
 
 static int add(struct nics *nics, const char *directory, const char *name)
 {
-	struct nic nic = {}, *grown;
+	struct nic nic = {};
 
 	if (rte_pci_addr_parse(name, &nic.address))
 		return 0;
@@ -28,12 +29,7 @@ static int add(struct nics *nics, const char *directory, const char *name)
 	if (nic.other_class && !nic_is_for_dpdk(&nic))
 		return 0;
 
-	grown = reallocarray(nics->nic, nics->count + 1, sizeof(nic));
-	if (!grown)
-		return -1;
-	nics->nic = grown;
-	nics->nic[nics->count++] = nic;
-	return 0;
+	return qc_array_insert(nics, nic, count, nics->count, &nic) ? 0 : -1;
 }
 
 static int by_address(const void *a, const void *b)
@@ -80,9 +76,11 @@ bool nic_is_kernels(const struct nic *nic)
 	return *nic->driver && !nic_is_for_dpdk(nic);
 }
 
-static bool is_bnx2(const struct nic *nic)
+static bool has_no_pmd(const struct nic *nic)
 {
-	return !strcmp(nic->driver, "bnx2");
+	const struct qc_nic *entry = qc_nic_find(nic->driver);
+
+	return entry->no_dpdk && !entry->dpdk.name;
 }
 
 static const struct nic *first(const struct nics *nics, bool (*matches)(const struct nic *))
@@ -121,10 +119,10 @@ const struct nic *nics_find(const struct nics *nics, const struct rte_pci_addr *
 
 int nics_explain_none(const struct nics *nics, struct qc_error *err)
 {
-	const struct nic *bnx2 = first(nics, is_bnx2);
+	const struct nic *unfit = first(nics, has_no_pmd);
 
-	if (bnx2)
-		return nic_explain_kernels(bnx2, err);
+	if (unfit)
+		return nic_explain_kernels(unfit, err);
 	return qc_cannot(
 		err,
 		"no DPDK port; bind one with dpdk-devbind.py -b vfio-pci ADDRESS, or try " TRY_VIRTUAL);
@@ -132,11 +130,11 @@ int nics_explain_none(const struct nics *nics, struct qc_error *err)
 
 int nic_explain_kernels(const struct nic *nic, struct qc_error *err)
 {
-	if (is_bnx2(nic))
+	if (has_no_pmd(nic))
 		return qc_cannot(
 			err,
-			"no DPDK port: %s is a bnx2, which has no DPDK driver; bind another NIC to vfio-pci, or try " TRY_VIRTUAL,
-			nic->name);
+			"no DPDK port: %s is a %s, which has no DPDK driver; bind another NIC to vfio-pci, or try " TRY_VIRTUAL,
+			nic->name, nic->driver);
 	return qc_cannot(
 		err,
 		"%s belongs to the kernel's %s driver; use qcycles compare --rebind, or dpdk-devbind.py -b vfio-pci %s",

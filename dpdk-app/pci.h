@@ -5,6 +5,7 @@
 
 #include <rte_pci.h>
 
+#include "base/array.h"
 #include "base/error.h"
 #include "base/value.h"
 
@@ -16,8 +17,7 @@ struct nic {
 };
 
 struct nics {
-	struct nic *nic;
-	unsigned int count;
+	QC_ARRAY(struct nic, nic, count);
 };
 
 /*

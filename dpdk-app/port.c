@@ -8,7 +8,6 @@
 
 #include "base/text.h"
 #include "console.h"
-#include "drivers.h"
 #include "port.h"
 #include "signals.h"
 
@@ -71,12 +70,24 @@ static int choose_port(struct port *port, const char *name, bool prefer_vdev, st
 
 	console_forget();
 	ret = rte_eth_dev_info_get(port->id, &port->info);
-	return ret ? refused(port, "describe itself", ret, err) : 0;
+	if (ret)
+		return refused(port, "describe itself", ret, err);
+	port->driver = &qc_nic_find_dpdk(port->info.driver_name)->dpdk;
+	return 0;
+}
+
+/* The most receive queues that can all get traffic. */
+static unsigned int max_queues(const struct port *port)
+{
+	bool large = port->info.reta_size > RTE_ETH_RSS_RETA_SIZE_128;
+	unsigned int rss = large ? port->driver->rss_queues_large_table : port->driver->rss_queues;
+
+	return rss ? RTE_MIN(port->info.max_rx_queues, rss) : port->info.max_rx_queues;
 }
 
 static int choose_queues(struct port *port, u64 wanted, struct qc_error *err)
 {
-	unsigned int device = driver_max_queues(&port->info);
+	unsigned int device = max_queues(port);
 	unsigned int most = RTE_MIN(device, rte_lcore_count());
 	unsigned int lcore, i = 0;
 
@@ -157,7 +168,7 @@ static int add_rx_queue(struct port *port, unsigned int index, unsigned int mbuf
 	 * As in Linux, one full ring must not hold up the others; but not at the
 	 * price of a loss that nothing counts.
 	 */
-	if (port->nr_queues > 1 && !driver_hides_early_drops(&port->info))
+	if (port->nr_queues > 1 && !port->driver->hides_early_drops)
 		conf.rx_drop_en = 1;
 	ret = rte_eth_rx_queue_setup(port->id, index, port->ring_size, socket, &conf, queue->pool);
 	return ret ? refused(port, "set up a receive queue", ret, err) : 0;

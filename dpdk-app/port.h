@@ -5,6 +5,7 @@
 
 #include <rte_ethdev.h>
 
+#include "nic/nic.h"
 #include "options.h"
 
 struct port_queue {
@@ -16,6 +17,7 @@ struct port {
 	u16 id;
 	char name[RTE_ETH_NAME_MAX_LEN];
 	struct rte_eth_dev_info info;
+	const struct qc_nic_dpdk *driver;
 	u16 mtu;
 	u16 ring_size;
 	bool promiscuous;

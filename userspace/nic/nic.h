@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What differs from one NIC driver to the next.
+ * What differs from one NIC driver to the next. Each has an entry under drivers/.
  *
  * A pattern is a list of counters' names with '|' between them, in which '#'
  * stands for a queue's number. Of those in a loss counter's pattern, the first
@@ -16,6 +16,16 @@ enum {
 	QC_OPTIONAL = 1 << 0, /* some versions or models lack it */
 	QC_IN_DROPPED = 1 << 1, /* some versions add it to rx_dropped */
 	QC_OF_NETDEV = 1 << 2, /* it is in "ip -s -s link", not "ethtool -S" */
+	QC_COPIES_BROADCASTS = 1 << 3, /* some firmware also counts each broadcast here */
+};
+
+/* Counters that are no losses, and still help to explain one. */
+enum qc_indicator {
+	QC_PAUSES_SENT,
+	QC_BROADCASTS,
+	QC_STEERED, /* by Flow Director */
+	QC_NO_MBUF, /* DPDK's */
+	QC_NR_INDICATORS,
 };
 
 /**
@@ -35,40 +45,101 @@ struct qc_nic_counter {
 };
 
 /**
- * struct qc_nic - one driver
- * @driver: its name in "ethtool -i"
- * @marker: a pattern for counters that tell its saved text from others'
- * @packets: counters that add up to the packets received, up to the first NULL
- * @queue_packets: a pattern for those that add up to a queue's, or NULL.
- *	vmxnet3's have no number: they belong to the last "Rx Queue#" line
- * @counters: up to the first without a pattern. NULL means the netdev statistics
- * @wraps32: they have 32 bits
- * @drops_unseen: why they miss a full ring, or NULL
- * @lag_ms: how late they may be
- * @prompt_count: the netdev's rx_packets is up to date after every poll
- * @no_dpdk: why rebinding cannot give a DPDK row, or NULL
+ * struct qc_nic_dpdk - what ethdev does not say about DPDK's driver for a NIC
+ * @name: its driver_name, or NULL
+ * @counts_missed: without this, imissed reads 0 whatever was lost
+ * @hides_early_drops: with rx_drop_en, a frame that finds its ring full is in no statistic
+ * @drops_in_q_errors: such a frame is in q_errors, and not in imissed
+ * @rss_queues: the most queues that RSS reaches, if fewer than it offers
+ * @rss_queues_large_table: the same where the RSS table has over 128 entries
  */
-struct qc_nic {
-	const char *driver;
-	const char *marker;
-	const char *packets[4];
-	const char *queue_packets;
-	const struct qc_nic_counter *counters;
-	bool wraps32;
-	const char *drops_unseen;
-	unsigned int lag_ms;
-	bool prompt_count;
-	const char *no_dpdk;
+struct qc_nic_dpdk {
+	const char *name;
+	bool counts_missed;
+	bool hides_early_drops;
+	bool drops_in_q_errors;
+	unsigned int rss_queues;
+	unsigned int rss_queues_large_table;
 };
 
-/* Never NULL: there is an entry for all other drivers. */
-const struct qc_nic *qc_nic_find(const char *driver);
+/* One driver. What its entry leaves out is 0 or NULL, which always means "no". */
+struct qc_nic {
+	const char *driver; /* its name in "ethtool -i" */
+	bool freebsd;
 
-/* For going through them all. NULL past the last. */
+	/* Saved text */
+	const char *marker; /* a pattern for counters that tell its text from others' */
+	int priority; /* where text fits several, the highest wins, and then the first by name */
+	const char *spaced_names; /* a pattern for counters whose names read like prose */
+
+	/* Packets */
+	const char *packets[4]; /* counters that add up to those received */
+	bool packets_at_mac; /* they include those that then found the ring full */
+	const char *mac_packets; /* another counter that does, and has a bypass reader's too */
+	const char *queue_packets; /* a pattern for those that add up to a queue's */
+	bool prompt_count; /* the netdev's rx_packets is up to date after every poll */
+
+	/* Losses */
+	const struct qc_nic_counter *counters; /* up to an empty one; NULL for the netdev's */
+	bool wraps32; /* they have 32 bits */
+	const char *drops_unseen; /* why they miss a full ring */
+	unsigned int lag_ms; /* how late they may be */
+	bool ring_blocks_buffer; /* with one queue or pause on, a full ring fills the NIC's buffer */
+	const char *indicators[QC_NR_INDICATORS];
+
+	/*
+	 * The forms of its receive interrupts' names, up to any '@'. '*' is the port.
+	 * '%' is too, in a form that any device might have. Case matters only before them.
+	 */
+	const char *irqs[8];
+	const char *other_irqs; /* a shell pattern for those that only look like a queue's */
+	bool irqs_name_device; /* and not the interface */
+	bool irqs_number_vectors; /* and not queues */
+
+	/* Settings */
+	bool rx_channels; /* "ethtool -L" takes rx, and not combined */
+	bool no_coalescing; /* it may report settings, but cannot hold an interrupt back */
+
+	struct qc_nic_dpdk dpdk;
+	const char *no_dpdk; /* why rebinding cannot give a DPDK row */
+};
+
+/* dpdk-cap gives its losses the names that this driver has for the same things. */
+#define QC_DPDK_NAMES_LIKE "ixgbe"
+
+/* Never NULL: there is an entry for all other drivers, whose name is "". */
+const struct qc_nic *qc_nic_find(const char *driver);
+const struct qc_nic *qc_nic_find_dpdk(const char *name);
+
+/* For going through them all, by priority. NULL past the last. */
 const struct qc_nic *qc_nic_at(unsigned int index);
 
 /* The driver whose counters these are, or "". */
 const char *qc_nic_recognise(const struct qc_stats *counters);
+
+/* These three take any driver's names, as drivers without an entry share them. */
+bool qc_nic_is_spaced_name(const char *name);
+bool qc_nic_is_indicator(const char *name);
+const struct qc_stat *qc_nic_indicator(const struct qc_stats *stats, enum qc_indicator which);
+
+/**
+ * struct qc_nic_irq - what the name of a receive interrupt says
+ * @port: an interface, or a device such as "virtio0" or "mlx5"
+ * @vague: unless @port is an interface, the interrupt is no NIC's
+ * @bus: the device's address, within the name; or NULL
+ * @number: its queue's, or its vector's
+ * @nic: a driver that names them so
+ */
+struct qc_nic_irq {
+	char port[QC_NAME_SIZE];
+	bool vague;
+	const char *bus;
+	u64 number;
+	const struct qc_nic *nic;
+};
+
+/* False if @text has no driver's form. */
+bool qc_nic_irq(struct qc_nic_irq *irq, const char *text);
 
 /* Whether @name is one of @pattern's. @queue, unless NULL, gets its number. */
 bool qc_nic_match(const char *pattern, const char *name, struct qc_value *queue);

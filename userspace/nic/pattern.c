@@ -41,18 +41,6 @@ bool qc_nic_match(const char *pattern, const char *name, struct qc_value *queue)
 	return false;
 }
 
-const char *qc_nic_recognise(const struct qc_stats *counters)
-{
-	const struct qc_nic *nic;
-	unsigned int i, j;
-
-	for (i = 0; (nic = qc_nic_at(i)); i++)
-		for (j = 0; j < counters->count; j++)
-			if (qc_nic_match(nic->marker, counters->stat[j].name, NULL))
-				return nic->driver;
-	return "";
-}
-
 const struct qc_nic_counter *qc_nic_counter(const struct qc_nic *nic, const char *name)
 {
 	const struct qc_nic_counter *counter;

@@ -28,9 +28,9 @@ static struct nic several[] = {
 };
 static struct nic only_bnx2[] = { NIC(1, "bnx2") };
 
-static const struct nics mixed_nics = { mixed, QC_ARRAY_SIZE(mixed) };
-static const struct nics several_nics = { several, QC_ARRAY_SIZE(several) };
-static const struct nics bnx2_nics = { only_bnx2, QC_ARRAY_SIZE(only_bnx2) };
+static const struct nics mixed_nics = { .nic = mixed, .count = QC_ARRAY_SIZE(mixed) };
+static const struct nics several_nics = { .nic = several, .count = QC_ARRAY_SIZE(several) };
+static const struct nics bnx2_nics = { .nic = only_bnx2, .count = QC_ARRAY_SIZE(only_bnx2) };
 
 static struct qc_error err;
 static const char *trimmed, *port;

@@ -4,51 +4,22 @@
  * the NIC's own from /sys, as /proc/interrupts has megabytes on a large machine.
  */
 #include <dirent.h>
-#include <fnmatch.h>
 
 #include "base/file.h"
+#include "nic/nic.h"
 #include "record/snapshot.h"
 #include "source/platform/parts.h"
 #include "sys/sysfs.h"
 
 #define HIDDEN "the kernel does not show it"
 
-/* What comes before the queue's number. */
-static const char *const receive_stems[] = {
-	"*rx-", /* Intel, bnxt_en, ena: eth2-TxRx-3, eth2-rx-3, eth2-Tx-Rx-3 */
-	"*-rxtx-", /* vmxnet3 */
-	"virtio*-input.", "mlx5_comp", "*-fp-", /* bnx2x, qede */
-};
-
-/* i40e's and ice's vectors for programming filters look like queues. */
-static const char *const other_stems[] = { "*:fdir-*", "*:ctrl-*" };
-
-static bool matches(const char *const *patterns, size_t count, const char *stem)
-{
-	while (count--)
-		if (!fnmatch(patterns[count], stem, FNM_CASEFOLD))
-			return true;
-	return false;
-}
-
 int qc_irq_queue(const char *name, const char *interface)
 {
-	char *stem = QC_PATH("%.*s", (int)strcspn(name, "@"), name);
-	size_t length = strlen(stem);
-	u64 queue;
+	struct qc_nic_irq irq;
 
-	while (length && strchr("0123456789", stem[length - 1]))
-		length--;
-	if (!qc_parse_u64(stem + length, 10, &queue) || queue >= QC_MAX_QUEUES)
+	if (!qc_nic_irq(&irq, name) || irq.nic->irqs_number_vectors || irq.number >= QC_MAX_QUEUES)
 		return -1;
-	stem[length] = '\0';
-	if (matches(other_stems, QC_ARRAY_SIZE(other_stems), stem))
-		return -1;
-	/* bnx2 and sfc: eth2-3. */
-	if (!strcmp(stem, QC_PATH("%s-", interface)) ||
-	    matches(receive_stems, QC_ARRAY_SIZE(receive_stems), stem))
-		return (int)queue;
-	return -1;
+	return irq.vague && strcmp(irq.port, interface) ? -1 : (int)irq.number;
 }
 
 static struct qc_value delivered_to(const struct qc_cpu_list *allowed, const char *directory)

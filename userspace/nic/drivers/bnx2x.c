@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Broadcom's NetXtreme II at 10 Gb/s. */
+#include "nic/entry.h"
+
+static const struct qc_nic_counter counters[] = {
+	LOST("rx_crc_errors", WIRE),
+	LOST("rx_phy_ip_err_discards|[#]: rx_phy_ip_err_discards", WIRE),
+	HARMLESS("rx_filtered_packets", FILTER),
+	HARMLESS("rx_mf_tag_discard", FILTER),
+	LOST("rx_brb_discard|brb_discard", NIC_BUFFER),
+	LOST("rx_brb_truncate|brb_truncate", NIC_BUFFER),
+	LOST("rx_discards|[#]: rx_discards", RING),
+	LOST("rx_skb_alloc_discard|[#]: rx_skb_alloc_discard", ALLOCATION, OPTIONAL),
+	{},
+};
+
+NIC(bnx2x) = {
+	.driver = "bnx2x",
+	.priority = 100,
+	.marker = "rx_brb_discard|brb_discard|rx_mf_tag_discard|rx_skb_alloc_discard|"
+		  "[#]: rx_skb_alloc_discard",
+	.packets = { "rx_ucast_packets", "rx_mcast_packets", "rx_bcast_packets" },
+	.queue_packets = "[#]: rx_ucast_packets|[#]: rx_mcast_packets|[#]: rx_bcast_packets",
+	.counters = counters,
+	.indicators = { [QC_PAUSES_SENT] = "tx_pause_frames" },
+	.irqs = { "*-fp-#" },
+	.dpdk = { .name = "net_bnx2x", .counts_missed = true },
+};

@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Broadcom's NetXtreme-C and -E. */
+#include "nic/entry.h"
+
+static const struct qc_nic_counter counters[] = {
+	LOST("rx_fcs_err_frames", WIRE),
+	/* rx_discard_packets_cosN has the same packets by class. */
+	LOST("rx_stat_discard", NIC_BUFFER, OPTIONAL),
+	LOST("rx_total_ring_discards|[#]: rx_discards", RING),
+	LOST("rx_total_oom_discards", ALLOCATION, .flags = QC_OPTIONAL | QC_IN_DROPPED),
+	{},
+};
+
+NIC(bnxt_en) = {
+	.driver = "bnxt_en",
+	.priority = 90,
+	.marker = "rx_total_ring_discards|rx_stat_discard|[#]: rx_errors|[#]: tx_discards",
+	.queue_packets = "[#]: rx_ucast_packets|[#]: rx_mcast_packets|[#]: rx_bcast_packets",
+	.counters = counters,
+	.indicators = { [QC_PAUSES_SENT] = "tx_pause_frames" },
+	.irqs = { "*-TxRx-#", "*-rx-#" },
+	.dpdk = { .name = "net_bnxt", .counts_missed = true },
+};

@@ -1,0 +1,8 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Chelsio's T4 to T6. */
+#include "nic/entry.h"
+
+NIC(cxgb4) = {
+	.driver = "cxgb4",
+	.irqs = { "* (queue #)" },
+};

@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Intel's 700 series. */
+#include "nic/entry.h"
+
+static const struct qc_nic_counter counters[] = {
+	LOST("port.rx_crc_errors", WIRE),
+	LOST("port.rx_discards|port.rx_dropped", NIC_BUFFER, OPTIONAL),
+	LOST("rx_missed_errors|rx_dropped", RING, IN_DROPPED),
+	FAILURES("rx_alloc_fail", ALLOCATION),
+	FAILURES("rx_pg_alloc_fail", ALLOCATION),
+	HARMLESS("rx-#.xdp.drop", XDP),
+	{},
+};
+
+NIC(i40e) = {
+	.driver = "i40e",
+	.priority = 110,
+	.marker = "port.rx_discards|port.rx_dropped|port.rx_crc_errors|rx-#.packets|"
+		  "rx-#.rx_bytes",
+	.packets = { "rx_packets" },
+	.queue_packets = "rx-#.packets|rx-#.rx_packets",
+	.counters = counters,
+	.indicators = { [QC_PAUSES_SENT] = "port.link_xoff_tx", [QC_STEERED] = "port.fdir_atr_match" },
+	.irqs = { "i40e-*-TxRx-#", "i40e-*-rx-#" },
+	.other_irqs = "*:fdir-*",
+	.dpdk = { .name = "net_i40e", .counts_missed = true },
+};

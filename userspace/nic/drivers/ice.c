@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Intel's 800 series. */
+#include "nic/entry.h"
+
+static const struct qc_nic_counter counters[] = {
+	LOST("rx_crc_errors.nic", WIRE),
+	LOST("rx_dropped.nic|port-rx-dropped_pkts", NIC_BUFFER),
+	LOST("rx_dropped|rx-dropped_pkts", RING, IN_DROPPED),
+	FAILURES("rx_alloc_fail|rx-buf-alloc-fail_events", ALLOCATION),
+	FAILURES("rx_pg_alloc_fail", ALLOCATION),
+	{},
+};
+
+NIC(ice) = {
+	.driver = "ice",
+	.priority = 130,
+	.marker = "rx_dropped.nic|rx_crc_errors.nic|rx_unicast.nic|rx-dropped_pkts|"
+		  "rx_q-#_pkts",
+	.queue_packets = "rx_queue_#_packets|rx_q-#_pkts",
+	.counters = counters,
+	.indicators = { [QC_PAUSES_SENT] = "link_xoff_tx.nic" },
+	.irqs = { "ice-*-TxRx-#", "ice-*-rx-#" },
+	.other_irqs = "*:ctrl-*",
+	.dpdk = { .name = "net_ice", .counts_missed = true },
+};

@@ -1,0 +1,9 @@
+// SPDX-License-Identifier: GPL-2.0
+/* QLogic's FastLinQ. */
+#include "nic/entry.h"
+
+NIC(qede) = {
+	.driver = "qede",
+	.irqs = { "*-fp-#" },
+	.dpdk = { .name = "net_qede", .counts_missed = true },
+};

@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Solarflare's NICs. */
+#include "nic/entry.h"
+
+static const struct qc_nic_counter counters[] = {
+	LOST("port_rx_bad|rx_bad", WIRE),
+	HARMLESS("port_rx_dp_di_dropped_packets", FILTER),
+	LOST("port_rx_overflow|rx_overflow", NIC_BUFFER, OPTIONAL),
+	LOST("port_rx_pm_discard_bb_overflow", NIC_BUFFER, OPTIONAL),
+	LOST("port_rx_pm_trunc_bb_overflow", NIC_BUFFER, OPTIONAL),
+	LOST("port_rx_pm_discard_vfifo_full", NIC_BUFFER, OPTIONAL),
+	LOST("rx_frm_trunc", NIC_BUFFER, OPTIONAL),
+	LOST("port_rx_nodesc_drops|rx_nodesc_drop_cnt|rx_nodesc_drops", RING, IN_DROPPED),
+	LOST("rx_noskb_drops", ALLOCATION, .flags = QC_OPTIONAL | QC_IN_DROPPED),
+	{},
+};
+
+NIC(sfc) = {
+	.driver = "sfc",
+	.priority = 120,
+	.marker = "port_rx_nodesc_drops|rx_nodesc_drop_cnt|rx_nodesc_drops|rx_noskb_drops",
+	.queue_packets = "rx-#.rx_packets",
+	.counters = counters,
+	.indicators = { [QC_PAUSES_SENT] = "port_tx_pause" },
+	.irqs = { "%-#", "*-rx-#" },
+};

@@ -1,0 +1,18 @@
+// SPDX-License-Identifier: GPL-2.0
+/* One end of a virtual pair. */
+#include "nic/entry.h"
+
+static const struct qc_nic_counter counters[] = {
+	LOST("rx_queue_#_drops", DRIVER, IN_DROPPED),
+	HARMLESS("rx_queue_#_xdp_drops", XDP),
+	{},
+};
+
+NIC(veth) = {
+	.driver = "veth",
+	.priority = 30,
+	.marker = "peer_ifindex",
+	.queue_packets = "rx_queue_#_xdp_packets",
+	.counters = counters,
+	.drops_unseen = "veth cannot see a full ring; look at the TX drops of its peer",
+};

@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The virtio NIC. */
+#include "nic/entry.h"
+
+#define XDP_DROPS "rx_queue_#_xdp_drops|rx#_xdp_drops"
+
+static const struct qc_nic_counter counters[] = {
+	LOST("rx_queue_#_drops|rx#_drops", DRIVER, IN_DROPPED, .less = XDP_DROPS),
+	HARMLESS(XDP_DROPS, XDP, IN_DROPPED),
+	{},
+};
+
+NIC(virtio_net) = {
+	.driver = "virtio_net",
+	.priority = 40,
+	.marker = "rx_queue_#_kicks|rx#_kicks",
+	.queue_packets = "rx_queue_#_packets|rx#_packets",
+	.counters = counters,
+	.drops_unseen = "virtio_net cannot see a full ring; look at the TX drops of the host's tap",
+	.prompt_count = true,
+	.irqs = { "*-input.#" },
+	.irqs_name_device = true,
+	.no_coalescing = true,
+	.dpdk = { .name = "net_virtio" },
+};

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * For writing a driver's entry, in a file of its own under drivers/. Names are
+ * those of Linux 6.12, and then those of older versions. DPDK's are of 22.11.
+ */
+#ifndef QC_NIC_ENTRY_H
+#define QC_NIC_ENTRY_H
+
+#include "nic/nic.h"
+
+/* Defines an entry, which is in the table by being linked. */
+#define NIC(id)                                                        \
+	static const struct qc_nic id##_nic;                           \
+	static const struct qc_nic *id##_entry                         \
+		__attribute__((used, section("qc_nics"))) = &id##_nic; \
+	static const struct qc_nic id##_nic
+
+#define SHARES_PORT \
+	"DPDK drives this NIC through its kernel driver; run dpdk-cap on it, and compare again"
+
+#define LOST(names, at, ...)                                                          \
+	{                                                                             \
+		.pattern = (names), .place = QC_AT_##at, .kind = QC_LOST, __VA_ARGS__ \
+	}
+#define HARMLESS(names, at, ...)                                                          \
+	{                                                                                 \
+		.pattern = (names), .place = QC_AT_##at, .kind = QC_HARMLESS, __VA_ARGS__ \
+	}
+#define FAILURES(names, at)                                                  \
+	{                                                                    \
+		.pattern = (names), .place = QC_AT_##at, .kind = QC_FAILURES \
+	}
+#define OPTIONAL .flags = QC_OPTIONAL
+#define IN_DROPPED .flags = QC_IN_DROPPED
+
+#endif /* QC_NIC_ENTRY_H */

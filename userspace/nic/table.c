@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The table of drivers, which the linker gathers from drivers/. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "nic/nic.h"
+
+extern const struct qc_nic *nics[] __asm__("__start_qc_nics");
+extern const struct qc_nic *nics_end[] __asm__("__stop_qc_nics");
+
+static int by_priority(const void *a, const void *b)
+{
+	const struct qc_nic *x = *(const struct qc_nic *const *)a;
+	const struct qc_nic *y = *(const struct qc_nic *const *)b;
+
+	return y->priority - x->priority ?: strcmp(x->driver, y->driver);
+}
+
+/* No result may depend on the order in which files were linked. */
+__attribute__((constructor)) static void sort_table(void)
+{
+	qsort(nics, nics_end - nics, sizeof(const struct qc_nic *), by_priority);
+}
+
+const struct qc_nic *qc_nic_at(unsigned int index)
+{
+	return index < nics_end - nics ? nics[index] : NULL;
+}
+
+const struct qc_nic *qc_nic_find(const char *driver)
+{
+	const struct qc_nic *other = NULL;
+
+	for (const struct qc_nic **nic = nics; nic < nics_end; nic++) {
+		if (!strcmp((*nic)->driver, driver))
+			return *nic;
+		if (!*(*nic)->driver)
+			other = *nic;
+	}
+	return other;
+}
+
+const struct qc_nic *qc_nic_find_dpdk(const char *name)
+{
+	for (const struct qc_nic **nic = nics; nic < nics_end; nic++)
+		if ((*nic)->dpdk.name && !strcmp((*nic)->dpdk.name, name))
+			return *nic;
+	return qc_nic_find("");
+}
+
+const char *qc_nic_recognise(const struct qc_stats *counters)
+{
+	for (const struct qc_nic **nic = nics; nic < nics_end; nic++)
+		for (unsigned int i = 0; (*nic)->marker && i < counters->count; i++)
+			if (qc_nic_match((*nic)->marker, counters->stat[i].name, NULL))
+				return (*nic)->driver;
+	return "";
+}
+
+bool qc_nic_is_spaced_name(const char *name)
+{
+	for (const struct qc_nic **nic = nics; nic < nics_end; nic++)
+		if ((*nic)->spaced_names && qc_nic_match((*nic)->spaced_names, name, NULL))
+			return true;
+	return false;
+}
+
+bool qc_nic_is_indicator(const char *name)
+{
+	for (const struct qc_nic **nic = nics; nic < nics_end; nic++)
+		for (unsigned int i = 0; i < QC_NR_INDICATORS; i++)
+			if ((*nic)->indicators[i] && !strcmp((*nic)->indicators[i], name))
+				return true;
+	return false;
+}
+
+const struct qc_stat *qc_nic_indicator(const struct qc_stats *stats, enum qc_indicator which)
+{
+	const struct qc_stat *stat = NULL;
+
+	for (const struct qc_nic **nic = nics; nic < nics_end; nic++)
+		if (!stat && (*nic)->indicators[which])
+			stat = qc_stats_find(stats, (*nic)->indicators[which]);
+	return stat;
+}
