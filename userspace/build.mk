@@ -4,8 +4,9 @@
 
 QC_LIB := build/libqcycles.a
 QC_LIB_CPPFLAGS := -Iuserspace -Ilib
+# Three small functions of libunistring are used, and loading it would take 200 KiB.
 QC_LIB_LDLIBS := -Wl,--as-needed -ljansson -lmnl -lpcap -lbpf -lelf -lncursesw \
-	-ltinfo -lunistring -lz -lm
+	-ltinfo -l:libunistring.a -lz -lm
 
 QC_MAIN := userspace/cli/main.c
 QC_LIB_SRCS := $(filter-out $(QC_MAIN) %.bpf.c,$(sort $(shell find userspace -name '*.c')))

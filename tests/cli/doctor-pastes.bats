@@ -129,6 +129,15 @@ mentions() {
 	says '[3,"wire-errors"]' 'rx_crc_errors: 3' 'rx_errors: 3' 'rx_no_dma_resources: 0'
 }
 
+@test "counters without a port's name do not join those of sysctl dev.bce" {
+	says '[9,"ring-full","ring-full"]' 'dev.bce.0.com_no_buffers: 4' 'NIC statistics:' 'rx_no_dma_resources: 5'
+}
+
+@test "=20 at a line's end is a space from a mail, or a value" {
+	says '[7,"ring-full"]' '> rx_no_dma_resources: 7=20'
+	says '[20,"ring-full"]' '> rx_no_dma_resources=20'
+}
+
 @test "a name that drivers disagree on has no place until the driver is known" {
 	says '[5,"nic-drops"]' 'rx_discards: 5'
 	says '[5,"nic-drops"]' 'rx_dropped: 5'

@@ -87,3 +87,97 @@ edited() {
 	refuses 2 "limit of 64 MiB" diff a.txt <(yes "$(printf '%0999d' 0)")
 	refuses 2 "limit of 65536 counters" diff a.txt <(seq -f 'rx_%.0f: 1' 70000)
 }
+
+@test "the field's pairs" {
+	field=$root/../shared/field/diff
+	[ -d "$field" ] || skip "../shared/field/diff is absent"
+	run -0 qcycles diff --json "$field"/ip-link-{a,b}.txt
+	gives '[.paths[] | [.port.name, .packets, .drops, .changed_counters.rx_missed_errors.b]]' \
+		'[["eth2",2000000,25000,145000]]'
+	refuses 2 "use qcycles doctor A B" diff "$field"/netstat-su-{a,b}.txt
+}
+
+# link PORT PACKETS DROPPED MISSED: as ip -s link shows it.
+link() {
+	printf '%s\n' "2: $1: <BROADCAST,UP> mtu 1500" 'RX: bytes packets errors dropped missed mcast' \
+		"$((60 * $2)) $2 0 $3 $4 0"
+}
+
+# rows EXPECTED: each port's name, packets and drops, from a.txt to b.txt.
+rows() {
+	run -0 qcycles diff --json a.txt b.txt
+	gives '[.paths[] | [.port.name, .packets, .drops]]' "$1"
+}
+
+@test "an interface's statistics give a row for each port that both texts have" {
+	# The counter that rose is the loss, and not the one with the largest total.
+	{ link eth10 100 9000 5 && link eth2 100 0 0 && link eth3 1 0 0; } >a.txt
+	{ link eth2 300 0 0 && link eth10 1100 9000 45; } >b.txt
+	rows '[["eth2",200,0],["eth10",1000,40]]'
+	gives '.paths[1].changed_counters.rx_missed_errors' '{"a":5,"b":45}'
+	run -0 qcycles diff --json b.txt a.txt
+	gives '.paths[1] | [.packets, .drops, .not_measured.drops]' '[null,null,"a counter was reset"]'
+
+	echo 'eth0: 1000 100 0 12 0 0 0 0 1000 10 0 0 0 0 0 0' >a.txt
+	echo 'eth0: 9000 900 0 19 0 0 0 0 1000 10 0 0 0 0 0 0' >b.txt
+	rows '[["eth0",800,7]]'
+	printf '%s\n' 'eth0: flags=4163<UP>' 'RX packets 50 bytes 3000' 'RX errors 0 dropped 1 overruns 2' >a.txt
+	sed 's/packets 50/packets 80/; s/overruns 2/overruns 6/' a.txt >b.txt
+	rows '[["eth0",30,4]]'
+}
+
+@test "diff and doctor find the same drops in two files" {
+	head -n 14 "$data/pastes/ethtool-twice.txt" >a.txt
+	tail -n 14 "$data/pastes/ethtool-twice.txt" >b.txt
+	rows '[["ethtool",1975000,25000]]'
+	cp "$data/pastes/vmxnet3.txt" a.txt
+	awk '/pkts rx OOB/ { $NF += 4 } /ucast pkts rx/ { $NF += 100 } 1' a.txt >b.txt
+	run -1 qcycles doctor --json a.txt b.txt
+	gives .lost_packets 8
+	rows '[["ethtool",200,8]]'
+}
+
+@test "ports are told apart by their commands" {
+	nic() {
+		printf '%s\n' "# ethtool -S $1" 'NIC statistics:' "rx_packets: $2" 'rx_missed_errors: 0' \
+			"rx_no_dma_resources: $3"
+	}
+	{ nic eth0 10 1 && nic eth1 20 2; } >a.txt
+	{ nic eth1 50 2 && nic eth0 110 8; } >b.txt
+	rows '[["eth0",100,7],["eth1",30,0]]'
+	nic eth0 10 1 >a.txt
+	nic eth1 50 2 >b.txt
+	refuses 2 "no port in common" diff a.txt b.txt
+	nic eth0 50 2 | sed 1d >b.txt
+	rows '[["ethtool",40,1]]'
+	nic eth0 5 0 | sed 1d >>b.txt
+	refuses 2 "line 6 has rx_packets a second time" diff a.txt b.txt
+}
+
+@test "every counter that changed is listed, also one that is not of traffic" {
+	printf '%s\n' 'lsc_int: 1' 'rx_packets: 5' 'mac_local_faults=20' >a.txt
+	printf '%s\n' 'lsc_int: 3' 'rx_packets: 5' 'mac_local_faults=21' >b.txt
+	run -0 qcycles diff --json a.txt b.txt
+	gives '.paths[0].changed_counters' '{"lsc_int":{"a":1,"b":3},"mac_local_faults":{"a":20,"b":21}}'
+}
+
+@test "drops that a driver's counters may miss, or that were reset, are not a figure" {
+	printf '%s\n' 'NIC statistics:' 'rx_dropped: 0' 'rx_drops_no_frags: 1' >a.txt
+	sed 's/frags: 1/frags: 78/' a.txt >b.txt
+	rows '[["ethtool",null,null]]'
+	edited ethtool 's/4294967290/4000000000/'
+	run -0 qcycles diff --json a.txt b.txt
+	gives '.paths[0] | [.packets, .not_measured.drops]' '[40000,"rx_fw_discards was reset"]'
+}
+
+@test "text that can give no row is refused with the reason" {
+	for file in softnet-twice mpstat interrupts; do
+		refuses 2 "use qcycles doctor A B" diff "$data/pastes/$file.txt" "$data/pastes/$file.txt"
+	done
+	link eth0 100 0 0 | sed '$s/^6000/6.00k/' >a.txt
+	refuses 2 "rounded" diff a.txt a.txt
+	echo 'max_size: 5' >a.txt
+	refuses 2 "not a qcycles file" diff a.txt a.txt
+	edited bce 's/(busy_cycles: )/\1-/'
+	refuses 2 "busy_cycles is '-5000000'" diff a.txt b.txt
+}

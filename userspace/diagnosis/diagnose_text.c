@@ -8,6 +8,9 @@
 /* More interfaces than this are not listed one by one. */
 #define MAX_LINKS_TOLD 4
 
+#define WRAPPED " A counter fell, and is taken to have wrapped at 32 bits."
+#define RESET " A counter was reset, so its rise is a lower bound."
+
 struct inquiry {
 	struct qc_findings *findings;
 	const struct qc_transcript *transcript;
@@ -24,10 +27,9 @@ static int examine(struct inquiry *q, const struct qc_pasted *pasted, bool of_po
 			     .of_machine = !of_port,
 			     .cpus = cpus };
 	struct qc_value *total = &q->lost[pasted->totals], lost;
-	int ret = qc_case_prepare(&c);
+	int ret = qc_case_prepare(&c) ?: qc_apply_rules(&c);
 
 	if (!ret) {
-		qc_apply_rules(&c);
 		lost = qc_case_lost(&c);
 		if (lost.measured)
 			*total = qc_value(total->n + lost.n);
@@ -43,25 +45,21 @@ static void tell_series(const struct inquiry *q, const struct qc_text_series *se
 	const char *driver = pasted->sum.port.driver;
 	char subject[3 * QC_NAME_SIZE], span[64] = "";
 
-	if (series->kind != QC_TEXT_NIC)
+	if (series->kind->part != QC_TEXT_NIC)
 		driver = "";
-	snprintf(subject, sizeof(subject), "%s%s%s%s%s%s", qc_text_series_command(series),
-		 *port ? " of " : "", port, *driver ? " (" : "", driver, *driver ? ")" : "");
+	snprintf(subject, sizeof(subject), "%s%s%s%s%s%s", series->kind->name, *port ? " of " : "",
+		 port, *driver ? " (" : "", driver, *driver ? ")" : "");
 	if (series->seconds > 0)
 		snprintf(span, sizeof(span), ", %g s from first to last", series->seconds);
-	if (series->kind >= QC_TEXT_MPSTAT || series->kind == QC_TEXT_SETTINGS)
+	if (series->kind->averages || series->kind->part == QC_TEXT_SETTINGS)
 		qc_remark(&q->findings->basis, "%s.", subject);
 	else if (pasted->totals)
 		qc_remark(&q->findings->basis, "%s: totals since the counters started%s.", subject,
 			  series->rounded ? ", rounded by ip -h" : "");
 	else
 		qc_remark(&q->findings->basis, "%s: the difference of %lu readings%s.%s%s", subject,
-			  series->readings, span,
-			  series->wrapped ?
-				  " A counter fell, and is taken to have wrapped at 32 bits." :
-				  "",
-			  series->reset ? " A counter was reset, so its rise is a lower bound." :
-					  "");
+			  series->readings, span, series->wrapped ? WRAPPED : "",
+			  series->reset ? RESET : "");
 }
 
 static void tell_port(const struct inquiry *q, const struct qc_text_port *port,
@@ -72,8 +70,7 @@ static void tell_port(const struct inquiry *q, const struct qc_text_port *port,
 	if (port->of[QC_TEXT_NIC])
 		tell_series(q, port->of[QC_TEXT_NIC], pasted);
 	if (link && ports > MAX_LINKS_TOLD)
-		qc_remark(&q->findings->basis, "%s of several ports.",
-			  qc_text_series_command(link));
+		qc_remark(&q->findings->basis, "%s of several ports.", link->kind->name);
 	else if (link && (pasted->totals || qc_has_rises(link)))
 		tell_series(q, link, pasted);
 	if (pasted->old_loss.n)
@@ -93,10 +90,9 @@ static int examine_ports(struct inquiry *q, const struct qc_pasted *load, unsign
 
 	for (i = 0; !ret && i < ports.count; i++) {
 		const struct qc_text_port *port = &ports.port[i];
+		const struct qc_cpus *cpus = port->machine == load_machine ? &load->sum.cpus : NULL;
 
-		ret = qc_fill_port(&pasted, port) ?:
-						    examine(q, &pasted, true,
-					    port->machine == load_machine ? &load->sum.cpus : NULL);
+		ret = qc_fill_port(&pasted, port) ?: examine(q, &pasted, true, cpus);
 		tell_port(q, port, &pasted, ports.count);
 		qc_pasted_free(&pasted);
 	}
@@ -104,27 +100,48 @@ static int examine_ports(struct inquiry *q, const struct qc_pasted *load, unsign
 	return ret;
 }
 
-/* mpstat comes first, as it shows the present and the others may not. */
+static int by_rank(const void *first, const void *second)
+{
+	const struct qc_text_series *const *a = first, *const *b = second;
+
+	if ((*a)->kind->rank != (*b)->kind->rank)
+		return (*b)->kind->rank - (*a)->kind->rank;
+	return (int)(*a - *b);
+}
+
 static int examine_tables(struct inquiry *q)
 {
-	const struct qc_transcript *transcript = q->transcript;
+	const struct qc_text_series *tables[QC_MAX_SERIES], *series;
 	struct qc_pasted pasted = {};
-	unsigned int kind, i;
+	unsigned int count = 0, i;
 	int ret = 0;
 
-	for (kind = QC_NR_TEXT_KINDS; kind-- > QC_TEXT_INTERRUPTS;) {
-		for (i = 0; !ret && i < transcript->count; i++) {
-			const struct qc_text_series *series = &transcript->series[i];
-
-			if (series->kind != kind)
-				continue;
-			ret = qc_fill_machine(&pasted, series) ?:
-				      examine(q, &pasted, false, &pasted.sum.cpus);
-			tell_series(q, series, &pasted);
-			qc_pasted_free(&pasted);
-		}
+	qc_for_each_series(series, q->transcript)
+		if (series->kind->part == QC_TEXT_MACHINE)
+			tables[count++] = series;
+	qsort(tables, count, sizeof(void *), by_rank);
+	for (i = 0; !ret && i < count; i++) {
+		ret = qc_fill_machine(&pasted, tables[i]) ?:
+			      examine(q, &pasted, false, &pasted.sum.cpus);
+		tell_series(q, tables[i], &pasted);
+		qc_pasted_free(&pasted);
 	}
 	return ret;
+}
+
+static void ask_for_counters(const struct inquiry *q)
+{
+	const char *command = "ethtool -S INTERFACE";
+	const struct qc_text_series *series;
+
+	qc_for_each_series(series, q->transcript) {
+		if (qc_has_port_counters(series))
+			return;
+		if (series->kind->freebsd)
+			command = "sysctl dev.bce";
+	}
+	qc_remark(&q->findings->missing, "For what the NIC lost: %s; sleep 10; %s", command,
+		  command);
 }
 
 /* A difference and a lifetime total do not add up to anything. */
@@ -142,31 +159,28 @@ static void conclude(const struct inquiry *q)
 		findings->lost_packets = qc_value(findings->lost_packets.n + lost.n);
 	else if (!findings->lost_packets.measured)
 		findings->lost_packets = qc_no_value("the text has no counter of lost packets");
-	if (!q->transcript->latest[QC_TEXT_NIC] && !q->transcript->latest[QC_TEXT_LINK])
-		qc_remark(&findings->missing, "For what the NIC lost: %s",
-			  q->transcript->latest[QC_TEXT_MBUFS] ||
-					  q->transcript->latest[QC_TEXT_VMSTAT] ?
-				  "sysctl dev.bce; sleep 10; sysctl dev.bce" :
-				  "ethtool -S INTERFACE; sleep 10; ethtool -S INTERFACE");
+	ask_for_counters(q);
 }
 
 int qc_diagnose_text(struct qc_findings *findings, const struct qc_transcript *transcript,
 		     struct qc_error *err)
 {
 	struct inquiry q = { .findings = findings, .transcript = transcript };
-	unsigned int mpstat = transcript->latest[QC_TEXT_MPSTAT], i;
-	unsigned int machine = 0;
+	const struct qc_text_series *series, *cpu_use = NULL;
 	struct qc_pasted load = {};
+	unsigned int i;
 	int ret = 0;
 
-	if (mpstat) {
-		machine = transcript->series[mpstat - 1].machine;
-		ret = qc_fill_machine(&load, &transcript->series[mpstat - 1]);
-	}
+	qc_for_each_series(series, transcript)
+		if (series->kind->cpu_use)
+			cpu_use = series;
+	if (cpu_use)
+		ret = qc_fill_machine(&load, cpu_use);
 	for (i = 0; i < transcript->doubts.count; i++)
 		qc_remark(&findings->missing, "%s", transcript->doubts.text[i]);
 	if (!ret)
-		ret = examine_ports(&q, &load, machine) ?: examine_tables(&q);
+		ret = examine_ports(&q, &load, cpu_use ? cpu_use->machine : 0) ?:
+										 examine_tables(&q);
 	qc_pasted_free(&load);
 	conclude(&q);
 	return ret ? qc_no_memory(err) : 0;

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "cli/command.h"
-#include "cmd/diff/saved.h"
+#include "cmd/diff/counters.h"
 #include "cmd/diff/view.h"
 #include "record/load.h"
-#include "source/text/saved.h"
 #include "view/rows.h"
 
 enum {
@@ -37,8 +36,52 @@ static int show_diff(const struct arguments *args, const struct qc_rows *a, cons
 /* What qcycles wrote, or else counters that somebody saved. */
 struct input {
 	struct qc_rows rows;
-	struct qc_paste paste;
+	struct qc_transcript text;
 };
+
+static int not_ours(const char *path, const char *what, struct qc_error *err)
+{
+	return qc_bad_input(
+		err,
+		"'%s' is %s; give a file from qcycles record or qcycles compare --json, or a port's counters, as from ethtool -S, ip -s link or sysctl dev.bce",
+		path, what);
+}
+
+static int check_text(const struct qc_transcript *text, const char *path, struct qc_error *err)
+{
+	const struct qc_text_series *series;
+
+	if (text->bad_cycles)
+		return qc_bad_input(err, "'%s' %s; save the output again", path, text->bad_cycles);
+	if (has_ports(text))
+		return 0;
+	qc_for_each_series(series, text)
+		if (!qc_has_port_counters(series))
+			return qc_bad_input(
+				err,
+				"'%s' has %s, and no port's counters to make a row of; use qcycles doctor A B",
+				path, series->kind->name);
+	return not_ours(path, "not a qcycles file", err);
+}
+
+static int read_lines(struct input *input, struct qc_lines *lines, struct qc_error *err)
+{
+	int content;
+
+	input->text.every_counter = true;
+	content = qc_transcript_read(&input->text, lines, err);
+	if (content < 0)
+		return -1;
+	if (content == QC_CONTENT_READ)
+		return check_text(&input->text, lines->name, err);
+	if (content == QC_CONTENT_JSON && *lines->text == '{' &&
+	    qc_rows_read(&input->rows, lines, err))
+		return -1;
+	if (input->rows.count)
+		return 0;
+	return not_ours(lines->name, content == QC_CONTENT_EMPTY ? "empty" : "not a qcycles file",
+			err);
+}
 
 static int read_input(struct input *input, const char *path, struct qc_error *err)
 {
@@ -47,21 +90,12 @@ static int read_input(struct input *input, const char *path, struct qc_error *er
 
 	if (qc_lines_open(&lines, path, err))
 		return -1;
-	ret = qc_lines_next(&lines, err);
-	if (ret > 0 && lines.text[0] == '{')
-		ret = qc_rows_read(&input->rows, &lines, err);
-	else if (ret > 0)
-		ret = qc_paste_read(&input->paste, &lines, err);
-	if (!ret && !input->rows.count && !qc_saved_ports(&input->paste))
-		ret = qc_bad_input(
-			err,
-			"'%s' is %s; give a file from qcycles record, qcycles compare --json, ethtool -S or sysctl dev.bce",
-			path, input->paste.lines || lines.hit_nul ? "not a qcycles file" : "empty");
+	ret = read_lines(input, &lines, err);
 	qc_lines_close(&lines);
 	return ret;
 }
 
-static int diff_inputs(const struct arguments *args, const struct input *a, const struct input *b,
+static int diff_inputs(const struct arguments *args, struct input *a, const struct input *b,
 		       struct qc_error *err)
 {
 	if (a->rows.count && args->operands == 1)
@@ -77,7 +111,7 @@ static int diff_inputs(const struct arguments *args, const struct input *a, cons
 		return qc_bad_input(
 			err,
 			"two readings of counters make one measurement, and --threshold needs two; leave it out");
-	return diff_saved(args, &a->paste, &b->paste, err);
+	return diff_counters(args, &a->text, &b->text, err);
 }
 
 static int run_diff(const struct arguments *args, struct qc_error *err)
@@ -93,7 +127,7 @@ static int run_diff(const struct arguments *args, struct qc_error *err)
 		ret = diff_inputs(args, &inputs[0], &inputs[1], err);
 	for (i = 0; i < 2; i++) {
 		qc_rows_free(&inputs[i].rows);
-		qc_paste_free(&inputs[i].paste);
+		qc_transcript_free(&inputs[i].text);
 	}
 	return ret;
 }
@@ -104,7 +138,7 @@ COMMAND(diff) = {
 	.summary = "Set two measurements against each other, or show one",
 	.details =
 		"Each is a recording, a saved row or the output of compare --json.\n"
-		"Or both are saved from ethtool -S or sysctl dev.bce, the earlier first.\n"
+		"Or both are a port's counters, as from ethtool -S or ip -s link, the earlier first.\n"
 		"A file named - is standard input.",
 	.options = {
 		[OPT_THRESHOLD] = { "threshold", 0, "PCT",

@@ -18,7 +18,7 @@ static int print_counters(FILE *out, const struct qc_changes *port, struct qc_er
 	if (!port->count)
 		return 0;
 	qc_table_line(&table);
-	qc_table_cell(&table, "NIC counter");
+	qc_table_cell(&table, "%s counter", port->of_nic ? "NIC" : "interface");
 	qc_table_cell(&table, "A");
 	qc_table_cell(&table, "B");
 	qc_table_cell(&table, "rise");

@@ -65,43 +65,34 @@ static int read_recording(struct doctor *doctor, struct qc_lines *lines, struct 
 
 static int read_json(struct doctor *doctor, struct qc_lines *lines, struct qc_error *err)
 {
-	lines->max_bytes = 0;
 	if (*lines->text == '{' && qc_starts_collection(lines))
 		return read_collection(doctor, lines, err);
 	if (*lines->text == '{' && qc_starts_recording(lines))
 		return read_recording(doctor, lines, err);
 	return qc_bad_input(
 		err,
-		"'%s' is JSON, but no recording; give a file from qcycles record or qcycles collect, or the output of " QC_KINDS_READ,
-		lines->name);
+		"'%s' is JSON, but no recording; give a file from qcycles record or qcycles collect, or the output of %s",
+		lines->name, qc_text_formats());
 }
 
-/* Not "[root@host ~]#", nor a wiki's "{{{" or "{code}". */
-static bool starts_json(const char *line)
-{
-	if (*line != '{' && *line != '[')
-		return false;
-	return strchr(*line == '{' ? "\"" : "{", line[1 + strspn(line + 1, " ")]);
-}
-
-/* A recording may be of any length, so the limit waits for the first line. */
 static int read_lines(struct doctor *doctor, struct qc_lines *lines, struct qc_error *err)
 {
-	int ret;
+	static const char *const refusals[] = {
+		[QC_CONTENT_UNKNOWN] = "has nothing that doctor knows; it",
+		[QC_CONTENT_BINARY] = "is not text; doctor",
+		[QC_CONTENT_EMPTY] = "is empty; doctor",
+	};
+	int content = qc_transcript_read(&doctor->transcript, lines, err);
 
-	lines->max_bytes = QC_MAX_PASTE_BYTES;
-	ret = qc_lines_next(lines, err);
-	if (ret > 0 && starts_json(lines->text))
-		return read_json(doctor, lines, err);
-	if (qc_transcript_admit(lines, err) || ret < 0)
+	if (content < 0)
 		return -1;
-	if (!ret)
-		return qc_bad_input(
-			err,
-			"'%s' is %s; doctor reads recordings, and the output of " QC_KINDS_READ,
-			lines->name, lines->hit_nul ? "not text" : "empty");
+	if (content == QC_CONTENT_JSON)
+		return read_json(doctor, lines, err);
+	if (content != QC_CONTENT_READ)
+		return qc_bad_input(err, "'%s' %s reads recordings, and the output of %s",
+				    lines->name, refusals[content], qc_text_formats());
 	doctor->pasted = true;
-	return qc_transcript_read(&doctor->transcript, lines, err);
+	return 0;
 }
 
 static int read_file(struct doctor *doctor, const char *path, struct qc_error *err)
@@ -155,11 +146,10 @@ static int examine(struct doctor *doctor, const struct arguments *args, struct q
 	for (i = 0; i < args->operands; i++)
 		if (take_operand(doctor, args->operand[i], err))
 			return -1;
-	for (i = 0; !doctor->observation.count && i < NR_OBSERVE_OPTIONS; i++)
-		if (args->option[i])
-			return qc_bad_input(
-				err,
-				"only --json applies to a file; leave the other options out, or name an interface");
+	if (!doctor->observation.count && args->shared)
+		return qc_bad_input(
+			err,
+			"only --json applies to a file; leave the other options out, or name an interface");
 	if (doctor->observation.count && watch(doctor, err))
 		return -1;
 	return doctor->pasted ? qc_diagnose_text(&doctor->findings, &doctor->transcript, err) : 0;

@@ -31,19 +31,19 @@ static void read_host(struct qc_scanner *scan, const char *line)
 	struct qc_transcript *transcript = scan->transcript;
 	size_t prompt = strcspn(line, "#$%"), user = strcspn(line, "@ ");
 	char host[QC_NAME_SIZE];
-	const json_t *known;
+	int known;
 
 	if (!line[prompt] || line[user] != '@' || user > prompt)
 		return;
 	QC_TEXT_SET(host, line + user + 1);
 	host[strcspn(host, ":]#$%. ")] = '\0';
-	transcript->hosts = transcript->hosts ?: json_object();
-	known = json_object_get(transcript->hosts, host);
-	if (known) {
-		scan->machine = json_integer_value(known);
-	} else if (json_object_size(transcript->hosts) < MAX_HOSTS) {
-		scan->machine = json_object_size(transcript->hosts);
-		json_object_set_new(transcript->hosts, host, json_integer(scan->machine));
+	known = qc_map_get_text(&transcript->hosts, host);
+	if (known >= 0) {
+		scan->machine = known;
+	} else if (transcript->nr_hosts < MAX_HOSTS) {
+		scan->machine = transcript->nr_hosts++;
+		if (qc_map_set_text(&transcript->hosts, host, (int)scan->machine))
+			scan->failed = qc_no_memory(scan->err);
 	}
 }
 
@@ -87,8 +87,9 @@ static double duration(const char *word, const char *rest, double bare)
 		return 0;
 	if (*unit)
 		return number * unit_seconds(unit);
-	return number *
-	       (next_bare_word(&rest, next) && unit_seconds(next) ? unit_seconds(next) : bare);
+	if (next_bare_word(&rest, next) && unit_seconds(next))
+		return number * unit_seconds(next);
+	return number * bare;
 }
 
 /* In a sentence, any word may follow "ethtool -S". */
@@ -134,14 +135,6 @@ static double read_words(struct qc_context *context, const char *line, bool type
 	return seconds;
 }
 
-static bool contains_any(const char *line, const char *const *words)
-{
-	for (; *words; words++)
-		if (strstr(line, *words))
-			return true;
-	return false;
-}
-
 /* "grep -v ': 0'" and its many spellings. */
 static bool hides_zeros(const char *line)
 {
@@ -164,10 +157,7 @@ static void read_command(struct qc_scanner *scan, const char *line)
 	bool typed = strstr(line, "# ") || strstr(line, "$ ");
 
 	qc_scan_close(scan);
-	scan->section = 0;
-	scan->link[0] = '\0';
-	scan->stacked = false;
-	scan->cpu_row.nr_cpus = 0;
+	qc_formats_tell_command(scan);
 	/* A wrapped command goes on without a prompt. */
 	if (typed || !context->continued || !context->period) {
 		context->nr_ports = 0;
@@ -176,9 +166,8 @@ static void read_command(struct qc_scanner *scan, const char *line)
 		context->apart = false;
 	}
 	context->continued = true;
-	context->filtered = contains_any(line, filters);
+	context->filtered = qc_contains_any(line, filters);
 	context->zeros_hidden = hides_zeros(line);
-	context->softnet = strstr(line, "softnet");
 	read_loop(context, line);
 	context->period += read_words(context, line, typed);
 	/* In "sleep 5; ethtool -S", the time has passed before the reading. */
@@ -242,17 +231,9 @@ static void read_prose(struct qc_scanner *scan, const char *line)
 
 void qc_read_context(struct qc_scanner *scan, const char *line)
 {
-	static const char *const commands[] = {
-		"thtool",  "/proc/",  "softnet_stat", "mpstat",	   "ifconfig", "ip -s",
-		"sysctl ", "netstat", "vmstat",	      "perf stat", "nstat",    NULL,
-	};
-	const char *flattened = strstr(line, "NIC statistics:");
-
 	read_host(scan, line);
-	if (contains_any(line, commands))
+	if (strstr(line, "/proc/") || qc_formats_know_command(line))
 		read_command(scan, line);
 	else if (!read_date(scan, line))
 		read_prose(scan, line);
-	if (flattened)
-		scan->understood |= qc_read_counters(scan, flattened);
 }

@@ -13,13 +13,13 @@ static int copy_counters(struct qc_stats *stats, const struct qc_text_series *se
 	unsigned int i;
 
 	for (i = 0; series && i < series->count && i < QC_MAX_STATS; i++) {
-		const struct qc_text_tally *tally = &series->tally[i];
-		const u64 *value = qc_tally_values(tally, rises);
+		const struct qc_text_counter *counter = &series->counter[i];
+		const u64 *value = qc_text_counter_values(counter, rises);
 
-		QC_TEXT_SET(name, tally->name);
+		QC_TEXT_SET(name, counter->name);
 		name[strcspn(name, "|")] = '\0';
 		if (!strcmp(name, "Rx Queue#"))
-			value = tally->last;
+			value = counter->last;
 		if (value && !qc_stats_add(stats, name, *value))
 			return -1;
 	}
@@ -92,10 +92,14 @@ static int add_vague_drops(struct qc_pasted *pasted)
 			 !ledger->unseen[QC_AT_NIC_BUFFER];
 
 	ledger->dropped = qc_no_value(NULL);
-	if (!known.n && !explained)
-		return add_line(ledger, QC_AT_NIC,
-				largest(sum,
-					"rx_missed_errors|" QC_VAGUE_DROPS "|" QC_LINK_DROPPED));
+	if (!known.n && !explained) {
+		const struct qc_stat *most = largest(sum, "rx_missed_errors|" QC_VAGUE_DROPS
+							  "|" QC_LINK_DROPPED);
+
+		if (most && !most->n && qc_has_drop_line(ledger, most->name))
+			return 0;
+		return add_line(ledger, QC_AT_NIC, most);
+	}
 	/* The two were not read at one instant. */
 	if (explained && (dropped || both))
 		ledger->dropped = qc_value(dropped ? dropped->n : qc_sub(both->n, 2 * known.n));
@@ -163,15 +167,15 @@ static bool losses_read_twice(const struct qc_text_series *series, const struct 
 	bool once = false;
 	unsigned int i;
 
-	if (!qc_has_rises(series) ||
-	    (series->wrapped && series->kind == QC_TEXT_NIC && nic->counters && !nic->wraps32))
+	if (!qc_has_rises(series) || (series->wrapped && series->kind->part == QC_TEXT_NIC &&
+				      nic->counters && !nic->wraps32))
 		return false;
 	for (i = 0; i < series->count; i++) {
-		const struct qc_text_tally *tally = &series->tally[i];
+		const struct qc_text_counter *counter = &series->counter[i];
 
-		if (!qc_nic_counter(nic, tally->name) && !qc_sounds_like_loss(tally->name))
+		if (!qc_nic_counter(nic, counter->name) && !qc_sounds_like_loss(counter->name))
 			continue;
-		if (tally->twice)
+		if (counter->twice)
 			return true;
 		once = true;
 	}
@@ -184,17 +188,17 @@ static void find_old_loss(struct qc_pasted *pasted, const struct qc_text_series 
 	const struct qc_loss *loss;
 
 	qc_for_each_loss(loss, &pasted->sum.ledger) {
-		const struct qc_text_tally *tally = qc_text_series_find(series, loss->name);
+		const struct qc_text_counter *counter = qc_text_series_find(series, loss->name);
 
-		if (loss->kind != QC_LOST || loss->n.n || !tally ||
-		    tally->last[0] <= pasted->old_loss.n)
+		if (loss->kind != QC_LOST || loss->n.n || !counter ||
+		    counter->last[0] <= pasted->old_loss.n)
 			continue;
 		QC_TEXT_SET(pasted->old_loss.name, loss->name);
-		pasted->old_loss.n = tally->last[0];
+		pasted->old_loss.n = counter->last[0];
 	}
 }
 
-static int name_driver(struct qc_port *port, const struct qc_text_port *text)
+int qc_fill_driver(struct qc_port *port, const struct qc_text_port *text)
 {
 	const struct qc_text_series *settings = text->of[QC_TEXT_SETTINGS];
 	const struct qc_text_series *nic = text->of[QC_TEXT_NIC];
@@ -219,7 +223,7 @@ int qc_fill_losses(struct qc_pasted *pasted, const struct qc_text_port *port)
 	struct qc_snapshot *sum = &pasted->sum;
 	bool rises;
 
-	if (name_driver(&sum->port, port))
+	if (qc_fill_driver(&sum->port, port))
 		return -1;
 	pasted->totals = true;
 	if (!lead)

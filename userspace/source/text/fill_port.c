@@ -5,17 +5,16 @@
 #include "nic/nic.h"
 #include "source/counters/counters.h"
 #include "source/text/ports.h"
-#include "source/text/saved.h"
-#include "source/text/scanner.h"
+#include "source/text/words.h"
 
 /* A longer list with only its first queue in use may be of a port with one. */
 #define MAX_UNPADDED 16
 
 static struct qc_value setting(const struct qc_text_series *series, const char *name)
 {
-	const struct qc_text_tally *tally = qc_text_series_find(series, name);
+	const struct qc_text_counter *counter = qc_text_series_find(series, name);
 
-	return tally ? qc_value(tally->last[0]) : qc_no_value(NULL);
+	return counter ? qc_value(counter->last[0]) : qc_no_value(NULL);
 }
 
 static void fill_settings(struct qc_snapshot *sum, const struct qc_text_series *series)
@@ -44,22 +43,22 @@ static struct qc_value usual_cpu(const u64 *count, unsigned int width, u64 *tota
 }
 
 static int add_irq(struct qc_pasted *pasted, const struct qc_text_series *table,
-		   const struct qc_text_tally *row, u64 queue)
+		   const struct qc_text_counter *row, u64 queue)
 {
 	struct qc_value *fact = qc_platform_queue(&pasted->sum.platform, queue);
-	const u64 *count = qc_tally_values(row, qc_has_rises(table));
+	const u64 *count = qc_text_counter_values(row, qc_has_rises(table));
 	struct qc_value *rate = &pasted->interrupts_per_second;
 	u64 total = count[0], number = 0;
 
 	if (!fact)
 		return -1;
-	if (table->kind != QC_TEXT_VMSTAT)
+	if (!table->kind->irq_rates)
 		fact[QC_QUEUE_IRQ_CPU] = usual_cpu(count, row->width, &total);
 	if (qc_has_rises(table) && table->seconds >= 1)
 		*rate = qc_value(rate->n + total * 1000 / (u64)(fmin(table->seconds, 1e9) * 1000));
-	else if (table->kind == QC_TEXT_VMSTAT)
+	else if (table->kind->irq_rates)
 		*rate = qc_value(rate->n + row->last[1]);
-	qc_paste_number(row->name, "", &number);
+	qc_read_number(row->name, "", &number);
 	fact[QC_QUEUE_IRQ] = qc_value(number);
 	fact[QC_QUEUE_INTERRUPTS] = qc_value(fact[QC_QUEUE_INTERRUPTS].n + total);
 	return 0;
@@ -69,15 +68,15 @@ static int add_irq(struct qc_pasted *pasted, const struct qc_text_series *table,
 static int fill_irqs(struct qc_pasted *pasted, const struct qc_text_port *port)
 {
 	const struct qc_text_series *table = port->irqs;
-	const struct qc_text_tally *row, *own = NULL;
+	const struct qc_text_counter *row, *own = NULL;
 	struct qc_platform *platform = &pasted->sum.platform;
 	struct qc_irq_name irq;
 
 	if (table->cpus)
 		platform->fact[QC_FACT_CPUS] = qc_value(table->cpus);
-	pasted->freebsd |= table->kind == QC_TEXT_VMSTAT;
-	for (row = table->tally; row != table->tally + table->count; row++) {
-		if (!qc_tally_values(row, qc_has_rises(table)) ||
+	pasted->freebsd |= table->kind->freebsd;
+	qc_for_each_counter(row, table) {
+		if (!qc_text_counter_values(row, qc_has_rises(table)) ||
 		    !qc_irq_name(&irq, strchr(row->name, ' ') + 1) ||
 		    strcmp(irq.port, port->irq_name))
 			continue;
@@ -98,7 +97,7 @@ static unsigned int queues_in_use(const struct qc_text_series *nic)
 	struct qc_value queue;
 
 	for (i = 0; i < nic->count; i++)
-		if (nic->tally[i].last[0] && qc_nic_match(names, nic->tally[i].name, &queue) &&
+		if (nic->counter[i].last[0] && qc_nic_match(names, nic->counter[i].name, &queue) &&
 		    queue.n >= count && queue.n < QC_MAX_QUEUES)
 			count = queue.n + 1;
 	return count;
@@ -133,15 +132,15 @@ static int fill_queues(struct qc_snapshot *sum, const struct qc_text_series *nic
 	if (qc_counters_find_queues(sum))
 		return -1;
 	for (i = 0; i < nic->count; i++) {
-		const struct qc_text_tally *tally = &nic->tally[i];
-		const u64 *value = qc_tally_values(tally, !totals);
+		const struct qc_text_counter *counter = &nic->counter[i];
+		const u64 *value = qc_text_counter_values(counter, !totals);
 
-		if (strstr(tally->name, "_max") || strstr(tally->name, ".ring_") ||
-		    strstr(tally->name, ".cpu") || strstr(tally->name, "_khz"))
-			value = tally->last;
-		if (value && strstr(tally->name, "q_cycles") &&
-		    (*value || !sum->rx.count || !strstr(tally->name, "_pkts")) &&
-		    qc_saved_take_cycles(sum, tally->name, *value))
+		if (strstr(counter->name, "_max") || strstr(counter->name, ".ring_") ||
+		    strstr(counter->name, ".cpu") || strstr(counter->name, "_khz"))
+			value = counter->last;
+		if (value && strstr(counter->name, QC_CYCLES) &&
+		    (*value || !sum->rx.count || !strstr(counter->name, "_pkts")) &&
+		    qc_fill_cycles(sum, counter->name, *value))
 			return -1;
 	}
 	return 0;
@@ -202,7 +201,7 @@ int qc_fill_port(struct qc_pasted *pasted, const struct qc_text_port *port)
 	    (port->irqs && !port->minor && fill_irqs(pasted, port)) ||
 	    (nic && fill_queues(sum, nic, pasted->totals)))
 		return -1;
-	pasted->freebsd |= !strcmp(sum->port.driver, "bce");
+	pasted->freebsd |= nic && nic->kind->freebsd;
 	count_queues(pasted, nic);
 	sum->received = received(sum, nic);
 	return 0;

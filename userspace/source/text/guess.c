@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/text.h"
+#include "record/drops.h"
 #include "source/text/guess.h"
 
 static unsigned int fit(const struct qc_nic *nic, const struct qc_stats *stats)
@@ -74,4 +75,14 @@ bool qc_sounds_like_loss(const char *name)
 		if (strstr(name, bad[i]))
 			return true;
 	return !strcmp(name, "rx_errors");
+}
+
+bool qc_has_drop_line(const struct qc_ledger *ledger, const char *name)
+{
+	const struct qc_loss *loss;
+
+	qc_for_each_loss(loss, ledger)
+		if (qc_is_drop(loss) && !strcmp(loss->name, name))
+			return true;
+	return false;
 }

@@ -17,4 +17,7 @@ void qc_blur_places(struct qc_ledger *ledger, const struct qc_stats *stats);
 
 bool qc_sounds_like_loss(const char *name);
 
+/* Whether @ledger counts the counter @name among its drops. */
+bool qc_has_drop_line(const struct qc_ledger *ledger, const char *name);
+
 #endif /* QC_SOURCE_TEXT_GUESS_H */

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "source/text/merge.h"
 
-static bool counts_traffic(const struct qc_text_series *series, const struct qc_text_tally *tally)
+static bool counts_traffic(const struct qc_text_series *series,
+			   const struct qc_text_counter *counter)
 {
-	if (series->kind >= QC_TEXT_INTERRUPTS)
-		return series->kind <= QC_TEXT_SOFTNET;
-	return tally->last[0] && (strstr(tally->name, "bytes") || strstr(tally->name, "packets"));
+	if (series->kind->part == QC_TEXT_MACHINE)
+		return series->kind->traffic;
+	return counter->last[0] &&
+	       (strstr(counter->name, "bytes") || strstr(counter->name, "packets"));
 }
 
 struct qc_likeness qc_likeness(const struct qc_text_series *series,
@@ -15,14 +17,15 @@ struct qc_likeness qc_likeness(const struct qc_text_series *series,
 	unsigned int i;
 
 	for (i = 0; i < reading->count; i++) {
-		const struct qc_text_tally *now = &reading->tally[i];
-		const struct qc_text_tally *then = qc_text_series_find(series, now->name);
+		const struct qc_text_counter *now = &reading->counter[i];
+		const struct qc_text_counter *then = qc_text_series_find(series, now->name);
 
 		if (!then)
 			continue;
-		like.shared++;
+		if (!like.shared)
+			like.shared = now;
 		like.traffic |= counts_traffic(series, now);
-		if (!qc_tally_follows(series, then, now->last, now->width))
+		if (!qc_text_counter_follows(series, then, now->last, now->width))
 			like.fell++;
 		else if (now->width == then->width &&
 			 memcmp(now->last, then->last, now->width * sizeof(u64)))
@@ -50,22 +53,23 @@ static bool is_copy(const struct qc_text_series *series, const struct qc_text_se
 		 qc_seconds_between(series, reading) < 0));
 }
 
-static int take_tally(struct qc_text_series *series, const struct qc_text_tally *now, bool again)
+static int take_counter(struct qc_text_series *series, const struct qc_text_counter *now,
+			bool again)
 {
-	struct qc_text_tally *tally = qc_text_series_find(series, now->name);
-	bool fresh = !tally;
+	struct qc_text_counter *counter = qc_text_series_find(series, now->name);
+	bool fresh = !counter;
 
-	tally = tally ?: qc_text_series_add(series, now->name, now->last, now->width);
-	if (!tally)
+	counter = counter ?: qc_text_series_add(series, now->name, now->last, now->width);
+	if (!counter)
 		return -1;
-	if (now->twice && tally->width == now->width) {
-		memcpy(tally->last, now->last, 2 * now->width * sizeof(u64));
-		tally->twice = true;
+	if (now->twice && counter->width == now->width) {
+		memcpy(counter->last, now->last, 2 * now->width * sizeof(u64));
+		counter->twice = true;
 	} else if (fresh && again && series->zeros_hidden) {
-		memcpy(tally->rise, now->last, now->width * sizeof(u64));
-		tally->twice = true;
+		memcpy(counter->rise, now->last, now->width * sizeof(u64));
+		counter->twice = true;
 	} else if (!fresh && again) {
-		qc_tally_advance(series, tally, now->last, now->width);
+		qc_text_counter_advance(series, counter, now->last, now->width);
 	}
 	return 0;
 }
@@ -80,8 +84,10 @@ static void take_time(struct qc_text_series *series, const struct qc_text_series
 		series->seconds = reading->seconds;
 	} else if (again) {
 		series->readings++;
-		series->seconds = series->seconds < 0 || seconds < 0 ? -1 :
-								       series->seconds + seconds;
+		if (series->seconds < 0 || seconds < 0)
+			series->seconds = -1;
+		else
+			series->seconds += seconds;
 	}
 	series->clock = reading->clock;
 	series->depth = reading->depth;
@@ -93,7 +99,7 @@ static int merge(struct qc_text_series *series, const struct qc_text_series *rea
 	unsigned int i;
 
 	for (i = 0; i < reading->count; i++)
-		if (take_tally(series, &reading->tally[i], again))
+		if (take_counter(series, &reading->counter[i], again))
 			return -1;
 	take_time(series, reading, again);
 	if (*reading->driver)
@@ -107,6 +113,11 @@ static int merge(struct qc_text_series *series, const struct qc_text_series *rea
 	series->wrapped |= reading->wrapped;
 	series->reset |= reading->reset;
 	return 0;
+}
+
+int qc_text_series_advance(struct qc_text_series *series, const struct qc_text_series *reading)
+{
+	return merge(series, reading, true);
 }
 
 static void swap(struct qc_text_series *series, struct qc_text_series *reading)
@@ -130,6 +141,11 @@ int qc_text_series_extend(struct qc_transcript *transcript, struct qc_text_serie
 {
 	struct qc_likeness like = qc_likeness(series, reading);
 
+	if (like.shared) {
+		/* Both, as they may change places. */
+		qc_text_series_repeat(series, like.shared->name, like.shared->line);
+		qc_text_series_repeat(reading, like.shared->name, like.shared->line);
+	}
 	if (qc_is_earlier(series, reading, like)) {
 		swap(series, reading);
 	} else if (like.fell && reading->depth > series->depth) {
@@ -137,8 +153,7 @@ int qc_text_series_extend(struct qc_transcript *transcript, struct qc_text_serie
 	} else if (like.fell && like.fell >= like.rose && !reading->diffed) {
 		qc_remark(&transcript->doubts,
 			  "The counters in %s%s%s fell, as after a reset, so only the later reading is used. If it is the earlier one, put it first.",
-			  qc_text_series_command(series), *series->port ? " of " : "",
-			  series->port);
+			  series->kind->name, *series->port ? " of " : "", series->port);
 		swap(series, reading);
 		return 0;
 	}

@@ -7,7 +7,7 @@
 
 /* Of the names that a series and a reading have in common. */
 struct qc_likeness {
-	unsigned int shared;
+	const struct qc_text_counter *shared; /* the reading's first, or NULL */
 	unsigned int rose;
 	unsigned int fell;
 	bool traffic; /* one of them counts packets or bytes, and is not 0 */
@@ -24,7 +24,10 @@ double qc_seconds_between(const struct qc_text_series *series,
 bool qc_is_earlier(const struct qc_text_series *series, const struct qc_text_series *reading,
 		   struct qc_likeness like);
 
-/* Takes in @reading, which the caller then frees. Fails only for memory. */
+/* Takes in @reading, which is known to be a later one. Fails only for memory. */
+int qc_text_series_advance(struct qc_text_series *series, const struct qc_text_series *reading);
+
+/* The same for one that may also be earlier, a copy or more lines. It may be changed. */
 int qc_text_series_extend(struct qc_transcript *transcript, struct qc_text_series *series,
 			  struct qc_text_series *reading);
 

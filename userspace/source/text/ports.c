@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "source/text/ports.h"
-#include "source/text/scanner.h"
+#include "source/text/words.h"
 
 /* Each of them makes a pass over its table. */
 #define MAX_PORTS_WITH_IRQS 64
@@ -39,7 +39,7 @@ static void add_named(struct qc_text_ports *ports, const struct qc_text_series *
 	struct qc_text_port *port = find_port(ports, series->machine, series->port);
 
 	port = port ?: add_port(ports, series->machine, series->port);
-	port->of[series->kind] = series;
+	port->of[series->kind->part] = series;
 }
 
 struct irq_owners {
@@ -73,9 +73,9 @@ static void add_irqs(struct qc_text_ports *ports, struct irq_owners *owners,
 	u64 most = 0;
 
 	for (i = 0; i < table->count; i++) {
-		const struct qc_text_tally *row = &table->tally[i];
-		const u64 *count = qc_tally_values(row, qc_has_rises(table));
-		unsigned int width = table->kind == QC_TEXT_VMSTAT ? 1 : row->width;
+		const struct qc_text_counter *row = &table->counter[i];
+		const u64 *count = qc_text_counter_values(row, qc_has_rises(table));
+		unsigned int width = table->kind->irq_rates ? 1 : row->width;
 		struct qc_text_port *port;
 		struct qc_irq_name irq;
 
@@ -139,10 +139,10 @@ static u64 link_drops(const struct qc_text_port *port)
 	u64 most = 0;
 
 	for (i = 0; link && i < link->count; i++)
-		if ((strstr(link->tally[i].name, "dropped") ||
-		     strstr(link->tally[i].name, "_errors")) &&
-		    link->tally[i].last[0] > most)
-			most = link->tally[i].last[0];
+		if ((strstr(link->counter[i].name, "dropped") ||
+		     strstr(link->counter[i].name, "_errors")) &&
+		    link->counter[i].last[0] > most)
+			most = link->counter[i].last[0];
 	return most;
 }
 
@@ -160,8 +160,8 @@ static void add_unnamed(struct qc_text_ports *ports, const struct qc_text_series
 		const struct qc_text_series *link = port->of[QC_TEXT_LINK];
 		u64 drops;
 
-		if (port->machine != series->machine || port->of[series->kind] || port->minor ||
-		    (link && link->stacked))
+		if (port->machine != series->machine || port->of[series->kind->part] ||
+		    port->minor || (link && link->stacked))
 			continue;
 		drops = link_drops(port);
 		if (!candidates++ || drops > most) {
@@ -171,7 +171,7 @@ static void add_unnamed(struct qc_text_ports *ports, const struct qc_text_series
 	}
 	if (!best || (candidates > 1 && !most))
 		best = add_port(ports, series->machine, "");
-	best->of[series->kind] = series;
+	best->of[series->kind->part] = series;
 }
 
 /* A bond repeats its ports' drops, and says less about them. */
@@ -196,7 +196,6 @@ static void drop_stacked(struct qc_text_ports *ports)
 
 int qc_find_ports(struct qc_text_ports *ports, const struct qc_transcript *transcript)
 {
-	const struct qc_text_series *end = transcript->series + transcript->count;
 	const struct qc_text_series *series;
 	struct irq_owners owners = {};
 
@@ -204,15 +203,15 @@ int qc_find_ports(struct qc_text_ports *ports, const struct qc_transcript *trans
 	ports->port = calloc(transcript->count + MAX_PORTS_WITH_IRQS, sizeof(*ports->port));
 	if (!ports->port)
 		return -1;
-	for (series = transcript->series; series != end; series++)
-		if (series->kind < QC_TEXT_INTERRUPTS && *series->port)
+	qc_for_each_series(series, transcript)
+		if (series->kind->part != QC_TEXT_MACHINE && *series->port)
 			add_named(ports, series);
-	for (series = transcript->series; series != end; series++)
-		if (series->kind == QC_TEXT_INTERRUPTS || series->kind == QC_TEXT_VMSTAT)
+	qc_for_each_series(series, transcript)
+		if (series->kind->irqs)
 			add_irqs(ports, &owners, series);
 	adopt_irqs(ports);
-	for (series = transcript->series; series != end; series++)
-		if (series->kind < QC_TEXT_INTERRUPTS && !*series->port)
+	qc_for_each_series(series, transcript)
+		if (series->kind->part != QC_TEXT_MACHINE && !*series->port)
 			add_unnamed(ports, series);
 	drop_stacked(ports);
 	return 0;

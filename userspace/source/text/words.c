@@ -3,7 +3,8 @@
 #include <ctype.h>
 #include <net/if.h>
 
-#include "source/text/scanner.h"
+#include "record/snapshot.h"
+#include "source/text/words.h"
 
 bool qc_next_word(const char **text, char word[QC_NAME_SIZE])
 {
@@ -25,10 +26,62 @@ const char *qc_after(const char *text, const char *prefix)
 	return text;
 }
 
+const char *qc_after_any(const char *text, const char *const *prefixes)
+{
+	const char *rest = NULL;
+
+	while (*prefixes && !rest)
+		rest = qc_after(text, *prefixes++);
+	return rest;
+}
+
+bool qc_contains_any(const char *text, const char *const *parts)
+{
+	for (; *parts; parts++)
+		if (strstr(text, *parts))
+			return true;
+	return false;
+}
+
+/* Counters are whole, so a mark before exactly three digits groups thousands. */
+const char *qc_read_number(const char *text, const char *marks, u64 *number)
+{
+	size_t run = strspn(text, QC_DIGITS), length = 0;
+	char digits[24];
+	bool grouped = run <= 3;
+
+	while (run) {
+		if (length + run >= sizeof(digits))
+			return NULL;
+		memcpy(digits + length, text, run);
+		length += run;
+		text += run;
+		if (!grouped || !*text || !strchr(marks, *text) || strspn(text + 1, QC_DIGITS) != 3)
+			break;
+		text++;
+		run = 3;
+	}
+	digits[length] = '\0';
+	return qc_parse_u64(digits, 10, number) ? text : NULL;
+}
+
 bool qc_word_number(const char *word, u64 *number)
 {
-	word = qc_paste_number(word, QC_THOUSANDS, number);
+	word = qc_read_number(word, QC_THOUSANDS, number);
 	return word && !*word;
+}
+
+bool qc_word_hundredths(const char *word, u64 *hundredths)
+{
+	size_t whole = strspn(word, QC_DIGITS);
+	const char *part = word + whole + 1;
+
+	if (!whole || whole > 6 || !word[whole] || !strchr(".,", word[whole]) ||
+	    strspn(part, QC_DIGITS) != 2 || part[2])
+		return false;
+	qc_read_number(word, "", hundredths);
+	*hundredths = *hundredths * 100 + (part[0] - '0') * 10 + part[1] - '0';
+	return true;
 }
 
 bool qc_is_port_name(const char *word)

@@ -1,6 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The output of the ethtool options that doctor asks for, besides -S. */
-#include "source/text/scanner.h"
+#include "source/text/format.h"
+
+struct section {
+	char option; /* of the output that is being read, or 0 */
+	bool maximums; /* its lines are the limits, and not the settings */
+};
+
+static const struct qc_text_kind settings = {
+	.name = "settings",
+	.part = QC_TEXT_SETTINGS,
+	.gauge_columns = 1,
+};
 
 static const struct {
 	const char *text;
@@ -28,7 +39,7 @@ static const struct {
 	{ 'c', "Adaptive RX:", "adaptive_rx", NULL },
 };
 
-static bool read_heading(struct qc_scanner *scan, const char *line)
+static bool read_heading(struct qc_scanner *scan, struct section *section, const char *line)
 {
 	char port[QC_NAME_SIZE];
 	const char *rest;
@@ -41,45 +52,43 @@ static bool read_heading(struct qc_scanner *scan, const char *line)
 			continue;
 		qc_next_word(&rest, port);
 		port[strcspn(port, ":")] = '\0';
-		scan->section = headings[i].option;
-		scan->maximums = false;
+		section->option = headings[i].option;
+		section->maximums = false;
 		qc_scan_close(scan);
-		qc_scan_open(scan, QC_TEXT_SETTINGS, scan->section == 'n' ? NULL : port);
-		if (scan->section == 'n')
+		qc_scan_open(scan, &settings, section->option == 'n' ? NULL : port);
+		if (section->option == 'n')
 			qc_scan_sum(scan, "hash_udp4_ports", &no, 1);
 		return true;
 	}
 	return false;
 }
 
-static bool read_field(struct qc_scanner *scan, const char *line)
+static bool read_field(struct qc_scanner *scan, struct section *section, const char *line)
 {
 	char word[QC_NAME_SIZE];
-	const char *rest;
+	const char *rest, *name;
 	u64 n = 1;
 	size_t i;
 
-	if (scan->section == 'n' && qc_after(line, "L4 bytes 0")) {
+	if (section->option == 'n' && qc_after(line, "L4 bytes 0")) {
 		qc_scan_sum(scan, "hash_udp4_ports", &n, 1);
 		return true;
 	}
 	for (i = 0; i < QC_ARRAY_SIZE(fields); i++) {
 		rest = qc_after(line, fields[i].label);
-		if (fields[i].option != scan->section || !rest)
+		if (fields[i].option != section->option || !rest)
 			continue;
+		name = section->maximums && fields[i].maximum ? fields[i].maximum : fields[i].name;
 		qc_next_word(&rest, word);
 		n = !strcmp(word, "on");
 		if (n || !strcmp(word, "off") || qc_word_number(word, &n))
-			qc_scan_sum(scan,
-				    scan->maximums && fields[i].maximum ? fields[i].maximum :
-									  fields[i].name,
-				    &n, 1);
+			qc_scan_sum(scan, name, &n, 1);
 		return true;
 	}
 	return false;
 }
 
-static bool read_identity(struct qc_scanner *scan, const char *line)
+static bool read_identity(struct qc_scanner *scan, struct section *section, const char *line)
 {
 	const char *driver = qc_after(line, "driver: ");
 	const char *bus = qc_after(line, "bus-info: ");
@@ -88,27 +97,38 @@ static bool read_identity(struct qc_scanner *scan, const char *line)
 	/* Alone, the word "driver" may come from anywhere. */
 	if (driver && qc_next_word(&driver, word) && !*driver) {
 		qc_scan_close(scan);
-		QC_TEXT_SET(qc_scan_open(scan, QC_TEXT_SETTINGS, NULL)->driver, word);
-		scan->section = 'i';
+		QC_TEXT_SET(qc_scan_open(scan, &settings, NULL)->driver, word);
+		section->option = 'i';
 		return *scan->reading.port;
 	}
-	if (!bus || scan->section != 'i')
+	if (!bus || section->option != 'i')
 		return false;
 	QC_TEXT_SET(scan->reading.bus, bus);
 	return true;
 }
 
-bool qc_read_settings(struct qc_scanner *scan, const char *line)
+static bool read_settings(struct qc_scanner *scan, const char *line)
 {
-	if (scan->reading.kind != QC_TEXT_SETTINGS)
-		scan->section = 0;
-	if (read_heading(scan, line) || read_identity(scan, line))
+	struct section *section = scan->state;
+
+	if (scan->reading.kind != &settings)
+		section->option = 0;
+	if (read_heading(scan, section, line) || read_identity(scan, section, line))
 		return true;
-	if (!scan->section)
+	if (!section->option)
 		return false;
 	if (qc_after(line, "Pre-set maximums") || qc_after(line, "Current hardware settings")) {
-		scan->maximums = *line == 'P';
+		section->maximums = *line == 'P';
 		return true;
 	}
-	return read_field(scan, line);
+	return read_field(scan, section, line);
 }
+
+TEXT_FORMAT(ethtool_settings) = {
+	.name = "ethtool -i, -g, -l, -a, -c",
+	.commands = { "thtool" },
+	/* Its lines of "NAME: NUMBER" are no counters. */
+	.priority = 20,
+	.state_size = sizeof(struct section),
+	.read = read_settings,
+};

@@ -4,9 +4,22 @@
 #include <net/if.h>
 #include <stdlib.h>
 
-#include "source/text/scanner.h"
+#include "source/text/format.h"
 
 #define PROC_COLUMNS 16
+
+/* The names of the columns of ip -s link, whose values follow. */
+struct columns {
+	const char *name[12];
+	unsigned int count;
+	unsigned int next;
+};
+
+struct link {
+	char name[QC_NAME_SIZE]; /* from the last heading */
+	bool stacked; /* it is on top of other ports */
+	struct columns columns;
+};
 
 /* A column or label, and what it is in ip and in ifconfig. */
 static const struct {
@@ -41,25 +54,25 @@ static const char *statistic(const char *word, bool ip)
 	return NULL;
 }
 
-static void start_link(struct qc_scanner *scan, char *name, const char *line)
+static void start_link(struct qc_scanner *scan, struct link *link, char *name, const char *line)
 {
 	qc_scan_close(scan);
-	scan->stacked = strstr(line, "MASTER") || strpbrk(name, "@.:") || qc_after(name, "bond") ||
+	link->stacked = strstr(line, "MASTER") || strpbrk(name, "@.:") || qc_after(name, "bond") ||
 			qc_after(name, "team") || qc_after(name, "br") || !strcmp(name, "lo");
 	name[strcspn(name, "@")] = '\0';
-	QC_TEXT_SET(scan->link, name);
+	QC_TEXT_SET(link->name, name);
 }
 
-static void put(struct qc_scanner *scan, const char *name, u64 n)
+static void put(struct qc_scanner *scan, struct link *link, const char *name, u64 n)
 {
-	const char *port = *scan->link ? scan->link : NULL;
+	const char *port = *link->name ? link->name : NULL;
 
-	qc_scan_open(scan, QC_TEXT_LINK, port)->stacked = scan->stacked;
+	qc_scan_open(scan, &qc_text_link, port)->stacked = link->stacked;
 	qc_scan_put(scan, name, &n, 1);
 }
 
 /* "6: eth4: <UP>", "eth4: flags=4163<UP>" or "eth4  Link encap:Ethernet". */
-static bool read_heading(struct qc_scanner *scan, const char *line)
+static bool read_heading(struct qc_scanner *scan, struct link *link, const char *line)
 {
 	size_t digits = strspn(line, QC_DIGITS), length;
 	const char *rest = line;
@@ -75,19 +88,18 @@ static bool read_heading(struct qc_scanner *scan, const char *line)
 		return false;
 	if (name[length - 1] == ':')
 		name[length - 1] = '\0';
-	start_link(scan, name, rest);
+	start_link(scan, link, name, rest);
 	return true;
 }
 
-static bool read_ip_columns(struct qc_scanner *scan, const char *line)
+static bool read_ip_columns(struct columns *columns, const char *line)
 {
-	struct qc_link_columns *columns = &scan->link_columns;
 	const char *rest = qc_after(line, "RX errors:") ?: qc_after(line, "RX:");
 	char word[QC_NAME_SIZE];
 
 	/* A wrapped heading goes on before any value has come. */
 	if (rest || columns->next)
-		*columns = (struct qc_link_columns){};
+		*columns = (struct columns){};
 	if (!rest && !columns->count)
 		return false;
 	for (rest = rest ?: line; qc_next_word(&rest, word);) {
@@ -116,9 +128,9 @@ static bool read_rounded(const char *word, u64 *n)
 	return true;
 }
 
-static bool read_ip_values(struct qc_scanner *scan, const char *line)
+static bool read_ip_values(struct qc_scanner *scan, struct link *link, const char *line)
 {
-	struct qc_link_columns *columns = &scan->link_columns;
+	struct columns *columns = &link->columns;
 	unsigned int first = columns->next;
 	char word[QC_NAME_SIZE];
 	u64 n;
@@ -128,20 +140,20 @@ static bool read_ip_values(struct qc_scanner *scan, const char *line)
 
 		if (!exact && !read_rounded(word, &n))
 			break;
-		put(scan, columns->name[columns->next++], n);
+		put(scan, link, columns->name[columns->next++], n);
 		scan->reading.rounded |= !exact;
 	}
 	return columns->next > first;
 }
 
 /* "RX packets:5 errors:0 dropped:0" or "RX errors 0  dropped 0". */
-static bool read_ifconfig(struct qc_scanner *scan, const char *line)
+static bool read_ifconfig(struct qc_scanner *scan, struct link *link, const char *line)
 {
 	const char *rest = qc_after(line, "RX ");
 	bool found = false;
 
 	/* A wrapped line has lost its "RX". Only this side has frames. */
-	if (!rest && scan->reading.kind == QC_TEXT_LINK && !scan->interrupted &&
+	if (!rest && scan->reading.kind == &qc_text_link && !scan->interrupted &&
 	    strstr(line, "frame"))
 		rest = line;
 	while (rest) {
@@ -153,16 +165,16 @@ static bool read_ifconfig(struct qc_scanner *scan, const char *line)
 		length = strcspn(rest, QC_BLANKS ":");
 		snprintf(label, sizeof(label), "%.*s", (int)qc_clamp((s64)length, 16), rest);
 		rest += length;
-		rest = qc_paste_number(rest + strspn(rest, QC_BLANKS ":"), QC_THOUSANDS, &n);
+		rest = qc_read_number(rest + strspn(rest, QC_BLANKS ":"), QC_THOUSANDS, &n);
 		if (!rest || !statistic(label, false))
 			break;
-		put(scan, statistic(label, false), n);
+		put(scan, link, statistic(label, false), n);
 		found = true;
 	}
 	return found;
 }
 
-static bool read_proc(struct qc_scanner *scan, const char *line)
+static bool read_proc(struct qc_scanner *scan, struct link *link, const char *line)
 {
 	static const char *const columns[] = { "rx_bytes",	"rx_packets",	  "rx_errors",
 					       QC_LINK_DROPPED, "rx_fifo_errors", QC_LINK_FRAME };
@@ -179,14 +191,35 @@ static bool read_proc(struct qc_scanner *scan, const char *line)
 		i++;
 	if (i < (qc_is_port_name(name) ? QC_ARRAY_SIZE(columns) : PROC_COLUMNS))
 		return false;
-	start_link(scan, name, "");
+	start_link(scan, link, name, "");
 	for (i = 0; i < QC_ARRAY_SIZE(columns); i++)
-		put(scan, columns[i], value[i]);
+		put(scan, link, columns[i], value[i]);
 	return true;
 }
 
-bool qc_read_link(struct qc_scanner *scan, const char *line)
+static bool read_link(struct qc_scanner *scan, const char *line)
 {
-	return read_ip_values(scan, line) || read_ip_columns(scan, line) ||
-	       read_heading(scan, line) || read_ifconfig(scan, line) || read_proc(scan, line);
+	struct link *link = scan->state;
+
+	return read_ip_values(scan, link, line) || read_ip_columns(&link->columns, line) ||
+	       read_heading(scan, link, line) || read_ifconfig(scan, link, line) ||
+	       read_proc(scan, link, line);
 }
+
+static void forget_heading(struct qc_scanner *scan)
+{
+	struct link *link = scan->state;
+
+	link->name[0] = '\0';
+	link->stacked = false;
+}
+
+TEXT_FORMAT(link) = {
+	.name = "/proc/net/dev, ip -s link, ifconfig",
+	.commands = { "ifconfig", "ip -s" },
+	/* "RX:" starts a heading of ip's, and a line of ethtool -g. */
+	.priority = 30,
+	.state_size = sizeof(struct link),
+	.read = read_link,
+	.command = forget_heading,
+};

@@ -1,11 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
-/* ethtool -S and sysctl dev.bce: lines of "NAME: NUMBER". */
+/* ethtool -S, sysctl dev.bce and grep in sysfs: lines of "NAME: NUMBER". */
 #include <ctype.h>
 
-#include "source/text/scanner.h"
+#include "source/text/format.h"
 
 #define NAME_BYTES "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-#"
 #define MAX_LABEL 160
+#define HEADING "NIC statistics:"
+
+static const struct qc_text_kind ethtool = { .name = "ethtool -S", .part = QC_TEXT_NIC };
+
+static const struct qc_text_kind bce = {
+	.name = "sysctl dev.bce",
+	.part = QC_TEXT_NIC,
+	.freebsd = true,
+};
 
 static bool has_word(const char *name, const char *word)
 {
@@ -41,24 +50,36 @@ static bool is_vmxnet3_name(const char *name)
 	return qc_name_index(names, QC_ARRAY_SIZE(names), name) >= 0;
 }
 
+static bool is_counter_name(const char *name)
+{
+	static const char *const sysctls[] = { "net.", "dev.", "hw.", "kern.", NULL };
+
+	if (*name == '[')
+		name += strcspn(name, " ") + !!strchr(name, ' ');
+	return !name[strspn(name, NAME_BYTES)] && strpbrk(name, "_.") &&
+	       !qc_after_any(name, sysctls);
+}
+
 /* Configuration files and other sysctls are lines of "NAME: NUMBER" too. */
 static bool is_nic_name(const char *name)
 {
 	static const char *const words[] = { "rx", "tx", "allowance", "brb", "fdir", "pci_stalled" };
-	static const char *const sysctls[] = { "net.", "dev.", "hw.", "kern." };
 	size_t i;
 
-	if (*name == '[')
-		name += strcspn(name, " ") + !!strchr(name, ' ');
-	if (name[strspn(name, NAME_BYTES)] || !strpbrk(name, "_."))
+	if (!is_counter_name(name))
 		return false;
-	for (i = 0; i < QC_ARRAY_SIZE(sysctls); i++)
-		if (qc_after(name, sysctls[i]))
-			return false;
 	for (i = 0; i < QC_ARRAY_SIZE(words); i++)
 		if (has_word(name, words[i]))
 			return true;
 	return false;
+}
+
+static bool is_wanted(const struct qc_scanner *scan, const char *name)
+{
+	if (scan->transcript->every_counter &&
+	    (!scan->reading.kind || scan->reading.kind == &ethtool))
+		return is_counter_name(name);
+	return is_nic_name(name);
 }
 
 /*
@@ -67,8 +88,8 @@ static bool is_nic_name(const char *name)
  */
 static void put_vmxnet3(struct qc_scanner *scan, const char *name, u64 n)
 {
-	struct qc_text_series *reading = qc_scan_open(scan, QC_TEXT_NIC, NULL);
-	const struct qc_text_tally *first = qc_text_series_find(reading, name);
+	struct qc_text_series *reading = qc_scan_open(scan, &ethtool, NULL);
+	const struct qc_text_counter *first = qc_text_series_find(reading, name);
 	char numbered[QC_NAME_SIZE + 16];
 
 	if (!strcmp(name, "err") && !qc_text_series_find(reading, "pkts rx err"))
@@ -89,11 +110,11 @@ static const char *open_bce(struct qc_scanner *scan, const char *label)
 	char port[QC_NAME_SIZE];
 	u64 unit;
 
-	name = name ? qc_paste_number(name, "", &unit) : NULL;
+	name = name ? qc_read_number(name, "", &unit) : NULL;
 	if (!name || *name != '.' || strlen(name) >= QC_NAME_SIZE)
 		return NULL;
 	snprintf(port, sizeof(port), "bce%llu", (unsigned long long)unit);
-	QC_TEXT_SET(qc_scan_open(scan, QC_TEXT_NIC, port)->driver, "bce");
+	QC_TEXT_SET(qc_scan_open(scan, &bce, port)->driver, "bce");
 	return name + 1;
 }
 
@@ -106,7 +127,7 @@ static const char *open_sysfs(struct qc_scanner *scan, char *label)
 		return NULL;
 	*name = '\0';
 	port = strrchr(label, '/');
-	qc_scan_open(scan, QC_TEXT_LINK, port ? port + 1 : label);
+	qc_scan_open(scan, &qc_text_link, port ? port + 1 : label);
 	return name + strlen("/statistics/");
 }
 
@@ -128,9 +149,9 @@ static const char *open_ethtool(struct qc_scanner *scan, char *label)
 		else if (!colon || (isalpha((u8)*label) && !strchr(label, '.')))
 			return NULL;
 	}
-	if (strlen(name) >= QC_NAME_SIZE || !is_nic_name(name))
+	if (strlen(name) >= QC_NAME_SIZE || !is_wanted(scan, name))
 		return NULL;
-	qc_scan_open(scan, QC_TEXT_NIC, port);
+	qc_scan_open(scan, &ethtool, port);
 	return name;
 }
 
@@ -138,13 +159,16 @@ static const char *open_ethtool(struct qc_scanner *scan, char *label)
 static bool is_cut_short(struct qc_scanner *scan, const char *name, u64 n)
 {
 	struct qc_transcript *transcript = scan->transcript;
-	unsigned int latest = transcript->latest[QC_TEXT_NIC];
-	const struct qc_text_tally *then = qc_text_series_find(&scan->reading, name);
+	const struct qc_text_series *latest;
+	const struct qc_text_counter *then;
 
-	if (!then && latest && !strcmp(transcript->series[latest - 1].port, scan->reading.port))
-		then = qc_text_series_find(&transcript->series[latest - 1], name);
-	if (!scan->lines->ended || !then || n > then->last[0] / 5 || !then->last[0] ||
-	    then->last[0] > 3U << 30 || !*scan->reading.port)
+	if (!scan->lines->ended || !*scan->reading.port)
+		return false;
+	latest = qc_transcript_latest(transcript, scan->reading.kind);
+	then = qc_text_series_find(&scan->reading, name);
+	if (!then && latest && !strcmp(latest->port, scan->reading.port))
+		then = qc_text_series_find(latest, name);
+	if (!then || n > then->last[0] / 5 || !then->last[0] || then->last[0] > 3U << 30)
 		return false;
 	qc_remark(&transcript->doubts, "The last line seems cut short, so its %s is left out.",
 		  name);
@@ -160,13 +184,17 @@ static bool put(struct qc_scanner *scan, char *label, u64 n)
 			put_vmxnet3(scan, label, n);
 		return strchr(label, ' ');
 	}
-	name = open_bce(scan, label) ?: open_sysfs(scan, label) ?: open_ethtool(scan, label);
+	name = open_bce(scan, label);
+	if (!name)
+		name = open_sysfs(scan, label);
+	if (!name)
+		name = open_ethtool(scan, label);
 	if (name && !is_cut_short(scan, name, n))
 		qc_scan_put(scan, name, &n, 1);
 	return name;
 }
 
-/* Copies what comes before the first ':' or '=' that a digit, or nothing, follows. */
+/* Copies what comes before the first ':' or '=' that a number, or nothing, follows. */
 static const char *read_label(const char *line, char label[MAX_LABEL])
 {
 	size_t length, end;
@@ -177,7 +205,7 @@ static const char *read_label(const char *line, char label[MAX_LABEL])
 		if (line[length] != ':' && line[length] != '=')
 			continue;
 		value += strspn(value, QC_BLANKS "\"");
-		if (*value && !isdigit((u8)*value))
+		if (*value && !isdigit((u8)value[*value == '-']))
 			continue;
 		for (end = length; end && strchr(QC_BLANKS "\"", line[end - 1]);)
 			end--;
@@ -194,8 +222,27 @@ static bool ends_number(const char *rest)
 	       (!*rest || isblank((u8)*rest) || (strchr(",;.", *rest) && !isdigit((u8)rest[1])));
 }
 
+static void leave_out(struct qc_scanner *scan, const char *label, const char *value)
+{
+	struct qc_transcript *transcript = scan->transcript;
+
+	if (is_nic_name(label))
+		qc_remark(&transcript->doubts,
+			  "Line %lu is left out: %s is '%.24s', not a count. Paste the output as it was printed.",
+			  scan->lines->number, label, value);
+	if (!transcript->bad_cycles && strstr(label, QC_CYCLES) && !strstr(label, "histograms"))
+		transcript->bad_cycles = qc_intern("line %lu: %s is '%.32s', not a count",
+						   scan->lines->number, label, value);
+}
+
+/* A counter's name, whose value was wrapped into the next line. */
+struct wrapped {
+	char label[QC_NAME_SIZE];
+};
+
 /* Returns the rest of the line, or NULL if it does not start with a counter. */
-static const char *read_pair(struct qc_scanner *scan, const char *line, bool *known)
+static const char *read_pair(struct qc_scanner *scan, struct wrapped *wrapped, const char *line,
+			     bool *known)
 {
 	char label[MAX_LABEL];
 	const char *value = read_label(line, label), *rest;
@@ -205,15 +252,12 @@ static const char *read_pair(struct qc_scanner *scan, const char *line, bool *kn
 		return NULL;
 	if (!*value) {
 		if (is_nic_name(label) || qc_after(label, "dev.bce."))
-			QC_TEXT_SET(scan->label, label);
+			QC_TEXT_SET(wrapped->label, label);
 		return NULL;
 	}
-	rest = qc_paste_number(value, QC_THOUSANDS " ", &n);
+	rest = qc_read_number(value, QC_THOUSANDS " ", &n);
 	if (!ends_number(rest)) {
-		if (is_nic_name(label))
-			qc_remark(&scan->transcript->doubts,
-				  "Line %lu is left out: %s is '%.24s', not a count. Paste the output as it was printed.",
-				  scan->lines->number, label, value);
+		leave_out(scan, label, value);
 		return NULL;
 	}
 	/* diff -y sets the two readings side by side. */
@@ -225,34 +269,45 @@ static const char *read_pair(struct qc_scanner *scan, const char *line, bool *kn
 	return rest + strspn(rest, QC_BLANKS "|");
 }
 
-static bool read_wrapped_value(struct qc_scanner *scan, const char *line)
+static bool read_wrapped_value(struct qc_scanner *scan, struct wrapped *wrapped, const char *line)
 {
 	char label[QC_NAME_SIZE];
 	const char *rest;
 	u64 n;
 
-	memcpy(label, scan->label, sizeof(label));
-	scan->label[0] = '\0';
-	rest = *label ? qc_paste_number(line, QC_THOUSANDS " ", &n) : NULL;
+	memcpy(label, wrapped->label, sizeof(label));
+	wrapped->label[0] = '\0';
+	rest = *label ? qc_read_number(line, QC_THOUSANDS " ", &n) : NULL;
 	return rest && !*rest && put(scan, label, n);
 }
 
 /* A web page may have run all the lines together. */
-bool qc_read_counters(struct qc_scanner *scan, const char *line)
+static bool read_counters(struct qc_scanner *scan, const char *line)
 {
-	const char *rest = qc_after(line, "NIC statistics:");
-	bool known = read_wrapped_value(scan, line);
+	struct wrapped *wrapped = scan->state;
+	const char *rest = qc_after(line, HEADING);
+	bool known = read_wrapped_value(scan, wrapped, line);
 
 	if (rest) {
 		qc_scan_close(scan);
-		qc_scan_open(scan, QC_TEXT_NIC, NULL)->whole = !scan->context.filtered;
+		qc_scan_open(scan, &ethtool, NULL)->whole = !scan->context.filtered;
 		line = rest + strspn(rest, QC_BLANKS);
 		known = true;
 	}
 	for (rest = line; rest && *rest && !scan->failed;)
-		rest = read_pair(scan, rest, &known);
+		rest = read_pair(scan, wrapped, rest, &known);
 	/* Other lines of "NAME: NUMBER" in a reading do not interrupt it. */
-	return known || *scan->label ||
-	       (rest && scan->reading.kind == QC_TEXT_NIC && scan->reading.count &&
+	return known || *wrapped->label ||
+	       (rest && qc_scan_is_in(scan, QC_TEXT_NIC) && scan->reading.count &&
 		!scan->interrupted);
 }
+
+TEXT_FORMAT(nic_counters) = {
+	.name = "ethtool -S, sysctl dev.bce",
+	.commands = { "thtool", "sysctl " },
+	.heading = HEADING,
+	/* Drivers have counters that are named like those of sockets. */
+	.priority = 10,
+	.state_size = sizeof(struct wrapped),
+	.read = read_counters,
+};

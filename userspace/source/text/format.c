@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The table of formats, which the linker makes. */
+#include <stdlib.h>
+
+#include "source/text/scanner.h"
+
+extern const struct qc_text_format *formats[] __asm__("__start_qc_text_format_table");
+extern const struct qc_text_format *formats_end[] __asm__("__stop_qc_text_format_table");
+
+static size_t nr_formats(void)
+{
+	return formats_end - formats;
+}
+
+static int compare_formats(const void *first, const void *second)
+{
+	const struct qc_text_format *const *a = first, *const *b = second;
+
+	if ((*a)->priority != (*b)->priority)
+		return (*b)->priority - (*a)->priority;
+	return strcmp((*a)->name, (*b)->name);
+}
+
+static void sort_formats(void)
+{
+	qsort(formats, nr_formats(), sizeof(void *), compare_formats);
+}
+
+const char *qc_text_formats(void)
+{
+	const char *list;
+	size_t i;
+
+	sort_formats();
+	list = formats[0]->name;
+	for (i = 1; i < nr_formats(); i++)
+		list = qc_intern("%s%s %s", list, i + 1 < nr_formats() ? "," : " and",
+				 formats[i]->name);
+	return list;
+}
+
+int qc_formats_start(struct qc_scanner *scan)
+{
+	size_t i;
+
+	sort_formats();
+	scan->states = calloc(nr_formats(), sizeof(*scan->states));
+	if (!scan->states)
+		return -1;
+	for (i = 0; i < nr_formats(); i++) {
+		if (!formats[i]->state_size)
+			continue;
+		scan->states[i] = calloc(1, formats[i]->state_size);
+		if (!scan->states[i])
+			return -1;
+	}
+	return 0;
+}
+
+void qc_formats_free(struct qc_scanner *scan)
+{
+	size_t i;
+
+	for (i = 0; scan->states && i < nr_formats(); i++)
+		free(scan->states[i]);
+	free(scan->states);
+}
+
+/* Format @i, ready to be called. */
+static const struct qc_text_format *enter(struct qc_scanner *scan, size_t i)
+{
+	scan->state = scan->states[i];
+	return formats[i];
+}
+
+static void end_from(struct qc_scanner *scan, size_t first)
+{
+	size_t i, count = nr_formats();
+
+	for (i = first; i < count; i++)
+		if (formats[i]->end)
+			enter(scan, i)->end(scan);
+}
+
+void qc_formats_end(struct qc_scanner *scan)
+{
+	end_from(scan, 0);
+}
+
+bool qc_formats_read(struct qc_scanner *scan, const char *line)
+{
+	size_t i;
+
+	for (i = 0; i < nr_formats(); i++) {
+		if (enter(scan, i)->read(scan, line)) {
+			end_from(scan, i + 1);
+			return true;
+		}
+	}
+	return false;
+}
+
+bool qc_formats_read_from_heading(struct qc_scanner *scan, const char *line)
+{
+	size_t i;
+
+	for (i = 0; i < nr_formats(); i++) {
+		const char *start = formats[i]->heading ? strstr(line, formats[i]->heading) : NULL;
+
+		if (start)
+			return enter(scan, i)->read(scan, start);
+	}
+	return false;
+}
+
+bool qc_formats_know_command(const char *line)
+{
+	size_t i;
+
+	for (i = 0; i < nr_formats(); i++)
+		if (qc_contains_any(line, formats[i]->commands))
+			return true;
+	return false;
+}
+
+void qc_formats_tell_command(struct qc_scanner *scan)
+{
+	size_t i;
+
+	for (i = 0; i < nr_formats(); i++)
+		if (formats[i]->command)
+			enter(scan, i)->command(scan);
+}

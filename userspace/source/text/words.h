@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Taking a line apart. */
+#ifndef QC_SOURCE_TEXT_WORDS_H
+#define QC_SOURCE_TEXT_WORDS_H
+
+#include "base/text.h"
+#include "base/value.h"
+
+#define QC_BLANKS " \t"
+#define QC_DIGITS "0123456789"
+#define QC_THOUSANDS ",.'"
+
+/* Copies the next word, cut if need be, and steps past it. False at the end. */
+bool qc_next_word(const char **text, char word[QC_NAME_SIZE]);
+
+/* What follows @prefix, or NULL if @text does not start with it. */
+const char *qc_after(const char *text, const char *prefix);
+
+/* The same for the first of @prefixes, which end with a NULL, that it starts with. */
+const char *qc_after_any(const char *text, const char *const *prefixes);
+
+/* Whether @text has one of @parts, which end with a NULL. */
+bool qc_contains_any(const char *text, const char *const *parts);
+
+/*
+ * Reads a whole number whose thousands may be set off by one of @marks. Returns
+ * what follows it, or NULL if there is none or it has more than 64 bits.
+ */
+const char *qc_read_number(const char *text, const char *marks, u64 *number);
+
+/* Whether all of @word is a whole number. */
+bool qc_word_number(const char *word, u64 *number);
+
+/* Whether all of @word is a number with two decimals, such as "48.25" or "48,25". */
+bool qc_word_hundredths(const char *word, u64 *hundredths);
+
+/* Whether @word looks like "eth2" or "enp3s0f1". */
+bool qc_is_port_name(const char *word);
+
+/**
+ * struct qc_irq_name - what an interrupt's name says
+ * @port: an interface, a PCI address or a device such as "virtio0"
+ * @queue: its receive queue, or not measured for the port's own interrupt
+ */
+struct qc_irq_name {
+	char port[QC_NAME_SIZE];
+	struct qc_value queue;
+};
+
+/* False unless @name is of a NIC's receive queue, or of a whole NIC. */
+bool qc_irq_name(struct qc_irq_name *irq, const char *name);
+
+#endif /* QC_SOURCE_TEXT_WORDS_H */
