@@ -22,6 +22,7 @@ enum qc_certainty {
  * @id: its rule's, as in "ring-full"
  * @title: the same in words
  * @rank: see struct qc_rule
+ * @overflow: the same
  * @certainty: how sure it is
  * @lost: the packets, if it is a loss; losses rank among themselves by size
  * @port: where, or "" for the machine or a port without a name
@@ -32,6 +33,7 @@ struct qc_finding {
 	const char *id;
 	const char *title;
 	unsigned int rank;
+	bool overflow;
 	enum qc_certainty certainty;
 	u64 lost;
 	char port[QC_NAME_SIZE];

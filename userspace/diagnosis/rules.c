@@ -129,6 +129,7 @@ static struct qc_finding *report(const struct qc_case *c, enum qc_certainty cert
 		.id = check->rule->id,
 		.title = check->rule->title,
 		.rank = lost ? QC_RANK_LOSS : check->rule->rank,
+		.overflow = check->rule->overflow,
 		.certainty = certainty,
 		.lost = lost,
 	};

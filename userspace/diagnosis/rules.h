@@ -25,6 +25,7 @@ typedef void qc_check_fn(const struct qc_case *c);
  * @id: users script against it
  * @title: the same in words
  * @rank: the lowest comes first, and is applied first
+ * @overflow: it is a loss that anything which slows the receive path explains
  * @explained_by: ids of its causes. Where one is found on the port, this is not looked for
  * @corrects_ledger: it is applied before all others, which see what it changed
  * @port: checks a port's counters, whether live, recorded or pasted
@@ -36,6 +37,7 @@ struct qc_rule {
 	const char *id;
 	const char *title;
 	unsigned int rank;
+	bool overflow;
 	const char *explained_by[QC_MAX_CAUSES];
 	bool corrects_ledger;
 	qc_check_fn *port;

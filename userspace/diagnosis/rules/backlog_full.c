@@ -26,5 +26,6 @@ QC_RULE(backlog_full) = {
 	.id = "backlog-full",
 	.title = "a CPU's backlog overflowed",
 	.rank = QC_RANK_LOSS + 40,
+	.overflow = true,
 	.machine = check_machine,
 };

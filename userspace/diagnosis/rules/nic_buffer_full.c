@@ -35,6 +35,7 @@ QC_RULE(nic_buffer_full) = {
 	.id = "nic-buffer-full",
 	.title = "the NIC's own buffer overflowed",
 	.rank = QC_RANK_LOSS + 10,
+	.overflow = true,
 	.explained_by = { "queue-stalled" },
 	.port = check_port,
 };

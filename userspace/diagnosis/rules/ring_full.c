@@ -178,6 +178,7 @@ QC_RULE(ring_full) = {
 	.id = "ring-full",
 	.title = "a receive ring overflowed",
 	.rank = QC_RANK_LOSS,
+	.overflow = true,
 	.explained_by = { "queue-stalled" },
 	.port = check_port,
 	.sweep = check_sweep,
