@@ -33,16 +33,19 @@ static int diagnose(struct doctor *doctor, const struct qc_watched *watched, str
 
 static int read_collection(struct doctor *doctor, struct qc_lines *lines, struct qc_error *err)
 {
-	struct qc_collected port = {};
-	struct qc_watched watched = { &port.interval, &port.profile, false };
+	bool beside_others = false;
 	int ret;
 
 	do {
-		ret = qc_collection_read(&port, lines, err) ?:
+		struct qc_profile profile = {};
+		struct qc_replay replay = {};
+		struct qc_watched watched = { &replay.interval, &profile, beside_others };
+
+		ret = qc_collection_replay(&replay, &profile, lines, err) ?:
 			      qc_diagnose_watched(&doctor->findings, &watched, err);
-		qc_collected_free(&port);
-		port = (struct qc_collected){};
-		watched.beside_others = true;
+		qc_profile_free(&profile);
+		qc_replay_free(&replay);
+		beside_others = true;
 	} while (!ret && (ret = qc_lines_next(lines, err)) > 0);
 	return ret;
 }
