@@ -8,8 +8,8 @@ LAB_DRIVER ?= ixgbe
 MODULE_SOURCES := $(shell find include driver-patches/core capmod -type f) \
 	scripts/build-modules $(HANDLER_COPY)
 
-# A stamp for each driver, in KERNEL/ or KERNEL/no-tap/. The shell expands $$tree,
-# once the kernel is fetched.
+# An empty file marks each driver as built, in KERNEL/ or KERNEL/no-tap/. The shell
+# expands $$tree, once the kernel is fetched.
 build/lab/%.built: $(MODULE_SOURCES) $(shell find driver-patches -name "*.patch")
 	@echo "building $(*F), qcycles and capmod for the lab's Linux $(*D)" >&2
 	@tree=$$(scripts/kernel-tree $(*D:%/no-tap=%)) && \

@@ -137,9 +137,9 @@ static const char *match_socket(char *line, const void *index)
 {
 	char bound[16];
 
-	return sscanf(line, "%*s %*s %*s %*s %15s", bound) == 1 && !strcmp(bound, index) ?
-		       "a packet socket" :
-		       NULL;
+	if (sscanf(line, "%*s %*s %*s %*s %15s", bound) == 1 && !strcmp(bound, index))
+		return "a packet socket";
+	return NULL;
 }
 
 const char *qc_attached_socket(const struct qc_device *device)

@@ -117,13 +117,21 @@ static int save_interfaces(json_t *saved, struct qc_error *err)
 	return 0;
 }
 
+bool qc_capmod_has_parameter(const char *name, const char *value)
+{
+	char text[PATH_MAX];
+
+	qc_file_read(QC_PATH(SYSFS "/parameters/%s", name), text, sizeof(text));
+	return !strcmp(text, value);
+}
+
 bool qc_capmod_is_promiscuous(const char *interface)
 {
-	char names[PATH_MAX], promisc[4];
+	char names[PATH_MAX];
 
 	qc_file_read(SYSFS "/parameters/dev", names, sizeof(names));
-	qc_file_read(SYSFS "/parameters/promisc", promisc, sizeof(promisc));
-	return *promisc == 'Y' && strstr(QC_PATH(",%s,", names), QC_PATH(",%s,", interface));
+	return qc_capmod_has_parameter("promisc", "Y") &&
+	       strstr(QC_PATH(",%s,", names), QC_PATH(",%s,", interface));
 }
 
 static bool is_unused(void *unused __attribute__((unused)))

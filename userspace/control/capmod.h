@@ -18,7 +18,8 @@ int qc_capmod_unload(struct qc_error *err);
 /* Fails for a name that "dev=" could not hold. */
 int qc_capmod_check_name(const char *interface, struct qc_error *err);
 
-/* Whether the one that is loaded makes @interface promiscuous. */
+/* These ask about the one that is loaded. */
+bool qc_capmod_has_parameter(const char *name, const char *value);
 bool qc_capmod_is_promiscuous(const char *interface);
 
 /* Fails if a capmod is loaded that could not be brought back as it is. */

@@ -7,7 +7,7 @@
 #include "control/guard.h"
 #include "control/journal.h"
 #include "control/level.h"
-#include "control/losses.h"
+#include "control/irreversible.h"
 #include "control/module.h"
 #include "control/netns.h"
 #include "control/pci.h"
@@ -36,9 +36,9 @@ int qc_change_begin(struct qc_change *change, bool retry, struct qc_error *err)
 	if (!qc_journal_exists())
 		return 0;
 	qc_change_end(change);
-	return qc_check_memory(err) ?:
-				      qc_cannot(err,
-						"cannot move an earlier run's journal; /run must be writable");
+	if (qc_check_memory(err))
+		return -1;
+	return qc_cannot(err, "cannot move an earlier run's journal; /run must be writable");
 }
 
 /* After "nsenter --net", a name in sysfs is that of another namespace's port. */
@@ -63,9 +63,11 @@ static int check_sysfs(const struct qc_link *link, struct qc_error *err)
 /* It may be down to keep a loop or a second host's address off the network. */
 static int check_down(const struct qc_change_plan *plan, struct qc_error *err)
 {
-	const char *user = plan->link->flags & IFF_UP || plan->force ? NULL :
-								       qc_port_user(plan->link);
+	const char *user;
 
+	if (plan->link->flags & IFF_UP || plan->force)
+		return 0;
+	user = qc_port_user(plan->link);
 	if (!user)
 		return 0;
 	return qc_cannot(err, "%s is down and has %s; if that is safe, set it up first",
@@ -91,35 +93,36 @@ static int check_namespace(const struct qc_link *link, struct qc_error *err)
 	return 0;
 }
 
-static int check_losses(const struct qc_change *change, const struct qc_change_plan *plan,
-			struct qc_error *err)
+static int check_reversible(const struct qc_change *change, const struct qc_change_plan *plan,
+			    struct qc_error *err)
 {
 	bool rebind = plan->reach == QC_REACH_REBIND;
 	const char *deed = rebind ? "a rebind" : "changing the queues";
-	json_t *losses = json_array(), *loss;
+	json_t *destroyed = json_array(), *name;
 	int ret = 0;
 	size_t i;
 
 	if (rebind)
-		qc_rebind_losses(losses, change->port);
+		qc_rebind_destroys(destroyed, change->port);
 	else if (plan->queues)
-		qc_queue_losses(losses, change->port);
+		qc_queue_change_destroys(destroyed, change->port);
 	if (rebind && plan->user)
 		ret = qc_cannot(
 			err,
 			"%s has %s, and --rebind would take its traffic%s%s; remove that, or add --force",
 			plan->link->name, plan->user,
-			json_array_size(losses) ? " and destroy " : "", qc_list_names(losses));
-	else if (!plan->force && json_array_size(losses))
+			json_array_size(destroyed) ? " and destroy " : "",
+			qc_list_names(destroyed));
+	else if (!plan->force && json_array_size(destroyed))
 		ret = qc_cannot(
 			err,
 			"%s would destroy what cannot be brought back: %s; remove that, or add --force",
-			deed, qc_list_names(losses));
+			deed, qc_list_names(destroyed));
 	else
-		json_array_foreach(losses, i, loss)
+		json_array_foreach(destroyed, i, name)
 			change->say("--force: %s destroys %s, which will not be brought back", deed,
-				    json_string_value(loss));
-	json_decref(losses);
+				    json_string_value(name));
+	json_decref(destroyed);
 	return ret;
 }
 
@@ -138,7 +141,7 @@ static int save_port(struct qc_change *change, const struct qc_change_plan *plan
 	    (reach == QC_REACH_REBIND && check_namespace(link, err)))
 		return -1;
 	change->port = qc_port_save(link, reach, err);
-	if (!change->port || check_losses(change, plan, err))
+	if (!change->port || check_reversible(change, plan, err))
 		return -1;
 	qc_json_put(journal, "port", json_incref(change->port));
 	qc_json_put(journal, "forced", json_boolean(plan->force));
@@ -195,9 +198,9 @@ int qc_change_unload_capmod(struct qc_error *err)
 
 int qc_change_touch_port(struct qc_change *change, struct qc_error *err)
 {
-	return qc_port_yield(change->port, false) ?
-		       qc_journal_set("port", json_incref(change->port), err) :
-		       0;
+	if (!qc_port_yield(change->port, false))
+		return 0;
+	return qc_journal_set("port", json_incref(change->port), err);
 }
 
 int qc_change_leave_port(struct qc_change *change, struct qc_error *err)

@@ -200,7 +200,7 @@ static enum qc_fate fate_on(const json_t *upper, const json_t *lower)
 {
 	if (qc_device_fate(lower) == QC_SURVIVES || IS_AMONG(tunnels, qc_json_text(upper, "kind")))
 		return QC_SURVIVES;
-	return json_object_get(upper, "make") ? qc_device_fate(lower) : QC_LOST;
+	return json_object_get(upper, "make") ? qc_device_fate(lower) : QC_DESTROYED;
 }
 
 /* One that has a fate is among the @devices already. */

@@ -20,7 +20,7 @@
 enum qc_fate {
 	QC_REMADE,
 	QC_SURVIVES,
-	QC_LOST,
+	QC_DESTROYED,
 };
 
 /* An array that has the port first, and each device after one that it stands on. */

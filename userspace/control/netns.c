@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
-#include <inttypes.h>
 #include <mntent.h>
 #include <sched.h>
 #include <stdlib.h>
@@ -10,15 +9,23 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/array.h"
 #include "base/file.h"
+#include "base/map.h"
 #include "control/netns.h"
 
 #define OWN "/proc/thread-self/ns/net"
 #define INITIAL_PID_NAMESPACE 0xeffffffcU /* its inode, fixed by the kernel */
-#define COOKIE_KEY(cookie) QC_PATH("%" PRIu64, cookie)
 
-/* A path to each, by cookie, as last listed. */
-static json_t *paths;
+struct netns {
+	u64 cookie;
+	char *path;
+};
+
+/* A path to each, as last listed. */
+static struct {
+	QC_ARRAY(struct netns, netns, count);
+} listed;
 
 u64 qc_netns_current(void)
 {
@@ -103,22 +110,26 @@ static int open_path(const char *path, u64 *cookie)
 }
 
 /* @name is as in "net:[4026531840]". */
-static void consider(json_t *seen, const char *name, const char *path)
+static void consider(struct qc_map *seen, const char *name, const char *path)
 {
-	u64 cookie;
+	struct netns netns;
 	int fd;
 
-	if (strncmp(name, "net:[", 5) != 0 || json_object_get(seen, name))
+	if (strncmp(name, "net:[", 5) != 0 || qc_map_get_text(seen, name) >= 0)
 		return;
-	fd = open_path(path, &cookie);
+	fd = open_path(path, &netns.cookie);
 	if (fd < 0)
 		return;
 	close(fd);
-	qc_json_put(seen, name, json_true());
-	qc_json_put(paths, COOKIE_KEY(cookie), json_string_nocheck(path));
+	netns.path = strdup(path);
+	if (!netns.path || qc_map_set_text(seen, name, 0) ||
+	    !qc_array_insert(&listed, netns, count, listed.count, &netns)) {
+		free(netns.path);
+		qc_memory_failed();
+	}
 }
 
-static void consider_link(json_t *seen, const char *path)
+static void consider_link(struct qc_map *seen, const char *path)
 {
 	char name[64];
 
@@ -127,7 +138,7 @@ static void consider_link(json_t *seen, const char *path)
 }
 
 /* "ip netns" and container runtimes keep a namespace by mounting it. */
-static void consider_mounts(json_t *seen, const char *process)
+static void consider_mounts(struct qc_map *seen, const char *process)
 {
 	const struct mntent *entry;
 	struct stat mounted;
@@ -135,12 +146,13 @@ static void consider_mounts(json_t *seen, const char *process)
 	FILE *table;
 
 	if (qc_link_name(QC_PATH("%s/ns/mnt", process), name, sizeof(name)) ||
-	    json_object_get(seen, name))
+	    qc_map_get_text(seen, name) >= 0)
 		return;
 	table = setmntent(QC_PATH("%s/mounts", process), "re");
 	if (!table)
 		return;
-	qc_json_put(seen, name, json_true());
+	if (qc_map_set_text(seen, name, 0))
+		qc_memory_failed();
 	while ((entry = getmntent(table))) {
 		const char *path = QC_PATH("%s/root%s", process, entry->mnt_dir);
 
@@ -150,8 +162,8 @@ static void consider_mounts(json_t *seen, const char *process)
 	endmntent(table);
 }
 
-static void each_match(const char *pattern, json_t *seen,
-		       void (*look)(json_t *seen, const char *path))
+static void each_match(const char *pattern, struct qc_map *seen,
+		       void (*look)(struct qc_map *seen, const char *path))
 {
 	glob_t found;
 	size_t i;
@@ -163,7 +175,7 @@ static void each_match(const char *pattern, json_t *seen,
 	globfree(&found);
 }
 
-static void consider_descriptors(json_t *seen, const char *process)
+static void consider_descriptors(struct qc_map *seen, const char *process)
 {
 	each_match(QC_PATH("%s/fd/*", process), seen, consider_link);
 }
@@ -171,36 +183,43 @@ static void consider_descriptors(json_t *seen, const char *process)
 /* The paths that are likely to last longest come first. */
 static void find_all(void)
 {
-	json_t *seen = json_object();
+	struct qc_map seen = {};
 
-	json_decref(paths);
-	paths = json_object();
-	consider_link(seen, OWN);
-	consider_mounts(seen, "/proc/self");
-	each_match("/proc/[0-9]*/task/*/ns/net", seen, consider_link);
-	each_match("/proc/[0-9]*", seen, consider_mounts);
-	each_match("/proc/[0-9]*", seen, consider_descriptors);
-	json_decref(seen);
+	while (listed.count)
+		free(listed.netns[--listed.count].path);
+	consider_link(&seen, OWN);
+	consider_mounts(&seen, "/proc/self");
+	each_match("/proc/[0-9]*/task/*/ns/net", &seen, consider_link);
+	each_match("/proc/[0-9]*", &seen, consider_mounts);
+	each_match("/proc/[0-9]*", &seen, consider_descriptors);
+	qc_map_free(&seen);
 }
 
 json_t *qc_netns_list(void)
 {
-	json_t *cookies = json_array(), *path;
-	u64 own = qc_netns_current(), cookie;
-	const char *key;
+	json_t *cookies = json_array();
+	u64 own = qc_netns_current();
 
 	find_all();
 	qc_json_append(cookies, qc_json_u64(own));
-	json_object_foreach(paths, key, path)
-		if (qc_parse_u64(key, 10, &cookie) && cookie != own)
-			qc_json_append(cookies, qc_json_u64(cookie));
+	for (unsigned int i = 0; i < listed.count; i++)
+		if (listed.netns[i].cookie != own)
+			qc_json_append(cookies, qc_json_u64(listed.netns[i].cookie));
 	return cookies;
+}
+
+static const char *listed_path(u64 cookie)
+{
+	for (unsigned int i = 0; i < listed.count; i++)
+		if (listed.netns[i].cookie == cookie)
+			return listed.netns[i].path;
+	return "";
 }
 
 static int open_listed(u64 cookie)
 {
 	u64 found;
-	int fd = open_path(qc_json_text(paths, COOKIE_KEY(cookie)), &found);
+	int fd = open_path(listed_path(cookie), &found);
 
 	if (fd >= 0 && found == cookie)
 		return fd;

@@ -111,10 +111,9 @@ int qc_pci_parse(char address[QC_NAME_SIZE], const char *text)
 		     QC_PATH("%s%s", fnmatch("??:??.?", text, 0) ? "" : "0000:", text));
 	for (i = 0; address[i]; i++)
 		address[i] = (char)tolower((u8)address[i]);
-	return address[strspn(address, "0123456789abcdef:.")] ||
-			       fnmatch("????*:??:??.?", address, 0) ?
-		       -1 :
-		       0;
+	if (address[strspn(address, "0123456789abcdef:.")] || fnmatch("????*:??:??.?", address, 0))
+		return -1;
+	return 0;
 }
 
 /* Does only what is still to do, so it can finish a run that was killed. */

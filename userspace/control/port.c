@@ -112,7 +112,7 @@ static void save_device(const struct qc_device *device, json_t *entry, void *dat
 	const struct qc_setting_kind *const *kind;
 	struct qc_error *err = data;
 
-	if (device->reach == QC_REACH_REBIND && qc_device_fate(entry) == QC_LOST)
+	if (device->reach == QC_REACH_REBIND && qc_device_fate(entry) == QC_DESTROYED)
 		return;
 	for (kind = kinds; *kind; kind++) {
 		json_t *settings;
@@ -226,11 +226,11 @@ static void list_left(const struct qc_device *device, json_t *entry, void *data)
 
 	for (kind = kinds; *kind; kind++) {
 		bool waits = listing->lacks_cpus && (*kind)->flags & QC_NEEDS_CPUS;
+		json_t *list = waits ? listing->left->waiting : listing->left->failed;
 
 		json_object_foreach(qc_port_settings(entry, *kind), key, setting)
 			if (qc_setting_is_left(setting))
-				qc_json_append(waits ? listing->left->waiting :
-						       listing->left->failed,
+				qc_json_append(list,
 					       json_string(
 						       qc_setting_describe(setting, device->name)));
 	}

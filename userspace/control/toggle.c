@@ -45,9 +45,10 @@ static int switch_off(const json_t *undo, struct qc_error *err)
 	u64 ours = qc_json_int(undo, "instance");
 
 	/* After a kill, the user may have loaded it anew for their own ends. */
+	if (*module && ours && ours != qc_module_instance(module))
+		return 0;
 	if (*module)
-		return ours && ours != qc_module_instance(module) ? 0 :
-								    qc_module_unload(module, err);
+		return qc_module_unload(module, err);
 	return run_command("--off", access(directory, X_OK) ? "/" : directory,
 			   qc_json_text(undo, "command"), err);
 }

@@ -55,9 +55,9 @@ static int read_request(struct capture_request *request, const struct arguments 
 
 	if (path && strcmp(path, "capmod") && strcmp(path, "driver"))
 		return qc_bad_input(err, "unknown path '%s'; use capmod or driver", path);
-	request->terms.path = path;
-	request->terms.exclusive = args->option[OPT_EXCLUSIVE];
-	request->terms.force = args->option[OPT_FORCE];
+	request->needs.path = path;
+	request->needs.exclusive = args->option[OPT_EXCLUSIVE];
+	request->needs.force = args->option[OPT_FORCE];
 	request->reader.flags = args->option[OPT_NO_PROMISC] ? 0 : QC_RING_PROMISC;
 	request->reader.snaplen = (u32)args->number[OPT_WRITER_SNAPLEN];
 	request->reader.ring_mb = (u32)args->number[OPT_WRITER_RING_MB];
@@ -87,7 +87,7 @@ static int run_capture(const struct arguments *args, struct qc_error *err)
 	if (!ret && geteuid())
 		ret = qc_cannot(err, "only root may capture; use sudo");
 	if (!ret) {
-		request.terms.interfaces = ports.name;
+		request.needs.interfaces = ports.name;
 		request.reader.interfaces = ports.name;
 		request.reader.filter = filter.code;
 		request.reader.filter_len = filter.length;

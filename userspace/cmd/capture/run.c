@@ -16,7 +16,7 @@
 
 struct capturing {
 	const struct capture_request *request;
-	struct qc_loan loan;
+	struct qc_capmod_use capmod;
 	struct qc_rings rings;
 	struct qc_totals totals;
 	struct qc_writer *writer;
@@ -126,7 +126,7 @@ static int open_rings(struct capturing *c, struct qc_error *err)
 	struct qc_reader_options options = c->request->reader;
 	int log = qc_log_open(), ret;
 
-	options.flags |= qc_loan_reader_flags(&c->loan, &c->request->terms);
+	options.flags |= qc_capmod_reader_flags(&c->capmod, &c->request->needs);
 	ret = qc_rings_open(&c->rings, &options, &c->totals, err);
 	qc_log_close(log, "capmod", ret, err);
 	return ret;
@@ -145,10 +145,10 @@ static int set_up(struct capturing *c, struct qc_error *err)
 {
 	struct qc_writer_options options = c->request->writer;
 
-	if (qc_loan_begin(&c->loan, &c->request->terms, err) || open_rings(c, err))
+	if (qc_capmod_acquire(&c->capmod, &c->request->needs, err) || open_rings(c, err))
 		return -1;
 	options.snaplen = qc_reader_setup(c->rings.reader)->snaplen;
-	options.policy = (struct qc_output_policy){ is_stopping, c->loan.guard.note };
+	options.policy = (struct qc_output_policy){ is_stopping, c->capmod.guard.note };
 	options.refresh = qc_rings_refresh;
 	options.source = &c->rings;
 	c->writer = qc_writer_open(&options, &c->totals, err);
@@ -180,7 +180,7 @@ static int finish(struct capturing *c, FILE *out, struct qc_error *err)
 	struct qc_error later;
 
 	qc_rings_close(&c->rings);
-	if (qc_loan_end(&c->loan, &later))
+	if (qc_capmod_release(&c->capmod, &later))
 		say("%s", later.text);
 	if (c->started && qc_view_totals(out, &c->totals, c->request->json, ret ? &later : err))
 		ret = -1;
@@ -197,7 +197,7 @@ int capture(const struct capture_request *request, struct qc_error *err)
 	bool to_stdout = is_standard_output(request->writer.path);
 	struct capturing c = {
 		.request = request,
-		.loan.change.say = say,
+		.capmod.change.say = say,
 		.end = QC_FOREVER,
 		/* What reads a pipe may be printing there. */
 		.on_terminal = isatty(STDERR_FILENO) && !to_stdout,

@@ -9,7 +9,7 @@
 #include "cmd/capture/writer.h"
 
 struct capture_request {
-	struct qc_loan_terms terms;
+	struct qc_capmod_needs needs;
 	struct qc_reader_options reader;
 	struct qc_writer_options writer;
 	u64 duration; /* 0 for no limit */

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/map.h"
 #include "base/wait.h"
 #include "control/port/kinds.h"
 #include "control/port/replay.h"
@@ -19,7 +20,6 @@
 
 #define route_attr(message, type) qc_attr_find(message, sizeof(struct rtmsg), type)
 #define nexthop_attr(message, type) qc_attr_find(message, sizeof(struct nhmsg), type)
-#define ID_KEY(id) QC_PATH("%u", id)
 
 /* What the dump spells out beside a nexthop object's number. */
 #define PATH_ATTRS                                                                             \
@@ -27,7 +27,7 @@
 	 QC_ATTR(RTA_ENCAP) | QC_ATTR(RTA_ENCAP_TYPE) | QC_ATTR(RTA_FLOW))
 
 struct belongings {
-	json_t *nexthops;
+	struct qc_map *nexthops; /* their ids */
 	json_t *addresses;
 };
 
@@ -43,13 +43,18 @@ static bool is_a_daemons(u8 protocol)
 	return memchr(daemons, protocol, sizeof(daemons));
 }
 
-static bool has_member(const struct nlattr *group, const json_t *nexthops)
+static bool has_nexthop(const struct belongings *own, u32 id)
+{
+	return qc_map_get(own->nexthops, &id, sizeof(id)) >= 0;
+}
+
+static bool has_member(const struct nlattr *group, const struct belongings *own)
 {
 	const struct nexthop_grp *member = mnl_attr_get_payload(group);
 	size_t count = mnl_attr_get_payload_len(group) / sizeof(*member);
 
 	while (count--)
-		if (json_object_get(nexthops, ID_KEY(member[count].id)))
+		if (has_nexthop(own, member[count].id))
 			return true;
 	return false;
 }
@@ -65,12 +70,15 @@ static int parse_nexthop(const struct nlmsghdr *reply, void *data)
 	union qc_message message;
 	struct nlattr *nest;
 
-	if (group ? !has_member(group, own->nexthops) :
+	if (group ? !has_member(group, own) :
 		    qc_attr_u32(nexthop_attr(reply, NHA_OIF)) != reading->device->index)
 		return MNL_CB_OK;
 	if (is_a_daemons(info.nh_protocol))
 		return MNL_CB_OK;
-	qc_json_put(own->nexthops, ID_KEY(id), json_true());
+	if (qc_map_set(own->nexthops, &id, sizeof(id), 0)) {
+		errno = ENOMEM;
+		return MNL_CB_ERROR;
+	}
 	info.nh_scope = 0;
 	info.nh_flags &= RTNH_F_ONLINK;
 	qc_message_begin(&message, RTM_NEWNEXTHOP, NLM_F_CREATE | NLM_F_REPLACE, &info,
@@ -121,7 +129,7 @@ static bool goes_with_device(const struct qc_reading *reading, const struct nlms
 			       qc_attr_u32(route_attr(reply, RTA_OIF)) == index;
 
 	if (id)
-		return json_object_get(own->nexthops, ID_KEY(qc_attr_u32(id)));
+		return has_nexthop(own, qc_attr_u32(id));
 	return reading->device->reach >= QC_REACH_DOWN &&
 	       (through || has_our_source(reading, reply));
 }
@@ -244,7 +252,7 @@ static int read_tables(struct qc_reading *reading, const struct belongings *own)
 
 	if (qc_dump(RTM_GETNEXTHOP, &nexthops, sizeof(nexthops), parse_nexthop, reading))
 		return -1;
-	if (!json_object_size(own->nexthops) && reading->device->reach < QC_REACH_DOWN)
+	if (!own->nexthops->entries && reading->device->reach < QC_REACH_DOWN)
 		return 0;
 	if (qc_dump(RTM_GETNEXTHOP, &nexthops, sizeof(nexthops), parse_nexthop, reading))
 		return -1;
@@ -253,12 +261,13 @@ static int read_tables(struct qc_reading *reading, const struct belongings *own)
 
 static int read_routes(struct qc_reading *reading)
 {
-	struct belongings own = { json_object(), qc_addresses_list(reading->device) };
+	struct qc_map nexthops = {};
+	struct belongings own = { &nexthops, qc_addresses_list(reading->device) };
 	struct qc_reading with_own = { reading->device, reading->settings, &own };
 	int ret = own.addresses ? read_tables(&with_own, &own) : -1;
 
 	json_decref(own.addresses);
-	json_decref(own.nexthops);
+	qc_map_free(&nexthops);
 	return ret;
 }
 

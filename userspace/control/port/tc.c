@@ -80,9 +80,9 @@ static int parse_filter(const struct nlmsghdr *reply, void *reading)
 /* A dump inside a dump has a socket of its own. */
 static int read_filters(struct qc_reading *reading, u32 parent)
 {
-	return dump(RTM_GETTFILTER, reading->device->index, parent, parse_filter, reading) ?
-		       MNL_CB_ERROR :
-		       MNL_CB_OK;
+	if (dump(RTM_GETTFILTER, reading->device->index, parent, parse_filter, reading))
+		return MNL_CB_ERROR;
+	return MNL_CB_OK;
 }
 
 /* htb dumps its whole version, takes the major one, and dumps a count as well. */
@@ -132,9 +132,11 @@ static int parse_qdisc(const struct nlmsghdr *reply, void *data)
 	if (info->tcm_ifindex != (int)reading->device->index || !info->tcm_handle)
 		return MNL_CB_OK;
 	add_node(reading, reply, "qdisc");
-	if (!strcmp(tc_kind(reply), "clsact"))
-		return read_filters(reading, INGRESS) == MNL_CB_OK ? read_filters(reading, EGRESS) :
-								     MNL_CB_ERROR;
+	if (!strcmp(tc_kind(reply), "clsact")) {
+		if (read_filters(reading, INGRESS) != MNL_CB_OK)
+			return MNL_CB_ERROR;
+		return read_filters(reading, EGRESS);
+	}
 	if (dump(RTM_GETTCLASS, reading->device->index, info->tcm_handle, parse_class, reading))
 		return MNL_CB_ERROR;
 	return read_filters(reading, info->tcm_handle);

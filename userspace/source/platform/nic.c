@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What ethtool says of the NIC's limits, and of how it picks a queue. */
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "source/platform/parts.h"
 #include "sys/ethtool.h"
@@ -20,9 +21,7 @@ static void read_limits(struct qc_value *fact, const char *name)
 	struct ethtool_ringparam ring = { .cmd = ETHTOOL_GRINGPARAM };
 	int failed = qc_ethtool(name, &channels);
 
-	fact[QC_FACT_RX_QUEUES_MAX] = answer(failed, channels.max_rx > channels.max_combined ?
-							     channels.max_rx :
-							     channels.max_combined);
+	fact[QC_FACT_RX_QUEUES_MAX] = answer(failed, MAX(channels.max_rx, channels.max_combined));
 	failed = qc_ethtool(name, &ring);
 	fact[QC_FACT_RX_RING_MAX] = answer(failed, ring.rx_max_pending);
 	failed = qc_ethtool(name, &pause);

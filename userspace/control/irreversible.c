@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "control/attached.h"
 #include "control/devices.h"
-#include "control/losses.h"
+#include "control/irreversible.h"
 #include "control/netns.h"
 #include "control/pci.h"
 #include "control/port.h"
@@ -9,38 +9,38 @@
 #include "control/rehearsal.h"
 
 struct search {
-	json_t *losses;
+	json_t *destroyed;
 	const json_t *devices;
 };
 
-static void add(json_t *losses, const char *what, const json_t *entry)
+static void add(json_t *destroyed, const char *what, const json_t *entry)
 {
 	if (what)
-		qc_json_append(losses, json_string(qc_intern("%s on %s", what,
-							     qc_json_text(entry, "label"))));
+		qc_json_append(destroyed, json_string(qc_intern("%s on %s", what,
+								qc_json_text(entry, "label"))));
 }
 
-static void give_up(json_t *losses, json_t *setting, const json_t *entry)
+static void give_up(json_t *destroyed, json_t *setting, const json_t *entry)
 {
-	add(losses, qc_json_text(setting, "name"), entry);
+	add(destroyed, qc_json_text(setting, "name"), entry);
 	qc_json_put(setting, "optional", json_true());
 }
 
-static void find_in_tc(json_t *losses, const struct qc_device *device, json_t *entry)
+static void find_in_tc(json_t *destroyed, const struct qc_device *device, json_t *entry)
 {
 	json_t *saved = qc_port_settings(entry, &qc_traffic_control);
 	const char *outdated = qc_tc_outdated_default(device), *key;
 	json_t *tried, *setting;
 
 	if (outdated)
-		add(losses, qc_intern("the former default qdisc %s", outdated), entry);
+		add(destroyed, qc_intern("the former default qdisc %s", outdated), entry);
 	if (!json_object_size(saved))
 		return;
 	tried = json_deep_copy(saved);
 	qc_rehearse_tc(device, tried);
 	json_object_foreach(tried, key, setting)
 		if (qc_setting_is_left(setting))
-			give_up(losses, json_object_get(saved, key), entry);
+			give_up(destroyed, json_object_get(saved, key), entry);
 	json_decref(tried);
 }
 
@@ -62,14 +62,14 @@ static void find_in_master(const struct search *search, json_t *entry)
 		    !same(entry, "namespace", master, "namespace") ||
 		    qc_name_index(known, QC_ARRAY_SIZE(known), qc_json_text(master, "kind")) >= 0)
 			continue;
-		add(search->losses, qc_intern("membership of %s", qc_json_text(master, "label")),
+		add(search->destroyed, qc_intern("membership of %s", qc_json_text(master, "label")),
 		    entry);
 		json_object_foreach(qc_port_settings(entry, &qc_membership), key, setting)
 			qc_json_put(setting, "optional", json_true());
 	}
 }
 
-static void find_in_nic(json_t *losses, const struct qc_device *device, json_t *entry)
+static void find_in_nic(json_t *destroyed, const struct qc_device *device, json_t *entry)
 {
 	unsigned int context = qc_rss_other_context(device->name), functions = 0;
 	char pci[QC_NAME_SIZE];
@@ -77,15 +77,15 @@ static void find_in_nic(json_t *losses, const struct qc_device *device, json_t *
 	if (qc_pci_of_interface(pci, device->name))
 		functions = qc_pci_virtual_functions(pci);
 	if (functions)
-		add(losses, qc_intern("%u virtual function%s", functions, functions > 1 ? "s" : ""),
-		    entry);
+		add(destroyed,
+		    qc_intern("%u virtual function%s", functions, functions > 1 ? "s" : ""), entry);
 	if (context)
-		add(losses, qc_intern("the RSS context %u", context), entry);
+		add(destroyed, qc_intern("the RSS context %u", context), entry);
 	if (!qc_netns_all_visible())
-		add(losses, "any device outside this container's PID namespace", entry);
+		add(destroyed, "any device outside this container's PID namespace", entry);
 }
 
-static bool stands_on_lost(const json_t *devices, const json_t *entry)
+static bool stands_on_destroyed(const json_t *devices, const json_t *entry)
 {
 	json_t *lower;
 	size_t i;
@@ -93,54 +93,54 @@ static bool stands_on_lost(const json_t *devices, const json_t *entry)
 	json_array_foreach(devices, i, lower)
 		if (same(entry, "lower", lower, "index") &&
 		    same(entry, "lower_namespace", lower, "namespace"))
-			return qc_device_fate(lower) == QC_LOST;
+			return qc_device_fate(lower) == QC_DESTROYED;
 	return false;
 }
 
 static void find_in_device(const struct qc_device *device, json_t *entry, void *data)
 {
 	const struct search *search = data;
-	json_t *losses = search->losses;
+	json_t *destroyed = search->destroyed;
 
 	if (!device->is_port && qc_device_fate(entry) == QC_REMADE &&
-	    (stands_on_lost(search->devices, entry) || !qc_rehearse_device(entry)))
-		qc_json_put(entry, "fate", json_integer(QC_LOST));
-	if (qc_device_fate(entry) == QC_LOST)
-		qc_json_append(losses, json_string(qc_intern("the %s device %s",
-							     qc_json_text(entry, "kind"),
-							     qc_json_text(entry, "label"))));
+	    (stands_on_destroyed(search->devices, entry) || !qc_rehearse_device(entry)))
+		qc_json_put(entry, "fate", json_integer(QC_DESTROYED));
+	if (qc_device_fate(entry) == QC_DESTROYED)
+		qc_json_append(destroyed, json_string(qc_intern("the %s device %s",
+								qc_json_text(entry, "kind"),
+								qc_json_text(entry, "label"))));
 	if (qc_device_fate(entry) != QC_REMADE)
 		return;
 	if (device->is_port)
-		find_in_nic(losses, device, entry);
-	add(losses, qc_attached_xdp(device), entry);
-	add(losses, qc_attached_tcx(device), entry);
-	add(losses, qc_attached_nftables(device), entry);
-	add(losses, qc_attached_socket(device), entry);
-	add(losses, qc_attached_group(device), entry);
+		find_in_nic(destroyed, device, entry);
+	add(destroyed, qc_attached_xdp(device), entry);
+	add(destroyed, qc_attached_tcx(device), entry);
+	add(destroyed, qc_attached_nftables(device), entry);
+	add(destroyed, qc_attached_socket(device), entry);
+	add(destroyed, qc_attached_group(device), entry);
 	find_in_master(search, entry);
-	find_in_tc(losses, device, entry);
+	find_in_tc(destroyed, device, entry);
 }
 
-void qc_rebind_losses(json_t *losses, json_t *port)
+void qc_rebind_destroys(json_t *destroyed, json_t *port)
 {
-	struct search search = { losses, json_object_get(port, "devices") };
+	struct search search = { destroyed, json_object_get(port, "devices") };
 
 	qc_port_each(port, find_in_device, &search);
 }
 
 /* The kernel drops a map of traffic classes that names a queue which has gone. */
-static void find_queue_map(const struct qc_device *device, json_t *entry, void *losses)
+static void find_queue_map(const struct qc_device *device, json_t *entry, void *destroyed)
 {
 	static const char *const mapping[] = { "mqprio", "taprio" };
 	size_t i;
 
 	for (i = 0; device->is_port && i < QC_ARRAY_SIZE(mapping); i++)
 		if (qc_tc_has_qdisc(device, mapping[i]))
-			add(losses, qc_intern("the traffic classes of %s", mapping[i]), entry);
+			add(destroyed, qc_intern("the traffic classes of %s", mapping[i]), entry);
 }
 
-void qc_queue_losses(json_t *losses, json_t *port)
+void qc_queue_change_destroys(json_t *destroyed, json_t *port)
 {
-	qc_port_each(port, find_queue_map, losses);
+	qc_port_each(port, find_queue_map, destroyed);
 }
