@@ -149,11 +149,11 @@ static int show_capture(struct app *app)
 {
 	const char *path = app->options.writer.path;
 	const struct qc_totals *totals = &app->writing.totals;
-	FILE *out = !strcmp(path, "-") || is_same_file(path, app->out) ?
-			    stderr :
-			    qc_stoppable_stream(app->out, signals_pending);
+	FILE *out = stderr;
 	json_t *json;
 
+	if (strcmp(path, "-") != 0 && !is_same_file(path, app->out))
+		out = qc_stoppable_stream(app->out, signals_pending);
 	if (!app->options.json) {
 		if (qc_view_rows(out, &app->rows, false, &app->err))
 			return -1;
@@ -225,7 +225,7 @@ static int run_app(struct app *app, int argc, char **argv)
 	/* Found out now, and not while the first packets wait. */
 	qc_this_machine();
 	app->writing.out = app->out;
-	ret = start_guard(app) ?: under_eal(app) ?: show_result(app);
+	ret = start_guard(app) || under_eal(app) ? -1 : show_result(app);
 	qc_capture_guard_end(&app->writing.guard);
 	qc_totals_free(&app->writing.totals);
 	qc_rows_free(&app->rows);

@@ -16,7 +16,7 @@
  * macro such as WATCH_OPTIONS puts them in the table.
  */
 #define FIRST_SHARED_OPTION 24
-#define MAX_OPTIONS 56
+#define MAX_OPTIONS 40
 
 #define MAX_OPERANDS 256
 #define MAX_OTHER_FORMS 3

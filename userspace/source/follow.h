@@ -6,9 +6,6 @@
 #include "record/live.h"
 #include "source/options.h"
 
-#define OPT_COUNT OPT_FOLLOW_COUNT
-#define NR_FOLLOW_OPTIONS NR_WATCH_OPTIONS
-
 #define MAX_PORTS 16
 
 struct followed {

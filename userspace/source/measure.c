@@ -5,14 +5,12 @@
 #include <qcycles/handler_spec.h>
 
 #include "base/file.h"
+#include "cli/say.h"
 #include "record/drops.h"
 #include "record/fair.h"
 #include "source/measure.h"
 #include "source/source.h"
 #include "source/traffic.h"
-
-#define DEFAULT_SECONDS 2
-#define DEFAULT_REPEATS 3
 
 /* A lossless generator that is aimed at a port nobody polls never ends. */
 #define SILENCE_SECONDS 15
@@ -26,19 +24,6 @@ struct run {
 	struct qc_snapshot last;
 	bool unsettled;
 };
-
-int plan_method(struct method *method, const struct arguments *args, unsigned int seconds,
-		unsigned int traffic, unsigned int repeat, struct qc_error *err)
-{
-	if (args->option[seconds] && args->option[traffic])
-		return qc_bad_input(
-			err,
-			"--seconds is for live traffic, and --traffic lasts as long as its command; give only one");
-	method->traffic = args->option[traffic];
-	method->duration = (u64)(number_or(args, seconds, DEFAULT_SECONDS) * QC_SEC);
-	method->repeats = (unsigned int)number_or(args, repeat, DEFAULT_REPEATS);
-	return 0;
-}
 
 int plan_handler(char name[QC_NAME_SIZE], const char *given, struct qc_error *err)
 {

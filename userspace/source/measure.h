@@ -3,7 +3,6 @@
 #ifndef QC_SOURCE_MEASURE_H
 #define QC_SOURCE_MEASURE_H
 
-#include "cli/command.h"
 #include "record/row.h"
 
 #define MAX_REPEATS 100
@@ -34,10 +33,6 @@ struct target {
 	u64 lag;
 	u64 limit;
 };
-
-/* From a command's --seconds, --traffic and --repeat, which have these ids. */
-int plan_method(struct method *method, const struct arguments *args, unsigned int seconds,
-		unsigned int traffic, unsigned int repeat, struct qc_error *err);
 
 /* Checks a --handler, and spells it as rows do. */
 int plan_handler(char name[QC_NAME_SIZE], const char *given, struct qc_error *err);

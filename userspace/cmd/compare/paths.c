@@ -196,9 +196,11 @@ static int measure_dpdk(struct comparison *c, struct qc_error *err)
 	};
 	int ret;
 
-	if ((plan->rebind ? qc_change_bind_for_dpdk(&c->changes.change, plan->dpdk_port, err) :
-			    qc_pci_check_dpdk_port(plan->dpdk_port, err)) ||
-	    start_dpdk(&dpdk, c, plan->dpdk_port, err))
+	if (plan->rebind)
+		ret = qc_change_bind_for_dpdk(&c->changes.change, plan->dpdk_port, err);
+	else
+		ret = qc_pci_check_dpdk_port(plan->dpdk_port, err);
+	if (ret || start_dpdk(&dpdk, c, plan->dpdk_port, err))
 		return -1;
 	ret = add_row(c, &target, err);
 	qc_dpdk_stop(&dpdk);

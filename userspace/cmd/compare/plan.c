@@ -73,12 +73,16 @@ static int check_rebind(struct plan *plan, struct qc_error *err)
 
 static int plan_dpdk(struct plan *plan, struct qc_error *err)
 {
+	int ret;
+
 	plan->rebind &= !plan->nic->no_dpdk;
 	if (!plan->rebind && !plan->dpdk_port[0])
 		return 0;
-	if ((plan->rebind ? check_rebind(plan, err) :
-			    qc_pci_check_dpdk_port(plan->dpdk_port, err)) ||
-	    qc_find_companion(plan->dpdk_cap, "dpdk-cap", "QCYCLES_DPDK_CAP", err))
+	if (plan->rebind)
+		ret = check_rebind(plan, err);
+	else
+		ret = qc_pci_check_dpdk_port(plan->dpdk_port, err);
+	if (ret || qc_find_companion(plan->dpdk_cap, "dpdk-cap", "QCYCLES_DPDK_CAP", err))
 		return -1;
 	if (plan->dpdk_cap[0] || qc_find_program(plan->dpdk_cap, "dpdk-cap"))
 		return 0;
