@@ -5,7 +5,6 @@
 
 #include "base/shell.h"
 #include "diagnosis/case.h"
-#include "nic/nic.h"
 #include "record/cost.h"
 
 static int copy_ledger(struct qc_case *c)
@@ -125,7 +124,7 @@ static void find_busiest(struct qc_case *c)
 				   qc_value(c->cpus->cpu[i].index));
 }
 
-/* The MAC of a bnx2 counts what its firmware then discards. */
+/* A count at the MAC has the packets that then found their ring full. */
 static struct qc_value received(const struct qc_case *c)
 {
 	struct qc_value count = qc_queues_total(&c->sum->rx, QC_PACKETS);
@@ -135,13 +134,14 @@ static struct qc_value received(const struct qc_case *c)
 	if (count.measured && (count.n || !c->sum->received.measured))
 		return count;
 	count = c->sum->received;
-	if (qc_is_driver(c, "bnx2"))
+	if (c->nic->packets_at_mac)
 		count.n = qc_sub(count.n, qc_lost_at(c, QC_AT_RING));
 	return count;
 }
 
 int qc_case_prepare(struct qc_case *c)
 {
+	c->nic = qc_nic_find(c->sum->port.driver);
 	c->name = c->sum->port.name;
 	c->port = QC_ANY_PORT;
 	if (!c->pasted || c->pasted->interface)
@@ -249,13 +249,13 @@ u64 qc_most_on_queue_cpus(const struct qc_case *c, enum qc_cpu_fact fact, u64 *c
 }
 
 /*
- * Intel's NICs drop at a full ring only with several queues and pause off.
+ * Some NICs drop at a full ring only with several queues and pause off.
  * Otherwise the packet waits in the NIC's buffer, and holds up all behind it.
  */
 bool qc_rings_block_buffer(const struct qc_case *c)
 {
 	if (c->sum->path == QC_PATH_DPDK)
 		return true;
-	return (qc_is_driver(c, "ixgbe") || qc_is_driver(c, "igb")) && !qc_fact(c, QC_FACT_VFS).n &&
+	return c->nic->ring_blocks_buffer && !qc_fact(c, QC_FACT_VFS).n &&
 	       (c->queues == 1 || qc_setting(c, QC_SET_TX_PAUSE).n);
 }

@@ -4,6 +4,7 @@
 #define QC_DIAGNOSIS_CASE_H
 
 #include "diagnosis/diagnose.h"
+#include "nic/nic.h"
 #include "record/pasted.h"
 
 /* With fewer, shares and means are noise. */
@@ -32,7 +33,7 @@ struct qc_load {
 };
 
 /**
- * struct qc_case - what rules are given: counters, or a sweep. The caller fills it as far as @sweep
+ * struct qc_case - counters or a sweep, for the rules. The caller fills it as far as @sweep
  * @findings: where theirs go
  * @sum: differences over an interval, or totals if @pasted says so
  * @pasted: NULL unless it comes from text
@@ -46,6 +47,7 @@ struct qc_load {
  * @progress: the engine's own
  *
  * Of counters:
+ * @nic: the driver's entry
  * @ledger: @sum's, which a rule may correct
  * @figure: of all queues, as in a row
  * @seconds: 0 if not known
@@ -77,6 +79,7 @@ struct qc_case {
 	const char *port;
 	struct qc_progress *progress;
 
+	const struct qc_nic *nic;
 	struct qc_ledger ledger;
 	struct qc_figure figure[QC_NR_FIGURES];
 	double seconds;
@@ -159,11 +162,6 @@ static inline bool qc_is_totals(const struct qc_case *c)
 static inline bool qc_is_freebsd(const struct qc_case *c)
 {
 	return c->pasted && c->pasted->freebsd;
-}
-
-static inline bool qc_is_driver(const struct qc_case *c, const char *driver)
-{
-	return !strcmp(c->sum->port.driver, driver);
 }
 
 static inline struct qc_value qc_fact(const struct qc_case *c, enum qc_fact fact)

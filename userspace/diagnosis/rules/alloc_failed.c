@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "diagnosis/rules.h"
-#include "record/indicators.h"
 
 static void check_port(const struct qc_case *c)
 {
-	const struct qc_stat *no_mbuf = qc_indicator(&c->sum->nic, QC_INDICATOR_NO_MBUF);
+	const struct qc_stat *no_mbuf = qc_nic_indicator(&c->sum->nic, QC_NO_MBUF);
 	u64 failures = qc_lost_at(c, QC_AT_ALLOCATION) + (no_mbuf ? no_mbuf->n : 0) +
 		       qc_ledger_at(&c->ledger, QC_AT_ALLOCATION, QC_FAILURES).n;
 	struct qc_finding *finding;

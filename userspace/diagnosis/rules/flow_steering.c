@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "diagnosis/rules.h"
-#include "record/indicators.h"
 
 /* It does a server good, so it is a finding only beside a capture. */
 static void check_port(const struct qc_case *c)
 {
-	const struct qc_stat *steered = qc_indicator(&c->sum->nic, QC_INDICATOR_STEERED);
+	const struct qc_stat *steered = qc_nic_indicator(&c->sum->nic, QC_STEERED);
 	struct qc_finding *finding;
 
 	if (!steered || steered->n < QC_ENOUGH_PACKETS || !qc_is_off(qc_fact(c, QC_FACT_NTUPLE)) ||

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "diagnosis/rules.h"
-#include "record/indicators.h"
 
 #define MIN_PAUSES 10
 
 static void check_port(const struct qc_case *c)
 {
-	const struct qc_stat *sent = qc_indicator(&c->sum->nic, QC_INDICATOR_PAUSES_SENT);
+	const struct qc_stat *sent = qc_nic_indicator(&c->sum->nic, QC_PAUSES_SENT);
 	struct qc_finding *finding;
 
 	if (!sent || sent->n < MIN_PAUSES)

@@ -16,7 +16,7 @@ static void advise_more_queues(struct qc_finding *finding, const struct qc_case 
 	if (!max.measured || max.n > 1)
 		qc_finding_fix(finding, "Add queues%s: ethtool -L %s %s %" PRIu64 ". Or use",
 			       max.measured ? "" : ", if ethtool -l shows room", c->port,
-			       qc_is_driver(c, "bnx2") ? "rx" : "combined", queues);
+			       c->nic->rx_channels ? "rx" : "combined", queues);
 	else
 		qc_finding_fix(finding, "The NIC has no more queues, so use");
 	qc_finding_fix(finding,

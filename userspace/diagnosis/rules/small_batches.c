@@ -11,7 +11,7 @@
 /* Devices that cannot hold an interrupt back report the same settings. */
 static bool is_unmoderated(const struct qc_case *c)
 {
-	return !qc_is_driver(c, "virtio_net") && !qc_setting(c, QC_SET_ADAPTIVE_RX).n &&
+	return !c->nic->no_coalescing && !qc_setting(c, QC_SET_ADAPTIVE_RX).n &&
 	       !qc_fact(c, QC_FACT_DEFER_HARD_IRQS).n &&
 	       (qc_is_off(qc_setting(c, QC_SET_RX_USECS)) ||
 		qc_setting(c, QC_SET_RX_FRAMES).n == 1);
@@ -39,7 +39,7 @@ static void advise_moderation(struct qc_finding *finding, const struct qc_case *
 		qc_finding_fix(
 			finding,
 			"If the delay does no harm, raise hw.bce.rx_ticks and hw.bce.rx_quick_cons_trip in /boot/loader.conf.");
-	else if (qc_is_driver(c, "virtio_net"))
+	else if (c->nic->no_coalescing)
 		qc_finding_fix(
 			finding,
 			"If the delay does no harm: echo 2 > /sys/class/net/%s/napi_defer_hard_irqs; echo 50000 > /sys/class/net/%s/gro_flush_timeout",
