@@ -74,21 +74,3 @@ int qc_collection_replay(struct qc_replay *replay, struct qc_profile *profile,
 	json_decref(json);
 	return ret;
 }
-
-int qc_collection_read(struct qc_collected *port, const struct qc_lines *lines,
-		       struct qc_error *err)
-{
-	struct qc_replay replay = {};
-	int ret = qc_collection_replay(&replay, &port->profile, lines, err);
-
-	port->interval = replay.interval;
-	replay.interval = (struct qc_interval){};
-	qc_replay_free(&replay);
-	return ret;
-}
-
-void qc_collected_free(struct qc_collected *port)
-{
-	qc_interval_free(&port->interval);
-	qc_profile_free(&port->profile);
-}

@@ -6,12 +6,6 @@
 #include "record/profile.h"
 #include "record/replay.h"
 
-/* One port of a collection. Starts zeroed. */
-struct qc_collected {
-	struct qc_interval interval;
-	struct qc_profile profile;
-};
-
 /* A port's line, without snapshots yet. */
 json_t *qc_collection_begin(const struct qc_snapshot *first);
 void qc_collection_add(json_t *line, const struct qc_snapshot *snapshot);
@@ -26,10 +20,5 @@ bool qc_starts_collection(const struct qc_lines *lines);
 /* Reads that line as a recording, and its zeroed @profile. Both need freeing even after a failure. */
 int qc_collection_replay(struct qc_replay *replay, struct qc_profile *profile,
 			 const struct qc_lines *lines, struct qc_error *err);
-
-/* Reads that line. @port needs freeing even after a failure. */
-int qc_collection_read(struct qc_collected *port, const struct qc_lines *lines,
-		       struct qc_error *err);
-void qc_collected_free(struct qc_collected *port);
 
 #endif /* QC_RECORD_COLLECTION_H */

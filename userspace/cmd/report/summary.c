@@ -126,7 +126,7 @@ static const struct qc_finding *largest_loss(const struct qc_findings *findings)
 	unsigned int i;
 
 	for (i = 0; findings && i < findings->count; i++)
-		if (findings->finding[i].lost || !strcmp(findings->finding[i].id, "ring-full"))
+		if (findings->finding[i].lost || findings->finding[i].overflow)
 			return &findings->finding[i];
 	return NULL;
 }
@@ -136,9 +136,6 @@ static const char *describe(const struct qc_finding *finding)
 	return qc_intern("%s (%s, %s)", finding->title, finding->id,
 			 qc_certainty_name(finding->certainty));
 }
-
-/* What slows the receive path explains these, and not a bad cable or a slow reader. */
-static const char *const overflows[] = { "ring-full", "nic-buffer-full", "backlog-full", NULL };
 
 static void explain_loss(struct summary *summary)
 {
@@ -154,7 +151,8 @@ static void explain_loss(struct summary *summary)
 						 describe(first));
 		return;
 	}
-	if (!qc_name_matches(overflows, loss->id))
+	/* A slow receive path explains an overflow, and not a bad cable or a slow reader. */
+	if (!loss->overflow)
 		summary->finding = loss;
 	text = describe(summary->finding);
 	if (summary->finding != loss)
