@@ -6,9 +6,6 @@
 #include "base/field.h"
 #include "record/row.h"
 
-extern const struct qc_field qc_machine_fields[];
-extern const struct qc_field qc_port_fields[];
-
 json_t *qc_machine_json(const struct qc_machine *machine);
 json_t *qc_port_json(const struct qc_port *port);
 json_t *qc_snapshot_json(const struct qc_snapshot *snapshot);
@@ -17,13 +14,10 @@ json_t *qc_row_json(const struct qc_row *row);
 /* "format", "environment" and @count @rows under "paths". */
 json_t *qc_rows_json(const struct qc_row *rows, unsigned int count);
 
-/* The readers report through @bad, as those of base/field.h do. */
-struct qc_value qc_get_digest(const json_t *object, const char *key, const char **bad);
+/* A row's @note, as an array. */
+extern const struct qc_type qc_notes_type;
 
-/* Files that do not name their source are from the hooks. */
-enum qc_source_id qc_get_source(const json_t *object, const char **bad);
-
-void qc_get_stats(struct qc_stats *stats, const json_t *object, const char *key, const char **bad);
+/* The readers report through @bad, as those of base/json.h do. */
 void qc_get_machine(struct qc_machine *machine, const json_t *object, const char **bad);
 void qc_get_port(struct qc_port *port, const json_t *object, const char **bad);
 

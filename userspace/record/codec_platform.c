@@ -65,6 +65,13 @@ static const char *const cpu_names[QC_NR_CPU_FACTS] = {
 	[QC_CPU_RECEIVED_RPS] = "received_rps",
 };
 
+static const struct qc_field setup_fields[] = {
+	{ NULL, &qc_value_type, QC_EACH(struct qc_platform, fact, 0, QC_NR_FACTS),
+	  .keys = fact_names },
+	{ "governor", &qc_text_type, QC_MEMBER(struct qc_platform, governor), QC_OMIT_EMPTY },
+	{},
+};
+
 struct table {
 	const char *key;
 	const char *const *names;
@@ -114,17 +121,10 @@ static void put_table(json_t *json, const struct table *table, const struct qc_f
 
 void qc_platform_put(json_t *json, const struct qc_platform *platform)
 {
-	json_t *setup;
-	unsigned int i;
-
 	if (!platform->measured)
 		return;
 	json = qc_json_child(json, "platform");
-	setup = qc_json_child(json, "setup");
-	for (i = 0; i < QC_NR_FACTS; i++)
-		qc_put_value(setup, fact_names[i], platform->fact[i]);
-	if (platform->governor[0])
-		qc_json_put(setup, "governor", json_string(platform->governor));
+	qc_fields_put(qc_json_child(json, "setup"), setup_fields, platform);
 	put_table(json, &queue_table, &platform->queues);
 	put_table(json, &cpu_table, &platform->cpus);
 }
@@ -179,17 +179,11 @@ static void get_table(struct qc_platform *platform, struct qc_facts *facts,
 
 void qc_platform_get(struct qc_platform *platform, const json_t *json, const char **bad)
 {
-	json_t *setup;
-	unsigned int i;
-
 	if (!json_object_get(json, "platform"))
 		return;
 	json = qc_json_get(json, "platform", JSON_OBJECT, bad);
-	setup = json_object_get(json, "setup");
 	platform->measured = true;
-	for (i = 0; i < QC_NR_FACTS; i++)
-		platform->fact[i] = qc_get_value(setup, fact_names[i], bad);
-	QC_TEXT_SET(platform->governor, qc_json_text(setup, "governor"));
+	qc_fields_get(platform, setup_fields, json_object_get(json, "setup"), bad);
 	get_table(platform, &platform->queues, &queue_table, json, bad);
 	get_table(platform, &platform->cpus, &cpu_table, json, bad);
 }

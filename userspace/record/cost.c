@@ -12,30 +12,6 @@
 /* Below this, the 99th percentile of a sample is only its maximum. */
 #define MIN_SAMPLES_FOR_P99 100
 
-u64 qc_hist_total(const struct qc_hist *hist)
-{
-	unsigned int i;
-	u64 total = 0;
-
-	for (i = 0; i < QC_HIST_BUCKETS; i++)
-		total += hist->bucket[i];
-	return total;
-}
-
-struct qc_figure qc_hist_percentile(const struct qc_hist *hist, unsigned int percent)
-{
-	u64 total = qc_hist_total(hist), seen = 0;
-	u64 rank = total - qc_share(total, 100 - percent, 100);
-	unsigned int i;
-
-	for (i = 0; i < QC_HIST_BUCKETS; i++) {
-		seen += hist->bucket[i];
-		if (seen && seen >= rank)
-			return qc_figure((double)(qc_hist_floor(i) + qc_hist_floor(i + 1) - 1) / 2);
-	}
-	return qc_no_figure("the histogram is empty");
-}
-
 struct qc_figure qc_figure_of(struct qc_value value)
 {
 	return value.measured ? qc_figure((double)value.n) : qc_no_figure(value.why);
@@ -178,9 +154,9 @@ static const char *why_no_cost(const struct qc_snapshot *sum, const struct qc_qu
 		return busy.measured ? packets.why : busy.why;
 	if (packets.n)
 		return NOT_TIMED;
-	return sum->received.n > qc_queues_total(&sum->rx, QC_PACKETS).n ?
-		       "no packet came through a queue's poll" :
-		       QC_NO_PACKETS;
+	if (sum->received.n > qc_queues_total(&sum->rx, QC_PACKETS).n)
+		return "no packet came through a queue's poll";
+	return QC_NO_PACKETS;
 }
 
 static void path_figures(struct qc_figure *figure, const struct qc_snapshot *sum,
@@ -248,11 +224,35 @@ static struct qc_figure nanoseconds(struct qc_figure cycles, const struct qc_sna
 	return qc_figure(cycles.x * 1e6 / (double)sum->tsc_khz.n);
 }
 
+static struct qc_figure derive(const struct qc_queues *queues, enum qc_figure_id id)
+{
+	enum qc_derivation derivation = qc_figures[id].derivation;
+	unsigned int i;
+	u64 total = 0;
+
+	if (derivation == QC_AS_GAUGE && queues->count != 1)
+		return qc_no_figure(NULL);
+	for (i = 0; i < queues->count; i++) {
+		struct qc_value value = qc_figure_input(&queues->queue[i], id);
+
+		if (!value.measured)
+			return qc_no_figure(value.why);
+		total += value.n;
+	}
+	if (derivation == QC_AS_PER_PACKET)
+		return qc_ratio(qc_value(total), qc_queues_total(queues, QC_PACKETS),
+				QC_NO_PACKETS);
+	return qc_figure((double)total);
+}
+
 void qc_cost_figures(struct qc_figure *figure, const struct qc_snapshot *sum,
 		     const struct qc_queues *queues)
 {
-	figure[QC_FIG_PACKETS] = qc_figure_of(qc_queues_total(queues, QC_PACKETS));
-	figure[QC_FIG_BYTES] = qc_figure_of(qc_queues_total(queues, QC_BYTES));
+	unsigned int id;
+
+	for (id = 0; id < QC_NR_FIGURES; id++)
+		if (qc_figures[id].derivation != QC_BY_CODE)
+			figure[id] = derive(queues, id);
 	if (sum->scope == QC_SCOPE_PATH)
 		path_figures(figure, sum, queues);
 	else

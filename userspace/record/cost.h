@@ -3,12 +3,8 @@
 #ifndef QC_RECORD_COST_H
 #define QC_RECORD_COST_H
 
+#include "record/histogram.h"
 #include "record/row.h"
-
-u64 qc_hist_total(const struct qc_hist *hist);
-
-/* The middle of the bucket that holds the @percent-th percentile. */
-struct qc_figure qc_hist_percentile(const struct qc_hist *hist, unsigned int percent);
 
 /* @a over @b. @if_zero is the reason when @b is 0. */
 struct qc_figure qc_ratio(struct qc_value a, struct qc_value b, const char *if_zero);
@@ -19,8 +15,8 @@ struct qc_figure qc_figure_of(struct qc_value value);
 struct qc_value qc_timed_packets(const struct qc_queues *queues);
 
 /*
- * Fills the figures from QC_FIG_PACKETS to QC_FIG_DISTURBED, but for the drops, for
- * @queues, which are some or all of those in @sum.
+ * Fills the figures from QC_FIG_CYCLES to QC_FIG_DISTURBED, and those that have a
+ * derivation, for @queues, which are some or all of those in @sum.
  */
 void qc_cost_figures(struct qc_figure *figure, const struct qc_snapshot *sum,
 		     const struct qc_queues *queues);

@@ -3,8 +3,8 @@
 #ifndef QC_RECORD_CPUS_H
 #define QC_RECORD_CPUS_H
 
-#include "base/json.h"
-#include "base/value.h"
+#include "base/array.h"
+#include "base/field.h"
 
 #define QC_MAX_CPUS 8192
 
@@ -19,8 +19,7 @@ struct qc_cpu_use {
 
 /* The online CPUs, by index. Starts zeroed, which is not measured. */
 struct qc_cpus {
-	struct qc_cpu_use *cpu;
-	unsigned int count;
+	QC_ARRAY(struct qc_cpu_use, cpu, count);
 };
 
 /* Finds CPU @index or adds it. NULL for want of memory, or past QC_MAX_CPUS. */
@@ -36,8 +35,13 @@ int qc_cpus_copy(struct qc_cpus *to, const struct qc_cpus *from);
 struct qc_figure qc_cpu_busy_percent(const struct qc_cpu_use *cpu);
 struct qc_figure qc_cpu_softirq_percent(const struct qc_cpu_use *cpu);
 
-/* To and from "cpus" in a snapshot's or a row's @json, which may lack it. */
-void qc_cpus_put(json_t *json, const struct qc_cpus *cpus);
-void qc_get_cpus(struct qc_cpus *cpus, const json_t *json, const char **bad);
+extern const struct qc_field qc_cpu_fields[];
+
+/* The line for "cpus" in the table of @owner. */
+#define QC_CPUS_FIELD(owner, items)                                              \
+	{                                                                        \
+		"cpus", &qc_indexed_type, QC_ITEMS(owner, items), QC_OMIT_EMPTY, \
+			.fields = qc_cpu_fields, .limit = QC_MAX_CPUS            \
+	}
 
 #endif /* QC_RECORD_CPUS_H */

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/indexed.h"
 #include "record/cost.h"
 #include "record/snapshot.h"
 
@@ -10,6 +11,18 @@ const char *const qc_event_state_names[QC_NR_EVENT_STATES] = {
 	[QC_EVENT_UNSUPPORTED] = "unsupported",
 	[QC_EVENT_NOT_COUNTED] = "not counted",
 	[QC_EVENT_STUCK] = "stuck at zero",
+};
+
+const struct qc_field qc_event_count_fields[] = {
+	{ "count", &qc_uint_type, QC_MEMBER(struct qc_event_count, count), QC_COUNTER },
+	{ "packets", &qc_uint_type, QC_MEMBER(struct qc_event_count, packets), QC_COUNTER },
+	{},
+};
+
+const struct qc_field qc_event_queue_fields[] = {
+	{ "queue", &qc_uint_type, QC_MEMBER(struct qc_event_queue, index), QC_WRITE_ONLY },
+	{ "packets", &qc_uint_type, QC_MEMBER(struct qc_event_queue, packets), QC_COUNTER },
+	{},
 };
 
 int qc_events_find(const struct qc_events *events, const char *name)
@@ -22,53 +35,20 @@ int qc_events_find(const struct qc_events *events, const char *name)
 	return -1;
 }
 
-/* Where queue @index is, or belongs. */
-static unsigned int position(const struct qc_events *events, unsigned int index)
-{
-	unsigned int at = index < events->nr_queues ? index : events->nr_queues;
-
-	while (at && events->queue[at - 1].index >= index)
-		at--;
-	return at;
-}
-
 static struct qc_event_queue *find_queue(const struct qc_events *events, unsigned int index)
 {
-	unsigned int at = position(events, index);
-
-	if (at < events->nr_queues && events->queue[at].index == index)
-		return &events->queue[at];
-	return NULL;
+	return qc_indexed_find(events->queue, events->nr_queues, index);
 }
 
 struct qc_event_queue *qc_events_queue(struct qc_events *events, unsigned int index)
 {
-	struct qc_event_queue *queue = find_queue(events, index);
-	unsigned int at = position(events, index);
-
-	if (queue)
-		return queue;
-	queue = reallocarray(events->queue, events->nr_queues + 1, sizeof(*queue));
-	if (!queue)
-		return NULL;
-	events->queue = queue;
-	queue += at;
-	memmove(queue + 1, queue, (events->nr_queues++ - at) * sizeof(*queue));
-	*queue = (struct qc_event_queue){ .index = index };
-	return queue;
+	return qc_indexed_get(events, queue, nr_queues, index);
 }
 
 int qc_events_copy(struct qc_events *to, const struct qc_events *from)
 {
-	size_t size = from->nr_queues * sizeof(*from->queue);
-
 	*to = *from;
-	to->queue = size ? malloc(size) : NULL;
-	if (to->queue)
-		memcpy(to->queue, from->queue, size);
-	else
-		to->nr_queues = 0;
-	return to->nr_queues == from->nr_queues ? 0 : -1;
+	return qc_array_unshare(to, queue, nr_queues);
 }
 
 void qc_events_free(struct qc_events *events)
@@ -92,10 +72,9 @@ static bool went_back(const struct qc_event_queue *first, const struct qc_event_
 	unsigned int i;
 
 	for (i = 0; i < QC_MAX_EVENTS; i++)
-		if (last->of[i].count < first->of[i].count ||
-		    last->of[i].packets < first->of[i].packets)
+		if (qc_fields_fell(qc_event_count_fields, &first->of[i], &last->of[i]))
 			return true;
-	return last->packets < first->packets;
+	return qc_fields_fell(qc_event_queue_fields, first, last);
 }
 
 static int add_queue(struct qc_events *sums, const struct qc_event_queue *first,
@@ -111,11 +90,9 @@ static int add_queue(struct qc_events *sums, const struct qc_event_queue *first,
 	sum = qc_events_queue(sums, last->index);
 	if (!sum)
 		return -1;
-	sum->packets += last->packets - first->packets;
-	for (i = 0; i < QC_MAX_EVENTS; i++) {
-		sum->of[i].count += last->of[i].count - first->of[i].count;
-		sum->of[i].packets += last->of[i].packets - first->of[i].packets;
-	}
+	qc_fields_add(sum, qc_event_queue_fields, first, last);
+	for (i = 0; i < QC_MAX_EVENTS; i++)
+		qc_fields_add(&sum->of[i], qc_event_count_fields, &first->of[i], &last->of[i]);
 	return 0;
 }
 
@@ -145,8 +122,8 @@ static struct qc_event_figure no_figure(enum qc_event_state state, const char *w
 }
 
 /*
- * Each queue is scaled by itself: the events take turns differently on each
- * CPU, and pooling the counts would favour the queues with the longer turns.
+ * Each queue is scaled by itself: the events are multiplexed differently on each
+ * CPU, and pooling the counts would favour the queues that were counted longer.
  */
 static struct qc_event_figure scale(const struct qc_event_queue *queue, unsigned int nr_queues,
 				    int event)

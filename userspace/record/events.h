@@ -2,15 +2,15 @@
 /*
  * Hardware and software events that were counted in the polls.
  *
- * A CPU has few counters, so the kernel may give events turns on them. Each
+ * A CPU has few counters, so the kernel may multiplex events on them. Each
  * count therefore comes with the packets of the polls that it was counted in,
  * and dividing one by the other is all the scaling that it needs.
  */
 #ifndef QC_RECORD_EVENTS_H
 #define QC_RECORD_EVENTS_H
 
-#include "base/json.h"
-#include "base/value.h"
+#include "base/array.h"
+#include "base/field.h"
 
 #define QC_MAX_EVENTS 12
 
@@ -55,6 +55,9 @@ struct qc_event_queue {
 	struct qc_event_count of[QC_MAX_EVENTS];
 };
 
+extern const struct qc_field qc_event_count_fields[];
+extern const struct qc_field qc_event_queue_fields[]; /* without @of */
+
 /**
  * struct qc_events - starts zeroed, which is that none were asked for
  * @measured: some were, even if none of them could be counted
@@ -69,8 +72,7 @@ struct qc_events {
 	const char *covers;
 	struct qc_event event[QC_MAX_EVENTS];
 	unsigned int count;
-	struct qc_event_queue *queue;
-	unsigned int nr_queues;
+	QC_ARRAY(struct qc_event_queue, queue, nr_queues);
 };
 
 /**

@@ -7,54 +7,43 @@
 /* A miss in 10,000 packets is worth seeing, so thousandths would not do. */
 #define MILLIONTHS 1e6
 
-static void put_text(json_t *json, const char *key, const char *text)
-{
-	if (text)
-		qc_json_put(json, key, json_string(text));
-}
+#define AT(member) QC_MEMBER(struct qc_event, member)
 
-static json_t *list_json(const struct qc_events *events)
-{
-	json_t *list = json_array();
-	unsigned int i;
-
-	for (i = 0; i < events->count; i++) {
-		const struct qc_event *event = &events->event[i];
-		json_t *json = json_pack("{ss,ss}", "name", event->name, "state",
-					 qc_event_state_names[event->state]);
-
-		put_text(json, "counter", event->counter);
-		put_text(json, "why", event->why);
-		qc_json_append(list, json);
-	}
-	return list;
-}
+static const struct qc_field event_fields[] = {
+	{ "name", &qc_string_type, AT(name) },
+	{ "state", &qc_enum_type, AT(state), QC_NAMES(qc_event_state_names) },
+	{ "counter", &qc_string_type, AT(counter), QC_OMIT_EMPTY },
+	{ "why", &qc_string_type, AT(why), QC_OMIT_EMPTY },
+	{},
+};
 
 static json_t *queue_json(const struct qc_events *events, const struct qc_event_queue *queue)
 {
-	json_t *json = json_pack("{si,so}", "queue", queue->index, "packets",
-				 qc_json_u64(queue->packets));
+	json_t *json = qc_fields_put(json_object(), qc_event_queue_fields, queue);
 	json_t *counts = qc_json_child(json, "counts");
 	unsigned int i;
 
 	for (i = 0; i < events->count; i++)
 		if (queue->of[i].packets)
-			qc_json_put(counts, events->event[i].name,
-				    json_pack("{so,so}", "count", qc_json_u64(queue->of[i].count),
-					      "packets", qc_json_u64(queue->of[i].packets)));
+			qc_fields_put(qc_json_child(counts, events->event[i].name),
+				      qc_event_count_fields, &queue->of[i]);
 	return json;
 }
 
 void qc_events_put(json_t *json, const struct qc_events *events)
 {
-	json_t *queues;
+	json_t *list, *queues;
 	unsigned int i;
 
 	if (!events->measured)
 		return;
 	json = qc_json_child(json, "events");
-	put_text(json, "covers", events->covers);
-	qc_json_put(json, "list", list_json(events));
+	if (events->covers)
+		qc_json_put(json, "covers", json_string(events->covers));
+	list = json_array();
+	for (i = 0; i < events->count; i++)
+		qc_json_append(list, qc_fields_put(json_object(), event_fields, &events->event[i]));
+	qc_json_put(json, "list", list);
 	queues = json_array();
 	for (i = 0; i < events->nr_queues; i++)
 		qc_json_append(queues, queue_json(events, &events->queue[i]));
@@ -106,18 +95,13 @@ void qc_events_put_figures(json_t *json, const struct qc_events *events)
 
 static void get_event(struct qc_events *events, const json_t *json, const char **bad)
 {
-	const char *name = qc_get_interned(json, "name");
+	struct qc_event event = {};
 
-	if (!name || events->count == QC_MAX_EVENTS || qc_events_find(events, name) >= 0) {
+	qc_fields_get(&event, event_fields, json, bad);
+	if (events->count == QC_MAX_EVENTS || qc_events_find(events, event.name) >= 0)
 		qc_json_refuse(bad, "list");
-		return;
-	}
-	events->event[events->count++] = (struct qc_event){
-		.name = name,
-		.counter = qc_get_interned(json, "counter"),
-		.state = QC_JSON_GET_NAME(json, "state", qc_event_state_names, bad),
-		.why = qc_get_interned(json, "why"),
-	};
+	else
+		events->event[events->count++] = event;
 }
 
 static void get_queue(struct qc_events *events, const json_t *json, const char **bad)
@@ -132,14 +116,12 @@ static void get_queue(struct qc_events *events, const json_t *json, const char *
 		qc_json_refuse(bad, "queue");
 		return;
 	}
-	queue->packets = qc_json_get_u64(json, "packets", bad);
+	qc_fields_get(queue, qc_event_queue_fields, json, bad);
 	for (i = 0; i < events->count; i++) {
 		json_t *of = json_object_get(counts, events->event[i].name);
 
-		if (!of)
-			continue;
-		queue->of[i].count = qc_json_get_u64(of, "count", bad);
-		queue->of[i].packets = qc_json_get_u64(of, "packets", bad);
+		if (of)
+			qc_fields_get(&queue->of[i], qc_event_count_fields, of, bad);
 	}
 }
 

@@ -46,22 +46,22 @@ static const char *why_unknown(const struct qc_live *live, const struct qc_snaps
 
 	if (qc_queues_total(&sum->rx, QC_RPS_POLLS).n || (backlog && backlog->count[QC_PACKETS].n))
 		return "work is left to the backlog, maybe on other CPUs";
-	if (!all[QC_LIVE_LOAD].measured)
-		return qc_why(all[QC_LIVE_LOAD].why);
-	if (all[QC_LIVE_PACKETS].x < LEAST_PACKETS)
+	if (!all[QC_FIG_BUSY_PERCENT].measured)
+		return qc_why(all[QC_FIG_BUSY_PERCENT].why);
+	if (all[QC_FIG_PACKETS].x < LEAST_PACKETS)
 		return "too few packets arrived";
 	return NULL;
 }
 
 static struct qc_figure scale(const struct qc_live_line *line, double used)
 {
-	struct qc_figure pps = line->figure[QC_LIVE_PPS];
+	struct qc_figure pps = line->figure[QC_FIG_PPS];
 
 	if (!pps.measured)
 		return pps;
-	if (!line->figure[QC_LIVE_LOAD].measured)
-		return line->figure[QC_LIVE_LOAD];
-	if (line->figure[QC_LIVE_PACKETS].x < LEAST_PACKETS || used <= 0)
+	if (!line->figure[QC_FIG_BUSY_PERCENT].measured)
+		return line->figure[QC_FIG_BUSY_PERCENT];
+	if (line->figure[QC_FIG_PACKETS].x < LEAST_PACKETS || used <= 0)
 		return qc_no_figure("too few packets arrived");
 	return qc_figure(pps.x / used);
 }
@@ -74,19 +74,19 @@ struct qc_figure qc_headroom(struct qc_live *live, const struct qc_snapshot *sum
 	unsigned int i;
 
 	for (i = 0; i < live->nr_lines; i++)
-		live->line[i].figure[QC_LIVE_LIMIT] = qc_no_figure(why);
+		live->line[i].figure[QC_FIG_LIMIT] = qc_no_figure(why);
 	if (why)
 		return first;
 	for (i = 0; i < live->nr_queues; i++) {
 		struct qc_live_line *line = &live->line[1 + i];
 		double used = share(sum, &sum->rx.queue[i]);
 
-		line->figure[QC_LIVE_LIMIT] = scale(line, used);
+		line->figure[QC_FIG_LIMIT] = scale(line, used);
 		if (used > most) {
 			most = used;
-			first = line->figure[QC_LIVE_CPU];
+			first = line->figure[QC_FIG_CPU];
 		}
 	}
-	live->line->figure[QC_LIVE_LIMIT] = scale(live->line, most);
+	live->line->figure[QC_FIG_LIMIT] = scale(live->line, most);
 	return first;
 }

@@ -6,7 +6,7 @@
 #include "record/live.h"
 
 /*
- * Fills QC_LIVE_LIMIT in the lines of @live, whose step is @sum, for traffic
+ * Fills QC_FIG_LIMIT in the lines of @live, whose step is @sum, for traffic
  * that grows with its mix unchanged. Returns the CPU that would be full first.
  */
 struct qc_figure qc_headroom(struct qc_live *live, const struct qc_snapshot *sum);

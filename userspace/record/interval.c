@@ -1,45 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/clock.h"
 #include "base/text.h"
-#include "record/drops.h"
 #include "record/indicators.h"
 #include "record/interval.h"
 
-/* Once a sum is not measured, and so has a reason, it stays that way. */
-static void add_value(struct qc_value *sum, struct qc_value first, struct qc_value last)
-{
-	if (sum->why)
-		return;
-	if (first.measured && last.measured)
-		*sum = qc_value(sum->n + last.n - first.n);
-	else
-		*sum = qc_no_value(qc_why(last.measured ? first.why : last.why));
-}
-
-static void add_hist(struct qc_hist *sum, const struct qc_hist *first, const struct qc_hist *last)
-{
-	unsigned int i;
-
-	for (i = 0; i < QC_HIST_BUCKETS; i++)
-		sum->bucket[i] += last->bucket[i] - (first ? first->bucket[i] : 0);
-}
-
 /* Sources list every queue that has counted, so a new one started at 0. */
-static void add_queue(struct qc_queue *sum, const struct qc_queue *first,
-		      const struct qc_queue *last)
-{
-	unsigned int i;
-
-	add_value(&sum->timed, first ? first->timed : qc_value(0), last->timed);
-	for (i = 0; i < QC_NR_COUNTERS; i++)
-		add_value(&sum->count[i], first ? first->count[i] : qc_value(0), last->count[i]);
-	for (i = 0; i < QC_NR_DELAYS; i++)
-		add_value(&sum->delay[i], first ? first->delay[i] : qc_value(0), last->delay[i]);
-	for (i = 0; i < QC_NR_HISTS; i++)
-		add_hist(&sum->hist[i], first ? &first->hist[i] : NULL, &last->hist[i]);
-	memcpy(sum->gauge, last->gauge, sizeof(sum->gauge));
-}
-
 static int add_queues(struct qc_queues *sums, const struct qc_queues *first,
 		      const struct qc_queues *last)
 {
@@ -51,19 +16,9 @@ static int add_queues(struct qc_queues *sums, const struct qc_queues *first,
 
 		if (!sum)
 			return -1;
-		add_queue(sum, qc_queues_find(first, queue->index), queue);
+		qc_fields_add(sum, qc_queue_fields, qc_queues_find(first, queue->index), queue);
 	}
 	return 0;
-}
-
-static void add_handler(struct qc_handler *sum, const struct qc_handler *first,
-			const struct qc_handler *last)
-{
-	unsigned int i;
-
-	for (i = 0; i < QC_NR_WORK; i++)
-		add_value(&sum->work[i], first->work[i], last->work[i]);
-	add_hist(&sum->cost, &first->cost, &last->cost);
 }
 
 static void take_identity(struct qc_snapshot *sum, const struct qc_snapshot *last)
@@ -95,7 +50,6 @@ static const char *choose_work(struct qc_interval *interval, const struct qc_sna
 	if (qc_queues_total(&sum->rx, QC_PACKETS).n)
 		return "another path or handler was running";
 	interval->skipped_ns += sum->clock_ns;
-	interval->drops_broken = NULL;
 	interval->steps = 0;
 	qc_snapshot_free(sum);
 	return NULL;
@@ -123,9 +77,7 @@ int qc_interval_add(struct qc_interval *interval, const struct qc_snapshot *firs
 		sum->level = last->level;
 	sum->clock_ns += last->clock_ns - first->clock_ns;
 	sum->skew += first->skew + last->skew;
-	add_value(&sum->received, first->received, last->received);
-	add_value(&sum->received_bytes, first->received_bytes, last->received_bytes);
-	add_handler(&sum->handler, &first->handler, &last->handler);
+	qc_fields_add(sum, qc_snapshot_fields, first, last);
 	if (add_queues(&sum->rx, &first->rx, &last->rx) ||
 	    add_queues(&sum->tx, &first->tx, &last->tx) ||
 	    add_queues(&sum->unqueued, &first->unqueued, &last->unqueued) ||
@@ -137,10 +89,7 @@ int qc_interval_add(struct qc_interval *interval, const struct qc_snapshot *firs
 	/* For the last readers of the old members. */
 	if (last->drops_unseen)
 		sum->ledger.unseen[QC_AT_RING] = last->drops_unseen;
-	sum->drops_unseen = qc_drops_unseen(&sum->ledger);
-	interval->drops_broken = qc_drops_reset(&sum->ledger);
-	sum->drops.count = 0;
-	return qc_drops_by_reason(&sum->drops, &sum->ledger) ? qc_no_memory(err) : 0;
+	return 0;
 }
 
 void qc_interval_free(struct qc_interval *interval)

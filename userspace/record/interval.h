@@ -10,19 +10,17 @@
 
 /**
  * struct qc_interval - starts zeroed
- * @sum: counters, histograms, drops, @skew and @clock_ns are sums of
+ * @sum: counters, histograms, the ledger, @skew and @clock_ns are sums of
  *	differences, and @level is the lowest seen. All else is the latest
  * @steps: how many were added
  * @skipped_ns: the time of those left out
  * @skipped_why: the reason for the last of them
- * @drops_broken: why @sum.drops is of no use, or NULL
  */
 struct qc_interval {
 	struct qc_snapshot sum;
 	unsigned int steps;
 	u64 skipped_ns;
 	const char *skipped_why;
-	const char *drops_broken;
 };
 
 /* Why @first may not be subtracted from @last, or NULL if it may. */

@@ -53,20 +53,12 @@ const char *qc_place_title(enum qc_place place)
 struct qc_loss *qc_ledger_insert(struct qc_ledger *ledger, const struct qc_loss *loss)
 {
 	unsigned int at = ledger->count;
-	struct qc_loss *line;
 
 	if (at == QC_MAX_LOSSES)
 		return NULL;
-	line = reallocarray(ledger->line, at + 1, sizeof(*line));
-	if (!line)
-		return NULL;
-	ledger->line = line;
-	while (at && line[at - 1].place > loss->place)
+	while (at && ledger->line[at - 1].place > loss->place)
 		at--;
-	line += at;
-	memmove(line + 1, line, (ledger->count++ - at) * sizeof(*line));
-	*line = *loss;
-	return line;
+	return qc_array_insert(ledger, line, count, at, loss);
 }
 
 struct qc_loss *qc_ledger_find(const struct qc_ledger *ledger, const struct qc_loss *like)
@@ -87,6 +79,7 @@ struct qc_ledger qc_ledger_without_lines(const struct qc_ledger *ledger)
 
 	copy.line = NULL;
 	copy.count = 0;
+	copy.line_capacity = 0;
 	return copy;
 }
 

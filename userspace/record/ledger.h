@@ -6,6 +6,7 @@
 #ifndef QC_RECORD_LEDGER_H
 #define QC_RECORD_LEDGER_H
 
+#include "base/array.h"
 #include "base/json.h"
 #include "base/value.h"
 #include "nic/loss.h"
@@ -66,8 +67,7 @@ struct qc_loss {
  */
 struct qc_ledger {
 	bool measured;
-	struct qc_loss *line;
-	unsigned int count;
+	QC_ARRAY(struct qc_loss, line, count);
 	const char *unseen[QC_NR_PLACES];
 	struct qc_value dropped;
 	u64 skew;

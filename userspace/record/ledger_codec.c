@@ -1,61 +1,92 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A ledger as JSON, both ways. docs/ledger.md describes it. */
-#include <stddef.h>
-
 #include "record/codec.h"
 
-/* A stored line leaves out those that are false, since there is one a second. */
-static const struct {
-	const char *key;
-	size_t offset;
-	bool shown;
-} flags[] = {
-	{ "tap", offsetof(struct qc_loss, tap), true },
-	{ "machine_wide", offsetof(struct qc_loss, machine_wide), true },
-	{ "at_least", offsetof(struct qc_loss, at_least), true },
-	{ "closed", offsetof(struct qc_loss, closed), true },
-	{ "by_queue", offsetof(struct qc_loss, by_queue), false },
-	{ "wraps32", offsetof(struct qc_loss, wraps32), false },
-	{ "in_dropped", offsetof(struct qc_loss, in_dropped), false },
+#define AT(member) QC_MEMBER(struct qc_loss, member)
+
+/* get_line() reads the first two itself. */
+static const struct qc_field line_fields[] = {
+	{ "place", &qc_enum_type, AT(place), QC_WRITE_ONLY, QC_NAMES(qc_place_names) },
+	{ "kind", &qc_enum_type, AT(kind), QC_WRITE_ONLY, QC_NAMES(qc_loss_kind_names) },
+	{ "name", &qc_text_type, AT(name) },
+	{ "count", &qc_value_type, AT(n) },
+	{ "queue", &qc_value_type, AT(queue) },
+	{ "fanout", &qc_value_type, AT(fanout) },
+	{ "inode", &qc_uint_type, AT(inode), QC_OMIT_EMPTY },
+	{ "pid", &qc_uint_type, AT(pid), QC_OMIT_EMPTY },
+	{ "process", &qc_text_type, AT(process), QC_OMIT_EMPTY },
+	{},
 };
 
-static json_t *line_json(const struct qc_loss *loss, bool stored)
+/* A stored line leaves out those that are false, since there is one a second. */
+static const struct qc_field flag_fields[] = {
+	{ "tap", &qc_bool_type, AT(tap), QC_OMIT_EMPTY },
+	{ "machine_wide", &qc_bool_type, AT(machine_wide), QC_OMIT_EMPTY },
+	{ "at_least", &qc_bool_type, AT(at_least), QC_OMIT_EMPTY },
+	{ "closed", &qc_bool_type, AT(closed), QC_OMIT_EMPTY },
+	{},
+};
+
+/* Only a stored line has these. */
+static const struct qc_field counter_fields[] = {
+	{ "by_queue", &qc_bool_type, AT(by_queue), QC_OMIT_EMPTY },
+	{ "wraps32", &qc_bool_type, AT(wraps32), QC_OMIT_EMPTY },
+	{ "in_dropped", &qc_bool_type, AT(in_dropped), QC_OMIT_EMPTY },
+	{},
+};
+
+static const struct qc_field unseen_fields[] = {
+	{ NULL, &qc_string_type, QC_EACH(struct qc_ledger, unseen, 0, QC_NR_PLACES), QC_OMIT_EMPTY,
+	  .keys = qc_place_names },
+	{},
+};
+
+static const struct qc_field stored_fields[] = {
+	{ "dropped", &qc_value_type, QC_MEMBER(struct qc_ledger, dropped) },
+	{ "skew", &qc_uint_type, QC_MEMBER(struct qc_ledger, skew), QC_MAY_LACK },
+	{},
+};
+
+#define TOTAL(member) QC_MEMBER(struct qc_loss_totals, member)
+
+static const struct qc_field total_fields[] = {
+	{ "lost", &qc_uint_type, TOTAL(lost) },
+	{ "lost_here", &qc_uint_type, TOTAL(lost_here) },
+	{ "at_least", &qc_bool_type, TOTAL(at_least) },
+	{ "unreceived", &qc_uint_type, TOTAL(unreceived) },
+	{ "harmless", &qc_uint_type, TOTAL(harmless) },
+	{ "unexplained", &qc_value_type, TOTAL(unexplained) },
+	{},
+};
+
+static json_t *shown_line_json(const struct qc_loss *loss)
 {
-	json_t *json = json_pack("{ss,ss,ss}", "place", qc_place_names[loss->place], "kind",
-				 qc_loss_kind_names[loss->kind], "name", loss->name);
-	size_t i;
+	json_t *json = qc_fields_put(json_object(), line_fields, loss);
+	const struct qc_field *flag;
 
-	qc_put_value(json, "count", loss->n);
-	qc_put_value(json, "queue", loss->queue);
-	qc_put_value(json, "fanout", loss->fanout);
-	if (loss->inode)
-		qc_json_put(json, "inode", qc_json_u64(loss->inode));
-	if (loss->pid)
-		qc_json_put(json, "pid", qc_json_u64(loss->pid));
-	if (loss->process[0])
-		qc_json_put(json, "process", json_string(loss->process));
-	for (i = 0; i < QC_ARRAY_SIZE(flags); i++) {
-		bool set = *(const bool *)((const char *)loss + flags[i].offset);
-
-		if (stored ? set : flags[i].shown)
-			qc_json_put(json, flags[i].key, json_boolean(set));
-	}
+	for (flag = flag_fields; flag->type; flag++)
+		qc_json_put(json, flag->key, json_boolean(!qc_field_is_empty(flag, loss)));
 	return json;
 }
 
-static void put_lines(json_t *json, const struct qc_ledger *ledger, bool stored)
+static json_t *stored_line_json(const struct qc_loss *loss)
 {
-	json_t *lines = json_array(), *unseen = json_object();
+	json_t *json = qc_fields_put(json_object(), line_fields, loss);
+
+	qc_fields_put(json, flag_fields, loss);
+	return qc_fields_put(json, counter_fields, loss);
+}
+
+static void put_lines(json_t *json, const struct qc_ledger *ledger,
+		      json_t *(*line_json)(const struct qc_loss *loss))
+{
+	json_t *lines = json_array();
 	const struct qc_loss *loss;
-	unsigned int i;
 
 	qc_for_each_loss(loss, ledger)
-		qc_json_append(lines, line_json(loss, stored));
-	for (i = 0; i < QC_NR_PLACES; i++)
-		if (ledger->unseen[i])
-			qc_json_put(unseen, qc_place_names[i], json_string(ledger->unseen[i]));
+		qc_json_append(lines, line_json(loss));
 	qc_json_put(json, "lines", lines);
-	qc_json_put(json, "unseen", unseen);
+	qc_fields_put(qc_json_child(json, "unseen"), unseen_fields, ledger);
 }
 
 void qc_ledger_put(json_t *json, const struct qc_ledger *ledger)
@@ -63,9 +94,8 @@ void qc_ledger_put(json_t *json, const struct qc_ledger *ledger)
 	if (!ledger->measured)
 		return;
 	json = qc_json_child(json, "ledger");
-	put_lines(json, ledger, true);
-	qc_put_value(json, "dropped", ledger->dropped);
-	qc_json_put(json, "skew", qc_json_u64(ledger->skew));
+	put_lines(json, ledger, stored_line_json);
+	qc_fields_put(json, stored_fields, ledger);
 }
 
 json_t *qc_ledger_json(const struct qc_ledger *ledger)
@@ -75,15 +105,9 @@ json_t *qc_ledger_json(const struct qc_ledger *ledger)
 
 	if (!ledger->measured)
 		return json_null();
-	json = json_object();
-	qc_json_put(json, "lost", qc_json_u64(totals.lost));
-	qc_json_put(json, "lost_here", qc_json_u64(totals.lost_here));
-	qc_json_put(json, "at_least", json_boolean(totals.at_least));
-	qc_json_put(json, "unreceived", qc_json_u64(totals.unreceived));
-	qc_json_put(json, "harmless", qc_json_u64(totals.harmless));
 	totals.unexplained.why = qc_why(totals.unexplained.why);
-	qc_put_value(json, "unexplained", totals.unexplained);
-	put_lines(json, ledger, false);
+	json = qc_fields_put(json_object(), total_fields, &totals);
+	put_lines(json, ledger, shown_line_json);
 	return json;
 }
 
@@ -98,21 +122,13 @@ static void get_line(struct qc_ledger *ledger, const json_t *json, const char **
 	int place = find_name(json, "place", qc_place_names, QC_NR_PLACES, bad);
 	int kind = find_name(json, "kind", qc_loss_kind_names, QC_NR_LOSS_KINDS, bad);
 	struct qc_loss loss = { .place = place, .kind = kind };
-	size_t i;
 
 	/* A later version may know more places and kinds. */
 	if (place < 0 || kind < 0)
 		return;
-	QC_TEXT_SET(loss.name, qc_json_get_text(json, "name", bad));
-	QC_TEXT_SET(loss.process, qc_json_text(json, "process"));
-	loss.n = qc_get_value(json, "count", bad);
-	loss.queue = qc_get_value(json, "queue", bad);
-	loss.fanout = qc_get_value(json, "fanout", bad);
-	loss.inode = qc_get_value(json, "inode", bad).n;
-	loss.pid = qc_get_value(json, "pid", bad).n;
-	for (i = 0; i < QC_ARRAY_SIZE(flags); i++)
-		*(bool *)((char *)&loss + flags[i].offset) =
-			json_is_true(json_object_get(json, flags[i].key));
+	qc_fields_get(&loss, line_fields, json, bad);
+	qc_fields_get(&loss, flag_fields, json, bad);
+	qc_fields_get(&loss, counter_fields, json, bad);
 	if (!qc_ledger_insert(ledger, &loss))
 		qc_json_refuse(bad, "lines");
 }
@@ -128,10 +144,7 @@ void qc_ledger_get(struct qc_ledger *ledger, const json_t *json, const char **ba
 	lines = qc_json_get(json, "lines", JSON_ARRAY, bad);
 	json_array_foreach(lines, i, line)
 		get_line(ledger, line, bad);
-	for (i = 0; i < QC_NR_PLACES; i++)
-		ledger->unseen[i] = qc_get_interned(json_object_get(json, "unseen"),
-						    qc_place_names[i]);
-	ledger->dropped = qc_get_value(json, "dropped", bad);
-	ledger->skew = qc_get_value(json, "skew", bad).n;
+	qc_fields_get(ledger, unseen_fields, json_object_get(json, "unseen"), bad);
+	qc_fields_get(ledger, stored_fields, json, bad);
 	ledger->measured = true;
 }

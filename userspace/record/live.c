@@ -6,25 +6,6 @@
 #include "record/headroom.h"
 #include "record/interval.h"
 
-const char *const qc_live_keys[QC_NR_LIVE_FIGURES] = {
-	[QC_LIVE_CPU] = "cpu",
-	[QC_LIVE_NODE] = "node",
-	[QC_LIVE_PACKETS] = "packets",
-	[QC_LIVE_PPS] = "packets_per_second",
-	[QC_LIVE_BPS] = "bits_per_second",
-	[QC_LIVE_CYCLES] = "cycles_per_packet",
-	[QC_LIVE_NS] = "ns_per_packet",
-	[QC_LIVE_RX] = "rx_cycles",
-	[QC_LIVE_STACK] = "stack_cycles",
-	[QC_LIVE_HANDLER] = "handler_cycles",
-	[QC_LIVE_P99] = "p99_cycles",
-	[QC_LIVE_BATCH] = "packets_per_poll",
-	[QC_LIVE_LOAD] = "load_percent",
-	[QC_LIVE_CPU_BUSY] = "cpu_busy_percent",
-	[QC_LIVE_DROPS] = "drops_per_second",
-	[QC_LIVE_LIMIT] = "saturates_at_pps",
-};
-
 static struct qc_figure per_second(const struct qc_live *live, struct qc_figure count,
 				   double factor)
 {
@@ -36,42 +17,33 @@ static struct qc_figure per_second(const struct qc_live *live, struct qc_figure 
 }
 
 static struct qc_live_line *add_line(struct qc_live *live, const char *name,
-				     const struct qc_figure *from)
+				     struct qc_figure *figure)
 {
 	struct qc_live_line *line = &live->line[live->nr_lines++];
-	struct qc_figure *figure = line->figure;
 
 	line->name = name;
-	figure[QC_LIVE_PACKETS] = from[QC_FIG_PACKETS];
-	figure[QC_LIVE_PPS] = per_second(live, from[QC_FIG_PACKETS], 1);
-	figure[QC_LIVE_BPS] = per_second(live, from[QC_FIG_BYTES], 8);
-	figure[QC_LIVE_CYCLES] = from[QC_FIG_CYCLES];
-	figure[QC_LIVE_NS] = from[QC_FIG_NS];
-	figure[QC_LIVE_RX] = from[QC_FIG_RX];
-	figure[QC_LIVE_STACK] = from[QC_FIG_STACK];
-	figure[QC_LIVE_HANDLER] = from[QC_FIG_HANDLER];
-	figure[QC_LIVE_P99] = from[QC_FIG_P99];
-	figure[QC_LIVE_BATCH] = from[QC_FIG_BATCH];
-	figure[QC_LIVE_LOAD] = from[QC_FIG_BUSY_PERCENT];
+	line->figure = figure;
+	figure[QC_FIG_PPS] = per_second(live, figure[QC_FIG_PACKETS], 1);
+	figure[QC_FIG_BPS] = per_second(live, figure[QC_FIG_BYTES], 8);
 	return line;
 }
 
 static void place(const struct qc_live *live, struct qc_figure *figure, struct qc_figure cpu)
 {
-	figure[QC_LIVE_CPU] = cpu;
-	figure[QC_LIVE_NODE] = cpu;
-	figure[QC_LIVE_CPU_BUSY] = cpu;
+	figure[QC_FIG_CPU] = cpu;
+	figure[QC_FIG_NODE] = cpu;
+	figure[QC_FIG_CPU_BUSY] = cpu;
 	if (!cpu.measured)
 		return;
-	figure[QC_LIVE_NODE] =
+	figure[QC_FIG_NODE] =
 		qc_figure_of(qc_cpu_fact(&live->platform, (unsigned int)cpu.x, QC_CPU_NODE));
-	figure[QC_LIVE_CPU_BUSY] =
+	figure[QC_FIG_CPU_BUSY] =
 		qc_cpu_busy_percent(qc_cpus_find(&live->row.cpus, (unsigned int)cpu.x));
 }
 
 static void extend_trend(struct qc_live_line *line, struct qc_trend *trend)
 {
-	struct qc_figure pps = line->figure[QC_LIVE_PPS];
+	struct qc_figure pps = line->figure[QC_FIG_PPS];
 
 	if (trend->count == QC_TREND_STEPS)
 		memmove(trend->pps, trend->pps + 1, --trend->count * sizeof(*trend->pps));
@@ -79,7 +51,7 @@ static void extend_trend(struct qc_live_line *line, struct qc_trend *trend)
 	line->trend = trend;
 }
 
-static void add_queue(struct qc_live *live, const struct qc_queue_row *queue)
+static void add_queue(struct qc_live *live, struct qc_queue_row *queue)
 {
 	struct qc_live_line *line = add_line(live, NULL, queue->figure);
 	struct qc_value irq_cpu = qc_queue_fact(&live->platform, queue->index, QC_QUEUE_IRQ_CPU);
@@ -87,9 +59,16 @@ static void add_queue(struct qc_live *live, const struct qc_queue_row *queue)
 
 	line->index = queue->index;
 	place(live, line->figure, !cpu.measured && irq_cpu.measured ? qc_figure_of(irq_cpu) : cpu);
-	line->figure[QC_LIVE_DROPS] =
+	line->figure[QC_FIG_DROP_RATE] =
 		per_second(live, qc_figure_of(qc_ledger_queue(&live->ledger, queue->index)), 1);
 	extend_trend(line, &live->trends[1 + queue->index]);
+}
+
+/* It is the work of many CPUs. */
+static void add_unqueued(struct qc_live *live, struct qc_queue_row *unqueued)
+{
+	add_line(live, qc_unqueued_names[unqueued->index], unqueued->figure);
+	place(live, unqueued->figure, qc_no_figure(NULL));
 }
 
 static void note_measured(struct qc_live *live)
@@ -97,14 +76,14 @@ static void note_measured(struct qc_live *live)
 	unsigned int i, j;
 
 	for (i = 0; i < live->nr_lines; i++)
-		for (j = 0; j < QC_NR_LIVE_FIGURES; j++)
+		for (j = 0; j < QC_NR_FIGURES; j++)
 			if (live->line[i].figure[j].measured)
-				live->ever_measured |= 1U << j;
+				live->ever_measured |= QC_FIG_BIT(j);
 }
 
 static int fill_lines(struct qc_live *live, const struct qc_snapshot *sum)
 {
-	const struct qc_row *row = &live->row;
+	struct qc_row *row = &live->row;
 	struct qc_live_line *all;
 	unsigned int i;
 
@@ -113,13 +92,13 @@ static int fill_lines(struct qc_live *live, const struct qc_snapshot *sum)
 	if (!live->trends || !live->line)
 		return -1;
 	all = add_line(live, "all", row->figure);
-	all->figure[QC_LIVE_DROPS] = per_second(live, row->figure[QC_FIG_DROPS], 1);
+	all->figure[QC_FIG_DROP_RATE] = per_second(live, row->figure[QC_FIG_DROPS], 1);
 	extend_trend(all, live->trends);
 	live->nr_queues = row->nr_queues;
 	for (i = 0; i < row->nr_queues; i++)
 		add_queue(live, &row->queue[i]);
 	for (i = 0; i < row->nr_unqueued; i++)
-		add_line(live, qc_unqueued_names[row->unqueued[i].index], row->unqueued[i].figure);
+		add_unqueued(live, &row->unqueued[i]);
 	place(live, all->figure, qc_headroom(live, sum));
 	note_measured(live);
 	return 0;
@@ -195,6 +174,6 @@ bool qc_live_idle(const struct qc_live_line *line)
 {
 	const struct qc_figure *figure = line->figure;
 
-	return !line->name && figure[QC_LIVE_PACKETS].measured && figure[QC_LIVE_PACKETS].x == 0 &&
-	       figure[QC_LIVE_DROPS].x == 0;
+	return !line->name && figure[QC_FIG_PACKETS].measured && figure[QC_FIG_PACKETS].x == 0 &&
+	       figure[QC_FIG_DROP_RATE].x == 0;
 }

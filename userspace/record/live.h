@@ -5,29 +5,6 @@
 
 #include "record/row.h"
 
-enum qc_live_figure {
-	QC_LIVE_CPU,
-	QC_LIVE_NODE,
-	QC_LIVE_PACKETS,
-	QC_LIVE_PPS,
-	QC_LIVE_BPS, /* bits, without the CRC and the gap between frames */
-	QC_LIVE_CYCLES, /* up to QC_LIVE_BATCH, these are the row's */
-	QC_LIVE_NS,
-	QC_LIVE_RX,
-	QC_LIVE_STACK,
-	QC_LIVE_HANDLER,
-	QC_LIVE_P99,
-	QC_LIVE_BATCH,
-	QC_LIVE_LOAD, /* percent of the time in busy polls */
-	QC_LIVE_CPU_BUSY, /* percent of the time that its CPU did anything */
-	QC_LIVE_DROPS, /* per second */
-	QC_LIVE_LIMIT, /* packets per second at which its CPU would be full */
-	QC_NR_LIVE_FIGURES,
-};
-
-/* The names in JSON and CSV. */
-extern const char *const qc_live_keys[QC_NR_LIVE_FIGURES];
-
 #define QC_TREND_STEPS 60
 
 /* Packets per second, the newest last. Below 0 is not measured. */
@@ -40,13 +17,14 @@ struct qc_trend {
  * struct qc_live_line - a queue, all of them, or work that is no queue's
  * @name: "all", one of qc_unqueued_names, or NULL for a queue
  * @index: of a queue
- * @figure: for "all", the load is the busiest CPU's, and it is the CPU named
+ * @figure: those in the row, with the ones of QC_IN_LIVE filled in. For "all", the
+ *	load is the busiest CPU's, and it is the CPU named
  * @trend: of a queue or of all; else NULL
  */
 struct qc_live_line {
 	const char *name;
 	unsigned int index;
-	struct qc_figure figure[QC_NR_LIVE_FIGURES];
+	struct qc_figure *figure;
 	const struct qc_trend *trend;
 };
 
@@ -74,7 +52,7 @@ struct qc_live {
 	struct qc_live_line *line;
 	unsigned int nr_lines;
 	unsigned int nr_queues;
-	u32 ever_measured;
+	u64 ever_measured;
 	struct qc_ledger ledger;
 	struct qc_ledger total;
 	struct qc_trend *trends;

@@ -25,18 +25,10 @@ struct qc_value qc_cpu_fact(const struct qc_platform *platform, unsigned int cpu
 
 static struct qc_value *get_row(struct qc_facts *facts, size_t width, u64 row)
 {
-	if (row >= facts->count) {
-		struct qc_value *value = reallocarray(facts->value, row + 1,
-						      width * sizeof(*value));
+	struct qc_array rows = QC_ARRAY_OF(facts, value, count);
 
-		if (!value)
-			return NULL;
-		memset(value + facts->count * width, 0,
-		       (row + 1 - facts->count) * width * sizeof(*value));
-		facts->value = value;
-		facts->count = row + 1;
-	}
-	return facts->value + row * width;
+	rows.size *= width;
+	return qc_array_reach_(rows, row);
 }
 
 struct qc_value *qc_platform_queue(struct qc_platform *platform, u64 queue)

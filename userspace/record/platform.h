@@ -81,8 +81,7 @@ enum qc_cpu_fact {
 
 /* A row of facts for each queue or CPU, by its number. */
 struct qc_facts {
-	struct qc_value *value;
-	unsigned int count;
+	QC_ARRAY(struct qc_value, value, count);
 };
 
 /* Starts zeroed, which is not measured. */

@@ -3,6 +3,11 @@
 
 #include "record/row.h"
 
+const char *const qc_percentile_kinds[QC_NR_SCOPES] = {
+	[QC_SCOPE_PATH] = "poll averages",
+	[QC_SCOPE_HANDLER] = "single packets",
+};
+
 void qc_row_absent(struct qc_row *row, enum qc_path path, const char *why)
 {
 	unsigned int i;
@@ -32,7 +37,7 @@ const char *qc_row_handler(const struct qc_row *row)
 
 const char *qc_percentile_kind(const struct qc_row *row)
 {
-	return row->scope == QC_SCOPE_PATH ? "poll averages" : "single packets";
+	return qc_percentile_kinds[row->scope];
 }
 
 const struct qc_machine *qc_rows_machine(const struct qc_row *rows, unsigned int count)

@@ -6,44 +6,6 @@
 #include "base/error.h"
 #include "record/snapshot.h"
 
-/* Costs are in cycles per packet. */
-enum qc_figure_id {
-	QC_FIG_PACKETS,
-	QC_FIG_BYTES,
-	QC_FIG_DROPS,
-	QC_FIG_CYCLES,
-	QC_FIG_NS,
-	QC_FIG_RX, /* the three stages add up to QC_FIG_CYCLES */
-	QC_FIG_STACK,
-	QC_FIG_HANDLER,
-	QC_FIG_P50,
-	QC_FIG_P99,
-	QC_FIG_BATCH, /* packets per busy poll */
-	QC_FIG_IDLE, /* cycles in empty polls, which QC_FIG_CYCLES leaves out */
-	QC_FIG_IDLE_PERCENT, /* the same, as a share of all cycles in polls */
-	QC_FIG_PROBE, /* the timestamps' cost, already taken off */
-	QC_FIG_DISTURBED, /* the percentage of the cost that may not be the polls' */
-	QC_FIG_TX_PACKETS,
-	QC_FIG_TX_CYCLES, /* per completed packet */
-	QC_FIG_OFFERED, /* packets and drops per second */
-	QC_FIG_FRAME, /* mean bytes */
-	QC_FIG_BUSY_PERCENT, /* of the time, in busy polls; a row's is of one CPU */
-	QC_FIG_SECONDS,
-	QC_FIG_CYCLES_MIN, /* over repeated runs */
-	QC_FIG_CYCLES_MAX,
-	QC_FIG_SPREAD, /* their distance, in percent of QC_FIG_CYCLES */
-	QC_FIG_CPU, /* this and the rest are of a queue */
-	QC_FIG_RING_PEAK, /* the peaks are since they were last reset */
-	QC_FIG_RING_SIZE,
-	QC_FIG_GAP_MAX,
-	QC_FIG_WAIT_MAX,
-	QC_FIG_REFILL_FAILED,
-	QC_FIG_SHORT, /* frames by size, in percent */
-	QC_FIG_STANDARD,
-	QC_FIG_JUMBO,
-	QC_NR_FIGURES,
-};
-
 struct qc_queue_row {
 	unsigned int index;
 	struct qc_figure figure[QC_NR_FIGURES];
@@ -69,7 +31,7 @@ struct qc_queue_row {
  * @traffic: a hash of the command that made the traffic, if one did
  * @digest: of the interval's packets
  * @figure: over all queues
- * @drops: by reason
+ * @drops: those of @figure, by reason
  * @events: if any were asked for
  * @queue: receive queues, by index
  * @nr_queues: how many
@@ -98,8 +60,7 @@ struct qc_row {
 	struct qc_figure figure[QC_NR_FIGURES];
 	struct qc_stats drops;
 	struct qc_events events;
-	struct qc_queue_row *queue;
-	unsigned int nr_queues;
+	QC_ARRAY(struct qc_queue_row, queue, nr_queues);
 	struct qc_queue_row unqueued[QC_NR_UNQUEUED];
 	unsigned int nr_unqueued;
 	struct qc_cpus cpus;
@@ -123,6 +84,7 @@ void qc_row_note(struct qc_row *row, const char *note);
 const char *qc_row_handler(const struct qc_row *row);
 
 /* "poll averages" or "single packets". */
+extern const char *const qc_percentile_kinds[QC_NR_SCOPES];
 const char *qc_percentile_kind(const struct qc_row *row);
 
 /* Where the newest of @count @rows was taken, or NULL if none ever was. */

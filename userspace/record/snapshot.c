@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 
+#include "base/indexed.h"
 #include "record/snapshot.h"
 
 const char *const qc_path_names[QC_NR_PATHS] = {
@@ -34,17 +35,6 @@ const char *const qc_environment_names[QC_NR_ENVIRONMENTS] = {
 	[QC_ENV_HARDWARE] = "hardware",
 	[QC_ENV_VIRTUAL] = "virtual machine",
 	[QC_ENV_EMULATED] = "emulated",
-};
-
-const char *const qc_gauge_names[QC_NR_GAUGES] = {
-	[QC_CPU] = "cpu",
-	[QC_IRQ_TSC] = "irq_tsc",
-	[QC_POLL_START_TSC] = "poll_start_tsc",
-	[QC_POLL_END_TSC] = "poll_end_tsc",
-	[QC_GAP_MAX] = "gap_max",
-	[QC_WAIT_MAX] = "wait_max",
-	[QC_RING_PEAK] = "ring_peak",
-	[QC_RING_SIZE] = "ring_size",
 };
 
 const char *const qc_setting_names[QC_NR_SETTINGS] = {
@@ -83,41 +73,14 @@ void qc_snapshot_move(struct qc_snapshot *to, struct qc_snapshot *from)
 	memset(from, 0, sizeof(*from));
 }
 
-/* Where queue @index is, or belongs. */
-static unsigned int position(const struct qc_queues *queues, unsigned int index)
-{
-	unsigned int at = index < queues->count ? index : queues->count;
-
-	while (at && queues->queue[at - 1].index >= index)
-		at--;
-	return at;
-}
-
 struct qc_queue *qc_queues_find(const struct qc_queues *queues, unsigned int index)
 {
-	unsigned int at = position(queues, index);
-
-	if (at < queues->count && queues->queue[at].index == index)
-		return &queues->queue[at];
-	return NULL;
+	return qc_indexed_find(queues->queue, queues->count, index);
 }
 
 struct qc_queue *qc_queues_get(struct qc_queues *queues, unsigned int index)
 {
-	struct qc_queue *queue = qc_queues_find(queues, index);
-	unsigned int at = position(queues, index);
-
-	if (queue || index >= QC_MAX_QUEUES)
-		return queue;
-	queue = reallocarray(queues->queue, queues->count + 1, sizeof(*queue));
-	if (!queue)
-		return NULL;
-	queues->queue = queue;
-	queue += at;
-	memmove(queue + 1, queue, (queues->count++ - at) * sizeof(*queue));
-	memset(queue, 0, sizeof(*queue));
-	queue->index = index;
-	return queue;
+	return index < QC_MAX_QUEUES ? qc_indexed_get(queues, queue, count, index) : NULL;
 }
 
 void qc_queues_free(struct qc_queues *queues)

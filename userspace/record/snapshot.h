@@ -12,13 +12,11 @@
 
 #include "base/stats.h"
 #include "record/cpus.h"
-#include "record/delay.h"
 #include "record/events.h"
+#include "record/fields.h"
 #include "record/ledger.h"
 #include "record/platform.h"
 #include "record/readers.h"
-
-#define QC_MAX_QUEUES 1024
 
 /* In the order of a table's rows. */
 enum qc_path {
@@ -66,19 +64,6 @@ enum qc_environment {
 	QC_NR_ENVIRONMENTS,
 };
 
-/* What a queue reports besides counters. These are never subtracted. */
-enum qc_gauge {
-	QC_CPU,
-	QC_IRQ_TSC,
-	QC_POLL_START_TSC,
-	QC_POLL_END_TSC,
-	QC_GAP_MAX,
-	QC_WAIT_MAX,
-	QC_RING_PEAK,
-	QC_RING_SIZE,
-	QC_NR_GAUGES,
-};
-
 /* A switch is 0 or 1. */
 enum qc_setting {
 	QC_SET_RX_QUEUES,
@@ -100,7 +85,6 @@ extern const char *const qc_unqueued_names[QC_NR_UNQUEUED];
 extern const char *const qc_scope_names[QC_NR_SCOPES];
 extern const char *const qc_level_names[QC_NR_LEVELS];
 extern const char *const qc_environment_names[QC_NR_ENVIRONMENTS];
-extern const char *const qc_gauge_names[QC_NR_GAUGES];
 extern const char *const qc_setting_names[QC_NR_SETTINGS];
 
 #define QC_HOST_KEY_SIZE 33
@@ -120,22 +104,6 @@ struct qc_port {
 	char driver[QC_NAME_SIZE];
 	char bus[QC_NAME_SIZE];
 	struct qc_value setting[QC_NR_SETTINGS];
-};
-
-/* A transmit queue has only QC_PACKETS, QC_POLLS and QC_BUSY_CYCLES. */
-struct qc_queue {
-	unsigned int index;
-	struct qc_value timed; /* the packets that have cycles, if not all may */
-	struct qc_value count[QC_NR_COUNTERS];
-	struct qc_value delay[QC_NR_DELAYS];
-	struct qc_value gauge[QC_NR_GAUGES];
-	struct qc_hist hist[QC_NR_HISTS];
-};
-
-/* Sorted by index, which may have gaps. */
-struct qc_queues {
-	struct qc_queue *queue;
-	unsigned int count;
 };
 
 /* What the handler saw, over all queues. */
@@ -220,6 +188,12 @@ struct qc_snapshot {
 	struct qc_events events;
 	struct qc_platform platform;
 };
+
+extern const struct qc_field qc_machine_fields[];
+extern const struct qc_field qc_port_fields[];
+
+/* All but the header of a recording, the ledger, the events and the platform. */
+extern const struct qc_field qc_snapshot_fields[];
 
 /* Leaves it zeroed. A zeroed snapshot may be freed. */
 void qc_snapshot_free(struct qc_snapshot *snapshot);

@@ -2,60 +2,18 @@
 /* Whether two snapshots may be subtracted. */
 #include "record/interval.h"
 
-static bool value_fell(struct qc_value first, struct qc_value last)
-{
-	return first.measured && last.measured && last.n < first.n;
-}
-
-static bool hist_fell(const struct qc_hist *first, const struct qc_hist *last)
-{
-	unsigned int i;
-
-	for (i = 0; i < QC_HIST_BUCKETS; i++)
-		if (last->bucket[i] < first->bucket[i])
-			return true;
-	return false;
-}
-
-static bool queue_fell(const struct qc_queue *first, const struct qc_queue *last)
-{
-	unsigned int i;
-
-	if (!last)
-		return first->count[QC_PACKETS].n > 0;
-	if (value_fell(first->timed, last->timed))
-		return true;
-	/* capmod takes the timestamps' cost off each sample, which may go below 0. */
-	for (i = 0; i < QC_NR_COUNTERS; i++)
-		if (i != QC_SAMPLED_HANDLER && value_fell(first->count[i], last->count[i]))
-			return true;
-	for (i = 0; i < QC_NR_DELAYS; i++)
-		if (value_fell(first->delay[i], last->delay[i]))
-			return true;
-	for (i = 0; i < QC_NR_HISTS; i++)
-		if (hist_fell(&first->hist[i], &last->hist[i]))
-			return true;
-	return false;
-}
-
 static bool queues_fell(const struct qc_queues *first, const struct qc_queues *last)
 {
 	unsigned int i;
 
 	for (i = 0; i < first->count; i++) {
 		const struct qc_queue *queue = &first->queue[i];
+		const struct qc_queue *now = qc_queues_find(last, queue->index);
 
-		if (queue_fell(queue, qc_queues_find(last, queue->index)))
+		if (now ? qc_fields_fell(qc_queue_fields, queue, now) : queue->count[QC_PACKETS].n)
 			return true;
 	}
 	return false;
-}
-
-static bool handler_fell(const struct qc_handler *first, const struct qc_handler *last)
-{
-	return value_fell(first->work[QC_WORK_PACKETS], last->work[QC_WORK_PACKETS]) ||
-	       value_fell(first->work[QC_WORK_BYTES], last->work[QC_WORK_BYTES]) ||
-	       hist_fell(&first->cost, &last->cost);
 }
 
 static u64 frames_counted(const struct qc_snapshot *snapshot)
@@ -91,9 +49,7 @@ const char *qc_step_fault(const struct qc_snapshot *first, const struct qc_snaps
 		return "the driver was reloaded";
 	if (queues_fell(&first->rx, &last->rx) || queues_fell(&first->tx, &last->tx) ||
 	    queues_fell(&first->unqueued, &last->unqueued) ||
-	    value_fell(first->received, last->received) ||
-	    value_fell(first->received_bytes, last->received_bytes) ||
-	    handler_fell(&first->handler, &last->handler))
+	    qc_fields_fell(qc_snapshot_fields, first, last))
 		return "a counter went back";
 	if (missed_packets(first, last))
 		return "the driver received packets that were not counted, as when the level is off";

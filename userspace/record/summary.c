@@ -32,15 +32,6 @@ static void fill_sizes(struct qc_figure *figure, const struct qc_snapshot *sum,
 	}
 }
 
-static void fill_ring(struct qc_figure *figure, const struct qc_queue *queue)
-{
-	figure[QC_FIG_RING_PEAK] = qc_figure_of(queue->gauge[QC_RING_PEAK]);
-	figure[QC_FIG_RING_SIZE] = qc_figure_of(queue->gauge[QC_RING_SIZE]);
-	figure[QC_FIG_GAP_MAX] = qc_figure_of(queue->gauge[QC_GAP_MAX]);
-	figure[QC_FIG_WAIT_MAX] = qc_figure_of(queue->gauge[QC_WAIT_MAX]);
-	figure[QC_FIG_REFILL_FAILED] = qc_figure_of(queue->count[QC_REFILL_FAILED]);
-}
-
 static double elapsed_ticks(const struct qc_snapshot *sum)
 {
 	return qc_seconds(sum->clock_ns) * 1e3 * (double)sum->tsc_khz.n;
@@ -76,14 +67,12 @@ static struct qc_figure busy_percent(const struct qc_snapshot *sum, const struct
 static void fill_queue(struct qc_queue_row *line, const struct qc_snapshot *sum,
 		       struct qc_queue *queue)
 {
-	struct qc_queues one = { queue, 1 };
+	struct qc_queues one = { .queue = queue, .count = 1 };
 	struct qc_figure *figure = line->figure;
 
 	line->index = queue->index;
 	qc_cost_figures(figure, sum, &one);
-	figure[QC_FIG_CPU] = qc_figure_of(queue->gauge[QC_CPU]);
 	figure[QC_FIG_BUSY_PERCENT] = busy_percent(sum, queue->count);
-	fill_ring(figure, queue);
 	fill_sizes(figure, sum, queue->count);
 }
 
@@ -91,10 +80,8 @@ static int fill_queues(struct qc_row *row, const struct qc_snapshot *sum)
 {
 	unsigned int i;
 
-	row->queue = calloc(sum->rx.count + 1, sizeof(*row->queue));
-	if (!row->queue)
+	if (sum->rx.count && !qc_array_reach(row, queue, nr_queues, sum->rx.count - 1))
 		return -1;
-	row->nr_queues = sum->rx.count;
 	for (i = 0; i < sum->rx.count; i++) {
 		struct qc_queue *queue = &sum->rx.queue[i];
 		struct qc_figure *busy = &row->queue[i].figure[QC_FIG_BUSY_PERCENT];
@@ -155,8 +142,6 @@ static void fill_work(struct qc_row *row, const struct qc_snapshot *sum)
 	const struct qc_value *work = sum->handler.work;
 	struct qc_figure *figure = row->figure;
 
-	figure[QC_FIG_FRAME] = qc_ratio(qc_queues_total(&sum->rx, QC_BYTES), packets,
-					QC_NO_PACKETS);
 	if (sum->source != QC_SOURCE_HOOKS)
 		take_port_totals(figure, sum);
 	row->digest = row->handler[0] ? work[QC_WORK_DIGEST] : qc_no_value("no handler was loaded");

@@ -4,29 +4,12 @@
 
 #include "base/clock.h"
 #include "view/live.h"
+#include "view/notes.h"
 
 #define CPUS_NAMED 3
 
 /* In percent. Below it, small batches make a packet costlier than it will be. */
 #define LIGHT_LOAD 50
-
-const struct qc_live_column qc_live_columns[QC_NR_LIVE_FIGURES] = {
-	[QC_LIVE_CPU] = { "cpu", "", 3, 8 },
-	[QC_LIVE_NODE] = { "node", "", 4, 3 },
-	[QC_LIVE_PPS] = { "pkts", "/s", 5, 13 },
-	[QC_LIVE_BPS] = { "bits", "/s", 5, 4 },
-	[QC_LIVE_CYCLES] = { "cycles", "/pkt", 6, 12 },
-	[QC_LIVE_NS] = { "ns", "/pkt", 5, 1 },
-	[QC_LIVE_RX] = { "rx", "cyc", 4, 7 },
-	[QC_LIVE_STACK] = { "stack", "cyc", 5, 7 },
-	[QC_LIVE_HANDLER] = { "handler", "cyc", 7, 7 },
-	[QC_LIVE_P99] = { "p99", "cyc", 4, 5 },
-	[QC_LIVE_BATCH] = { "batch", "/poll", 5, 6 },
-	[QC_LIVE_LOAD] = { "load", "%", 4, 11 },
-	[QC_LIVE_CPU_BUSY] = { "busy", "CPU%", 4, 2 },
-	[QC_LIVE_DROPS] = { "drops", "/s", 5, 10 },
-	[QC_LIVE_LIMIT] = { "limit", "pkt/s", 5, 9 },
-};
 
 static int compare_figures(struct qc_figure a, struct qc_figure b, int sign)
 {
@@ -46,9 +29,9 @@ static int compare_lines(const void *left, const void *right, void *data)
 	if (by == QC_BY_QUEUE)
 		return sign * by_queue;
 	/* A source that times nothing has no load. */
-	if (by == QC_LIVE_LOAD && !a->figure[by].measured && !b->figure[by].measured)
-		by = QC_LIVE_PPS;
-	if (by > QC_LIVE_NODE)
+	if (by == QC_FIG_BUSY_PERCENT && !a->figure[by].measured && !b->figure[by].measured)
+		by = QC_FIG_PPS;
+	if (by > QC_FIG_NODE)
 		sign = -sign;
 	return compare_figures(a->figure[by], b->figure[by], sign) ?: by_queue;
 }
@@ -98,13 +81,13 @@ void qc_live_clock(char text[QC_SHORT_SIZE], const struct qc_live *live)
 /* Drops come sooner than the limit if bursts or other tasks cause them. */
 static void tell_limit(char text[QC_SENTENCE_SIZE], const struct qc_figure *all)
 {
-	double pps = all[QC_LIVE_PPS].x, drops = all[QC_LIVE_DROPS].x;
-	double percent = 100 * pps / all[QC_LIVE_LIMIT].x;
+	double pps = all[QC_FIG_PPS].x, drops = all[QC_FIG_DROP_RATE].x;
+	double percent = 100 * pps / all[QC_FIG_LIMIT].x;
 	char limit[QC_SHORT_SIZE], cpu[QC_SHORT_SIZE] = "";
 
-	qc_short_number(limit, all[QC_LIVE_LIMIT].x, 5);
-	if (all[QC_LIVE_CPU].measured)
-		snprintf(cpu, sizeof(cpu), "CPU %.0f ", all[QC_LIVE_CPU].x);
+	qc_short_number(limit, all[QC_FIG_LIMIT].x, 5);
+	if (all[QC_FIG_CPU].measured)
+		snprintf(cpu, sizeof(cpu), "CPU %.0f ", all[QC_FIG_CPU].x);
 	if (drops >= (pps + drops) / 100)
 		snprintf(text, QC_SENTENCE_SIZE,
 			 "Dropping %.0f%% now; %ssaturates at about %s packets/s",
@@ -120,9 +103,9 @@ void qc_live_headroom(char text[QC_SENTENCE_SIZE], const struct qc_live *live)
 	if (!live->nr_lines)
 		snprintf(text, QC_SENTENCE_SIZE, "Costs not measured: %s",
 			 qc_why(live->row.absent));
-	else if (!live->line->figure[QC_LIVE_LIMIT].measured)
+	else if (!live->line->figure[QC_FIG_LIMIT].measured)
 		snprintf(text, QC_SENTENCE_SIZE, "Headroom not measured: %s",
-			 qc_why(live->line->figure[QC_LIVE_LIMIT].why));
+			 qc_why(live->line->figure[QC_FIG_LIMIT].why));
 	else
 		tell_limit(text, live->line->figure);
 }
@@ -168,36 +151,19 @@ void qc_live_cpus(char text[QC_SENTENCE_SIZE], const struct qc_live *live)
 	}
 }
 
-/* Names the figures in @left that lack a value for @why, and returns the rest. */
-static u32 note_reason(struct qc_remarks *notes, const struct qc_figure *figure, u32 left,
-		       const char *why)
-{
-	char names[QC_NR_LIVE_FIGURES * 12] = "";
-	int i, length = 0;
-
-	for (i = 0; i < QC_NR_LIVE_FIGURES; i++) {
-		if (!(left & 1U << i) || strcmp(qc_why(figure[i].why), why) != 0)
-			continue;
-		left &= ~(1U << i);
-		length += snprintf(names + length, sizeof(names) - length, "%s%s",
-				   length ? ", " : "", qc_live_columns[i].name);
-	}
-	qc_remark(notes, "%s not measured: %s", names, why);
-	return left;
-}
-
 static void note_unmeasured(struct qc_remarks *notes, const struct qc_figure *figure)
 {
-	bool idle = figure[QC_LIVE_PACKETS].measured && figure[QC_LIVE_PACKETS].x == 0;
-	u32 left = 0;
-	int i;
+	bool idle = figure[QC_FIG_PACKETS].measured && figure[QC_FIG_PACKETS].x == 0;
+	struct qc_unmeasured unmeasured = { .figure = figure };
+	unsigned int id;
 
 	/* The limit and CPU use have sentences of their own. */
-	for (i = QC_LIVE_PPS; i <= QC_LIVE_DROPS; i++)
-		if (!figure[i].measured && i != QC_LIVE_CPU_BUSY && (!idle || i >= QC_LIVE_LOAD))
-			left |= 1U << i;
-	while (left)
-		left = note_reason(notes, figure, left, qc_why(figure[__builtin_ctz(left)].why));
+	for (id = QC_FIG_PPS; id < QC_NR_FIGURES; id++)
+		if (qc_live_heading(id) && id != QC_FIG_CPU_BUSY && id != QC_FIG_LIMIT &&
+		    (!idle || id >= QC_FIG_BUSY_PERCENT))
+			unmeasured.left |= QC_FIG_BIT(id);
+	while (qc_next_unmeasured(&unmeasured, qc_live_heading))
+		qc_remark(notes, "%s not measured: %s", unmeasured.names, unmeasured.why);
 }
 
 void qc_live_notes(struct qc_remarks *notes, const struct qc_live *live)
@@ -212,6 +178,6 @@ void qc_live_notes(struct qc_remarks *notes, const struct qc_live *live)
 	if (row->scope == QC_SCOPE_HANDLER)
 		qc_remark(notes, "cycles are the handler's alone");
 	note_unmeasured(notes, live->line->figure);
-	if (live->line->figure[QC_LIVE_P99].measured)
+	if (live->line->figure[QC_FIG_P99].measured)
 		qc_remark(notes, "p99 is of %s", qc_percentile_kind(row));
 }

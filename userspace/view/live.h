@@ -8,27 +8,11 @@
 #include "diagnosis/finding.h"
 #include "record/live.h"
 
-/**
- * struct qc_live_column - how a figure is shown
- * @name: its heading, and its name for --sort; NULL if it is not shown
- * @unit: under the heading
- * @width: on the screen
- * @worth: on a narrow screen, those worth least go first
- */
-struct qc_live_column {
-	const char *name;
-	const char *unit;
-	int width;
-	int worth;
-};
-
-extern const struct qc_live_column qc_live_columns[QC_NR_LIVE_FIGURES];
-
 #define QC_BY_QUEUE (-1)
 
 /**
  * struct qc_live_order - which queues are listed, and how
- * @by: an enum qc_live_figure, or QC_BY_QUEUE. Costs and rates go largest first
+ * @by: an enum qc_figure_id, or QC_BY_QUEUE. Costs and rates go largest first
  * @reverse: the other way round
  * @idle: idle queues too
  */
@@ -52,7 +36,7 @@ void qc_live_list(struct qc_live_list *list, const struct qc_live *live,
 /* In @width characters, which is 4 or more: "8.5", "1820", "12k", "1.23M". */
 const char *qc_short_number(char text[QC_SHORT_SIZE], double x, int width);
 
-#define QC_SENTENCE_SIZE 256
+#define QC_SENTENCE_SIZE (QC_INTERN_SIZE + QC_NAME_SIZE)
 
 void qc_live_clock(char text[QC_SHORT_SIZE], const struct qc_live *live);
 void qc_live_headroom(char text[QC_SENTENCE_SIZE], const struct qc_live *live);

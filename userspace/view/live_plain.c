@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "out/table.h"
 #include "record/codec.h"
+#include "record/recording.h"
 #include "view/events.h"
 #include "view/ledger.h"
 #include "view/live.h"
@@ -14,14 +15,14 @@ static void add_headings(struct qc_table *table)
 
 	qc_table_line(table);
 	qc_table_cell(table, "queue");
-	for (i = 0; i < QC_NR_LIVE_FIGURES; i++)
-		if (qc_live_columns[i].name)
-			qc_table_cell(table, "%s", qc_live_columns[i].name);
+	for (i = 0; i < QC_NR_FIGURES; i++)
+		if (qc_live_heading(i))
+			qc_table_cell(table, "%s", qc_live_heading(i));
 	qc_table_line(table);
 	qc_table_cell(table, "%s", "");
-	for (i = 0; i < QC_NR_LIVE_FIGURES; i++)
-		if (qc_live_columns[i].name)
-			qc_table_cell(table, "%s", qc_live_columns[i].unit);
+	for (i = 0; i < QC_NR_FIGURES; i++)
+		if (qc_live_heading(i))
+			qc_table_cell(table, "%s", qc_figures[i].label.unit);
 }
 
 static void add_line(struct qc_table *table, const struct qc_live_line *line)
@@ -33,13 +34,13 @@ static void add_line(struct qc_table *table, const struct qc_live_line *line)
 		qc_table_cell(table, "%s", line->name);
 	else
 		qc_table_cell(table, "%u", line->index);
-	for (i = 0; i < QC_NR_LIVE_FIGURES; i++) {
+	for (i = 0; i < QC_NR_FIGURES; i++) {
 		struct qc_figure figure = line->figure[i];
 		bool small = figure.x > 0 && figure.x < 1;
 
-		if (qc_live_columns[i].name)
+		if (qc_live_heading(i))
 			qc_table_figure(table, figure,
-					i == QC_LIVE_BATCH || i == QC_LIVE_LOAD || small);
+					i == QC_FIG_BATCH || i == QC_FIG_BUSY_PERCENT || small);
 	}
 }
 
@@ -111,8 +112,9 @@ static json_t *line_json(const struct qc_live_line *line)
 				    json_pack("{si}", "queue", (int)line->index);
 	unsigned int i;
 
-	for (i = 0; i < QC_NR_LIVE_FIGURES; i++)
-		qc_put_figure(json, qc_live_keys[i], line->figure[i]);
+	for (i = 0; i < QC_NR_FIGURES; i++)
+		if (qc_figures[i].in & QC_IN_LIVE)
+			qc_put_figure(json, qc_live_key(i), line->figure[i]);
 	return json;
 }
 
@@ -131,28 +133,39 @@ static void put_lines(json_t *json, const struct qc_live *live)
 	qc_json_put(json, "aside", unqueued);
 }
 
+#define AT(member) QC_MEMBER(struct qc_row, member)
+
+static const struct qc_field setup_fields[] = {
+	{ "environment", &qc_enum_type, AT(machine.environment), QC_NAMES(qc_environment_names) },
+	{ "exact", &qc_bool_type, AT(machine.exact) },
+	{ "interface", &qc_text_type, AT(port.name) },
+	{ "driver", &qc_text_type, AT(port.driver) },
+	{ "source", &qc_enum_type, AT(source), QC_NAMES(qc_source_names) },
+	{ "path", &qc_enum_type, AT(path), QC_NAMES(qc_path_names) },
+	{ "scope", &qc_enum_type, AT(scope), QC_NAMES(qc_scope_names) },
+	{ "handler", &qc_text_type, AT(handler), QC_NULL_EMPTY },
+	{ "estimated", &qc_bool_type, AT(estimated) },
+	{ "incomplete", &qc_bool_type, AT(incomplete) },
+	{ "time_ns", &qc_uint_type, AT(time_ns) },
+	{},
+};
+
+static const struct qc_field closing_fields[] = {
+	QC_CPUS_FIELD(struct qc_row, cpus.cpu),
+	{ "notes", &qc_notes_type, AT(note) },
+	{},
+};
+
 int qc_view_live_json(FILE *out, const struct qc_live *live, struct qc_error *err)
 {
-	const struct qc_row *row = &live->row;
-	json_t *notes = json_array();
-	json_t *json = json_pack("{si,ss,sb,ss,ss,ss,ss,ss,ss?,sb,sb}", "format", 1, "environment",
-				 qc_environment_names[row->machine.environment], "exact",
-				 row->machine.exact, "interface", row->port.name, "driver",
-				 row->port.driver, "source", qc_source_names[row->source], "path",
-				 qc_path_names[row->path], "scope", qc_scope_names[row->scope],
-				 "handler", row->handler[0] ? row->handler : NULL, "estimated",
-				 row->estimated, "incomplete", row->incomplete);
-	unsigned int i;
+	json_t *json = json_pack("{si}", "format", QC_FORMAT);
 
-	qc_json_put(json, "time_ns", qc_json_u64(row->time_ns));
+	qc_fields_put(json, setup_fields, &live->row);
 	qc_put_figure(json, "seconds", qc_live_seconds(live));
 	put_lines(json, live);
-	qc_cpus_put(json, &row->cpus);
-	qc_events_put_figures(json, &row->events);
+	qc_events_put_figures(json, &live->row.events);
 	qc_json_put(json, "ledger", qc_ledger_json(&live->ledger));
 	qc_json_put(json, "ledger_since_start", qc_ledger_json(&live->total));
-	for (i = 0; i < QC_MAX_NOTES && row->note[i]; i++)
-		qc_json_append(notes, json_string(row->note[i]));
-	qc_json_put(json, "notes", notes);
+	qc_fields_put(json, closing_fields, &live->row);
 	return qc_json_write(out, json, JSON_COMPACT, err);
 }

@@ -90,36 +90,40 @@ static void note_drops(FILE *out, const char *label, const struct qc_stats *drop
 				     drops->stat[i].name);
 }
 
-/* Names the figures in @left that lack a value for @why, and returns the rest. */
-static u64 note_reason(FILE *out, const char *label, const struct qc_figure *figures, u64 left,
-		       const char *why)
+bool qc_next_unmeasured(struct qc_unmeasured *unmeasured,
+			const char *(*name_of)(enum qc_figure_id id))
 {
-	char names[QC_NR_FIGURES * 16] = "";
-	unsigned int i;
+	const struct qc_figure *figure = unmeasured->figure;
+	unsigned int id;
 	int length = 0;
 
-	for (i = 0; i < QC_NR_FIGURES; i++) {
-		const struct qc_figure *figure = &figures[i];
-
-		if (!(left & QC_FIG_BIT(i)) || figure->measured ||
-		    strcmp(qc_why(figure->why), why) != 0)
+	unmeasured->why = NULL;
+	for (id = 0; id < QC_NR_FIGURES; id++) {
+		if (!(unmeasured->left & QC_FIG_BIT(id)) || figure[id].measured)
 			continue;
-		left &= ~QC_FIG_BIT(i);
-		length += snprintf(names + length, sizeof(names) - length, "%s%s%s",
-				   length ? ", " : "", qc_labels[i].name,
-				   i == QC_FIG_BATCH ? qc_labels[i].unit : "");
+		if (!unmeasured->why)
+			unmeasured->why = qc_why(figure[id].why);
+		else if (strcmp(qc_why(figure[id].why), unmeasured->why) != 0)
+			continue;
+		unmeasured->left &= ~QC_FIG_BIT(id);
+		length += snprintf(unmeasured->names + length, sizeof(unmeasured->names) - length,
+				   "%s%s", length ? ", " : "", name_of(id));
 	}
-	qc_paragraph(out, "%s: %s not measured: %s", label, names, why);
-	return left;
+	return unmeasured->why;
+}
+
+static const char *name_in_note(enum qc_figure_id id)
+{
+	return id == QC_FIG_BATCH ? "pkts/poll" : qc_figures[id].label.name;
 }
 
 void qc_note_unmeasured(FILE *out, const char *label, const struct qc_figure *figures, u64 shown)
 {
-	unsigned int i;
+	struct qc_unmeasured unmeasured = { .figure = figures, .left = shown };
 
-	for (i = 0; i < QC_NR_FIGURES; i++)
-		if (shown & QC_FIG_BIT(i) && !figures[i].measured)
-			shown = note_reason(out, label, figures, shown, qc_why(figures[i].why));
+	while (qc_next_unmeasured(&unmeasured, name_in_note))
+		qc_paragraph(out, "%s: %s not measured: %s", label, unmeasured.names,
+			     unmeasured.why);
 }
 
 static void note_source(FILE *out, const char *label, const struct qc_row *row)

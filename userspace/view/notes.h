@@ -7,13 +7,6 @@
 
 #include "record/row.h"
 
-/* How a figure is headed and rounded. */
-struct qc_label {
-	const char *name;
-	const char *unit;
-	int decimals;
-};
-
 extern const struct qc_label qc_labels[QC_NR_FIGURES];
 
 /* Where it was taken, and what a cycle means there. @lead starts the line. */
@@ -28,7 +21,23 @@ void qc_note_row(FILE *out, const char *label, const struct qc_row *row, u64 sho
 /* Only those reasons, for a row's or a queue's figures. */
 void qc_note_unmeasured(FILE *out, const char *label, const struct qc_figure *figures, u64 shown);
 
-#define QC_FIG_BIT(id) (1ULL << (id))
+/**
+ * struct qc_unmeasured - goes through figures that are not measured, by reason
+ * @figure: all of them
+ * @left: the set of those that are still to be told of, if they are not measured
+ * @why: the present reason
+ * @names: the figures that have it
+ */
+struct qc_unmeasured {
+	const struct qc_figure *figure;
+	u64 left;
+	const char *why;
+	char names[QC_NR_FIGURES * 16];
+};
+
+/* False if there is no other reason. */
+bool qc_next_unmeasured(struct qc_unmeasured *unmeasured,
+			const char *(*name_of)(enum qc_figure_id id));
 
 double qc_row_age(const struct qc_row *row);
 

@@ -7,7 +7,7 @@
 #define LAST QC_FIG_JUMBO
 #define NEARLY_FULL 0.75
 
-/* Where drops cannot be seen, as with virtio_net, a full ring is the only sign. */
+/* Where drops cannot be seen, as with virtio_net, a full ring is the only evidence. */
 static bool is_strained(const struct qc_row *row, const struct qc_figure *queue)
 {
 	if (!queue[QC_FIG_RING_SIZE].measured && !queue[QC_FIG_GAP_MAX].measured)
@@ -42,7 +42,8 @@ static void add_heading(struct qc_table *table, bool units)
 	qc_table_cell(table, "%s", units ? "" : "path");
 	qc_table_cell(table, "%s", units ? "" : "queue");
 	for (id = FIRST; id <= LAST; id++)
-		qc_table_cell(table, "%s", units ? qc_labels[id].unit : qc_labels[id].name);
+		qc_table_cell(table, "%s",
+			      units ? qc_figures[id].label.unit : qc_figures[id].label.name);
 }
 
 static void add_row(struct qc_table *table, const struct qc_row *row)

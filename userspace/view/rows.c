@@ -70,7 +70,8 @@ static void add_heading(struct qc_table *table, const struct page *page, const c
 	for (; *id != QC_NR_FIGURES; id++)
 		if (is_shown(page, *id))
 			qc_table_cell(table, "%s",
-				      units ? qc_labels[*id].unit : qc_labels[*id].name);
+				      units ? qc_figures[*id].label.unit :
+					      qc_figures[*id].label.name);
 }
 
 static void add_figures(struct qc_table *table, const struct page *page,
@@ -78,7 +79,7 @@ static void add_figures(struct qc_table *table, const struct page *page,
 {
 	for (; *id != QC_NR_FIGURES; id++)
 		if (is_shown(page, *id))
-			qc_table_figure(table, figure[*id], qc_labels[*id].decimals);
+			qc_table_figure(table, figure[*id], qc_figures[*id].label.decimals);
 }
 
 static void start_line(struct qc_table *table, const struct qc_row *row)

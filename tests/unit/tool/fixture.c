@@ -26,7 +26,6 @@ void make_snapshot(struct qc_snapshot *snapshot, unsigned int at)
 		queue->gauge[QC_CPU] = qc_value(i);
 	}
 	qc_drops_insert(&snapshot->ledger, "ixgbe", "missed", 0);
-	qc_stats_add(&snapshot->drops, "missed", 0);
 }
 
 void add_traffic(struct qc_snapshot *snapshot, unsigned int queue, u64 packets, u64 cost)
@@ -52,8 +51,6 @@ void finish_row(struct qc_row *row, struct qc_snapshot *first, struct qc_snapsho
 {
 	struct qc_error err;
 
-	if (last->drops.count && last->drops.stat[0].n)
-		last->ledger.line[0].n.n = last->drops.stat[0].n;
 	assert_int_equal(qc_row_between(row, first, last, &err), 0);
 	qc_snapshot_free(first);
 	qc_snapshot_free(last);

@@ -44,24 +44,24 @@ static void the_busiest_cpu_sets_the_limit(void **state UNUSED)
 {
 	const struct qc_figure *all = step();
 
-	assert_figure(all[QC_LIVE_PPS], 300000);
-	assert_figure(all[QC_LIVE_BPS], 240e6);
-	assert_figure(all[QC_LIVE_LIMIT], 750000);
-	assert_figure(all[QC_LIVE_CPU], 6);
-	assert_figure(live.line[1].figure[QC_LIVE_LIMIT], 2e6);
+	assert_figure(all[QC_FIG_PPS], 300000);
+	assert_figure(all[QC_FIG_BPS], 240e6);
+	assert_figure(all[QC_FIG_LIMIT], 750000);
+	assert_figure(all[QC_FIG_CPU], 6);
+	assert_figure(live.line[1].figure[QC_FIG_LIMIT], 2e6);
 }
 
 static void queues_share_their_cpu(void **state UNUSED)
 {
 	b.rx.queue[1].gauge[QC_CPU] = qc_value(5);
-	assert_figure(step()[QC_LIVE_LIMIT], 600000);
-	assert_figure(live.line[1].figure[QC_LIVE_LIMIT], 400000);
+	assert_figure(step()[QC_FIG_LIMIT], 600000);
+	assert_figure(live.line[1].figure[QC_FIG_LIMIT], 400000);
 }
 
 static void rps_hides_the_limit(void **state UNUSED)
 {
 	b.rx.queue[0].count[QC_RPS_POLLS] = qc_value(1);
-	assert_unmeasured(step()[QC_LIVE_LIMIT], "other CPUs");
+	assert_unmeasured(step()[QC_FIG_LIMIT], "other CPUs");
 }
 
 static void time_with_bpf(u64 of_first, u64 of_second)
@@ -104,7 +104,7 @@ static void untimed_polls_are_not_0(void **state UNUSED)
 	time_with_bpf(200000, 0);
 	b.rx.queue[1].count[QC_POLLS] = qc_value(0);
 	b.rx.queue[1].count[QC_BUSY_CYCLES] = qc_value(0);
-	assert_unmeasured(step()[QC_LIVE_LOAD], "not timed");
+	assert_unmeasured(step()[QC_FIG_BUSY_PERCENT], "not timed");
 	for (i = 0; i < QC_ARRAY_SIZE(names); i++) {
 		assert_true(has_sample(names[i], 0));
 		assert_false(has_sample(names[i], 1));
@@ -121,11 +121,11 @@ static void untimed_polls_are_not_0(void **state UNUSED)
 static void a_part_of_the_polls_gives_no_headroom(void **state UNUSED)
 {
 	time_with_bpf(200000, 50000);
-	assert_unmeasured(step()[QC_LIVE_LIMIT], "not timed");
-	assert_figure(live.line[2].figure[QC_LIVE_CYCLES], 16000);
+	assert_unmeasured(step()[QC_FIG_LIMIT], "not timed");
+	assert_figure(live.line[2].figure[QC_FIG_CYCLES], 16000);
 	assert_mentions(metrics(), "queue=\"1\"} 50000\n");
 	time_with_bpf(200000, 99000);
-	assert_figure(step()[QC_LIVE_LOAD], 40);
+	assert_figure(step()[QC_FIG_BUSY_PERCENT], 40);
 }
 
 static void the_backlogs_packets_are_no_load_of_0(void **state UNUSED)
@@ -135,9 +135,9 @@ static void the_backlogs_packets_are_no_load_of_0(void **state UNUSED)
 	time_with_bpf(0, 0);
 	a.received = qc_value(0);
 	b.received = qc_value(0);
-	assert_figure(step()[QC_LIVE_LOAD], 0);
+	assert_figure(step()[QC_FIG_BUSY_PERCENT], 0);
 	b.received = qc_value(5000);
-	assert_unmeasured(step()[QC_LIVE_LOAD], "no poll that was timed");
+	assert_unmeasured(step()[QC_FIG_BUSY_PERCENT], "no poll that was timed");
 	assert_false(has_sample("queue_load_ratio", 0));
 }
 
@@ -156,8 +156,8 @@ static void a_reset_counter_is_no_drop_rate_of_0(void **state UNUSED)
 	qc_ledger_insert(&b.ledger, &part);
 	qc_ledger_insert(&b.ledger, &ring);
 	step();
-	assert_unmeasured(live.line[1].figure[QC_LIVE_DROPS], "reset");
-	assert_figure(live.line[2].figure[QC_LIVE_DROPS], 0);
+	assert_unmeasured(live.line[1].figure[QC_FIG_DROP_RATE], "reset");
+	assert_figure(live.line[2].figure[QC_FIG_DROP_RATE], 0);
 	assert_mentions(metrics(), "qcycles_lost_packets_at_least{interface=\"eth2\"} 1");
 }
 

@@ -5,6 +5,7 @@
 
 #include "fixture.h"
 #include "record/cost.h"
+#include "record/drops.h"
 
 #define SEEDS 200
 #define MAX_VALUES 500
@@ -130,7 +131,7 @@ static void check_recording(unsigned int seed)
 	}
 	assert_int_equal(qc_queues_total(&interval.sum.rx, QC_PACKETS).n, expected.packets);
 	assert_int_equal(qc_queues_total(&interval.sum.rx, QC_BUSY_CYCLES).n, expected.cycles);
-	assert_null(interval.drops_broken);
+	assert_null(qc_drops_reset(&interval.sum.ledger));
 	assert_int_equal(interval.sum.ledger.line[0].n.n, expected.drops);
 	assert_int_equal(interval.skipped_ns, port.generation * QC_SEC);
 	assert_int_equal(interval.steps + port.generation, STEPS - 1);

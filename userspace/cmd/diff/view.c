@@ -6,25 +6,6 @@
 #include "record/recording.h"
 #include "view/notes.h"
 
-static const struct line {
-	enum qc_figure_id id;
-	const char *label;
-	const char *key;
-} lines[] = {
-	{ QC_FIG_CYCLES, "cycles/packet", "cycles_per_packet" },
-	{ QC_FIG_NS, "ns/packet", "ns_per_packet" },
-	{ QC_FIG_RX, "  rx, cycles", "stage_rx" },
-	{ QC_FIG_STACK, "  stack, cycles", "stage_stack" },
-	{ QC_FIG_HANDLER, "  handler, cycles", "stage_handler" },
-	{ QC_FIG_P50, "p50, cycles", "p50" },
-	{ QC_FIG_P99, "p99, cycles", "p99" },
-	{ QC_FIG_BATCH, "packets/poll", "packets_per_poll" },
-	{ QC_FIG_PACKETS, "packets", "packets" },
-	{ QC_FIG_DROPS, "drops", "drops" },
-	{ QC_FIG_OFFERED, "offered packets/s", "offered_pps" },
-	{ QC_FIG_FRAME, "frame, bytes", "mean_frame_bytes" },
-};
-
 /* In percent of @a. */
 static struct qc_figure change(const struct qc_pair *pair, struct qc_figure a, struct qc_figure b)
 {
@@ -37,9 +18,23 @@ static struct qc_figure change(const struct qc_pair *pair, struct qc_figure a, s
 	return qc_figure(100 * (b.x - a.x) / a.x);
 }
 
-static struct qc_figure line_change(const struct qc_pair *pair, const struct line *line)
+static struct qc_figure figure_change(const struct qc_pair *pair, enum qc_figure_id id)
 {
-	return change(pair, pair->a->figure[line->id], pair->b->figure[line->id]);
+	return change(pair, pair->a->figure[id], pair->b->figure[id]);
+}
+
+/* Lists the figures in the set @shown, with the costs first. Returns how many. */
+static unsigned int list_figures(enum qc_figure_id list[QC_NR_FIGURES], u64 shown)
+{
+	u64 costs = 2 * QC_FIG_BIT(QC_FIG_BATCH) - QC_FIG_BIT(QC_FIG_CYCLES);
+	const u64 parts[] = { shown & costs, shown & ~costs };
+	unsigned int part, id, count = 0;
+
+	for (part = 0; part < QC_ARRAY_SIZE(parts); part++)
+		for (id = 0; id < QC_NR_FIGURES; id++)
+			if (parts[part] & QC_FIG_BIT(id))
+				list[count++] = id;
+	return count;
 }
 
 /* NULL if the row has no such queue. */
@@ -100,17 +95,18 @@ static int print_figures(FILE *out, const struct qc_pair *pair, u64 shown, struc
 		NULL,
 	};
 	struct qc_table table = { .left = 1 };
-	const struct line *line;
+	enum qc_figure_id list[QC_NR_FIGURES];
+	unsigned int i, count = list_figures(list, shown);
 
 	add_heading(&table, heading);
-	for (line = lines; line < lines + QC_ARRAY_SIZE(lines); line++) {
-		if (!(shown & QC_FIG_BIT(line->id)))
-			continue;
+	for (i = 0; i < count; i++) {
+		const struct qc_figure_field *field = &qc_figures[list[i]];
+
 		qc_table_line(&table);
-		qc_table_cell(&table, "%s", line->label);
-		qc_table_figure(&table, pair->a->figure[line->id], qc_labels[line->id].decimals);
-		qc_table_figure(&table, pair->b->figure[line->id], qc_labels[line->id].decimals);
-		add_change(&table, line_change(pair, line));
+		qc_table_cell(&table, "%s", field->diff.name ?: field->key);
+		qc_table_figure(&table, pair->a->figure[list[i]], field->label.decimals);
+		qc_table_figure(&table, pair->b->figure[list[i]], field->label.decimals);
+		add_change(&table, figure_change(pair, list[i]));
 	}
 	return qc_table_print(&table, out, err);
 }
@@ -152,11 +148,8 @@ static void print_side(FILE *out, const char *label, const struct qc_row *row, u
 
 static int print_pair(FILE *out, const struct qc_pair *pair, struct qc_error *err)
 {
-	u64 shown = 0;
-	size_t i;
+	u64 shown = qc_figures_in(QC_IN_DIFF);
 
-	for (i = 0; i < QC_ARRAY_SIZE(lines); i++)
-		shown |= QC_FIG_BIT(lines[i].id);
 	if (pair->a->machine.exact && pair->b->machine.exact)
 		shown &= ~QC_FIG_BIT(QC_FIG_NS);
 	if (print_figures(out, pair, shown, err) || print_queues(out, pair, err))
@@ -200,11 +193,13 @@ static json_t *pair_json(const struct qc_pair *pair)
 				 pair->regression);
 	json_t *queue_changes = json_array();
 	struct queue_pair queues;
-	unsigned int i;
+	enum qc_figure_id list[QC_NR_FIGURES];
+	unsigned int i, count = list_figures(list, qc_figures_in(QC_IN_DIFF));
 
-	for (i = 0; i < QC_ARRAY_SIZE(lines); i++)
-		qc_put_figure(qc_json_child(json, "change_percent"), lines[i].key,
-			      line_change(pair, &lines[i]));
+	for (i = 0; i < count; i++)
+		qc_put_figure(qc_json_child(json, "change_percent"),
+			      qc_figures[list[i]].diff.key ?: qc_figures[list[i]].key,
+			      figure_change(pair, list[i]));
 	for (i = 0; i < QC_MAX_QUEUES; i++) {
 		json_t *queue;
 

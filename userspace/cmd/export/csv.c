@@ -61,8 +61,9 @@ void qc_csv_begin(struct qc_csv *csv, const struct qc_events *events)
 		return;
 	}
 	fputs(",queue", csv->out);
-	for (i = 0; i < QC_NR_LIVE_FIGURES; i++)
-		put_text(csv->out, qc_live_keys[i]);
+	for (i = 0; i < QC_NR_FIGURES; i++)
+		if (qc_figures[i].in & QC_IN_LIVE)
+			put_text(csv->out, qc_live_key(i));
 	csv->nr_events = events->count;
 	for (i = 0; i < events->count; i++) {
 		QC_TEXT_SET(csv->event[i], events->event[i].name);
@@ -115,8 +116,9 @@ static void put_queue(const struct qc_csv *csv, const struct qc_live *live,
 		put_text(csv->out, line->name);
 	else
 		put_value(csv->out, qc_value(line->index));
-	for (i = 0; i < QC_NR_LIVE_FIGURES; i++)
-		put_figure(csv->out, line->figure[i]);
+	for (i = 0; i < QC_NR_FIGURES; i++)
+		if (qc_figures[i].in & QC_IN_LIVE)
+			put_figure(csv->out, line->figure[i]);
 	put_events(csv, live, line);
 	put_text(csv->out, note ?: "");
 	fputc('\n', csv->out);
@@ -169,7 +171,8 @@ static const char *join_notes(char text[NOTES_SIZE], const struct qc_row *row)
 
 void qc_csv_step(const struct qc_csv *csv, const struct qc_live *live)
 {
-	static const struct qc_live_line nothing = { .name = "all" };
+	static struct qc_figure none[QC_NR_FIGURES];
+	static const struct qc_live_line nothing = { .name = "all", .figure = none };
 	char notes[NOTES_SIZE];
 	unsigned int i;
 

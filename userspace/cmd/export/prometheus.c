@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The metrics. Users' dashboards hold their names: add, and never rename. */
 #include "base/clock.h"
+#include "base/file.h"
 #include "cmd/export/prometheus.h"
 #include "out/metrics.h"
-
-/* Beside the values of enum qc_counter. */
-#define TIMED_PACKETS QC_NR_COUNTERS
 
 /* One port, and what a family's line in the table chooses from it. */
 struct subject {
@@ -70,36 +68,61 @@ static bool went_untimed(const struct qc_live *live, unsigned int index)
 
 	for (i = 1; i <= live->nr_queues; i++)
 		if (line[i].index == index)
-			return line[i].figure[QC_LIVE_PACKETS].x > 0 &&
-			       !line[i].figure[QC_LIVE_CYCLES].measured;
+			return line[i].figure[QC_FIG_PACKETS].x > 0 &&
+			       !line[i].figure[QC_FIG_CYCLES].measured;
 	return false;
 }
 
-/* BPF's counters of polls stand still while it cannot time one. */
-static struct qc_value counter(const struct qc_queue *queue, const struct subject *s)
+static struct qc_value timed_packets(const struct qc_queue *queue, const struct subject *s)
 {
-	const struct qc_value *count = queue->count;
-	bool some_only = queue->timed.measured;
+	(void)s;
+	if (queue->timed.measured || !queue->count[QC_BUSY_CYCLES].measured)
+		return queue->timed;
+	return queue->count[QC_PACKETS];
+}
 
-	if (s->id == TIMED_PACKETS)
-		return some_only || !count[QC_BUSY_CYCLES].measured ? queue->timed :
-								      count[QC_PACKETS];
-	if (!some_only || s->id == QC_PACKETS || s->id == QC_BYTES)
-		return count[s->id];
-	if ((!queue->timed.n && !count[s->id].n) || went_untimed(s->live, queue->index))
+/* BPF's counters of polls stand still while it cannot time one. */
+static struct qc_value poll_counter(const struct qc_queue *queue, const struct subject *s)
+{
+	struct qc_value count = queue->count[s->id];
+
+	if (queue->timed.measured &&
+	    ((!queue->timed.n && !count.n) || went_untimed(s->live, queue->index)))
 		return qc_no_value(NULL);
-	return count[s->id];
+	return count;
+}
+
+static struct qc_value figure_input(const struct qc_queue *queue, const struct subject *s)
+{
+	return qc_figure_input(queue, s->id);
 }
 
 /* At level off they stand still, which would read as no traffic. */
-static void queue_counter(struct qc_metric *metric, const struct subject *s)
+static void count_queues(struct qc_metric *metric, const struct subject *s,
+			 struct qc_value (*count)(const struct qc_queue *queue,
+						  const struct subject *s))
 {
 	const struct qc_queues *rx = &s->last->rx;
 	unsigned int i;
 
 	for (i = 0; i < rx->count && s->last->level != QC_LEVEL_OFF; i++)
 		qc_metric_count(metric, QC_LABELS("queue", QC_DIGITS(rx->queue[i].index)),
-				counter(&rx->queue[i], s));
+				count(&rx->queue[i], s));
+}
+
+static void queue_timed(struct qc_metric *metric, const struct subject *s)
+{
+	count_queues(metric, s, timed_packets);
+}
+
+static void queue_polls(struct qc_metric *metric, const struct subject *s)
+{
+	count_queues(metric, s, poll_counter);
+}
+
+static void queue_total(struct qc_metric *metric, const struct subject *s)
+{
+	count_queues(metric, s, figure_input);
 }
 
 /* At 0, there may be such work in polls that BPF cannot time. */
@@ -120,7 +143,7 @@ static struct qc_figure gauge(const struct qc_live_line *line, int id)
 {
 	struct qc_figure figure = line->figure[id];
 
-	if (id == QC_LIVE_LOAD)
+	if (strstr(qc_figures[id].metric.name ?: "", "_ratio"))
 		figure.x /= 100;
 	return figure;
 }
@@ -143,16 +166,15 @@ static void queue_gauge(struct qc_metric *metric, const struct subject *s)
 
 static void stages(struct qc_metric *metric, const struct subject *s)
 {
-	static const char *const names[] = { "rx", "stack", "handler" };
 	const struct qc_live_line *line = s->live->line;
 	unsigned int i, j;
 
 	for (i = 1; i <= s->live->nr_queues; i++)
-		for (j = 0; j < QC_ARRAY_SIZE(names); j++)
+		for (j = QC_FIG_RX; j <= QC_FIG_HANDLER; j++)
 			qc_metric_figure(metric,
 					 QC_LABELS("queue", QC_DIGITS(line[i].index), "stage",
-						   names[j]),
-					 line[i].figure[QC_LIVE_RX + j]);
+						   qc_figures[j].key),
+					 line[i].figure[j]);
 }
 
 static void events(struct qc_metric *metric, const struct subject *s)
@@ -224,6 +246,7 @@ static void ledger_unseen(struct qc_metric *metric, const struct subject *s)
 	}
 }
 
+/* Those that are not in qc_figures[]. */
 static const struct family {
 	const char *name;
 	writer *write;
@@ -235,28 +258,14 @@ static const struct family {
 	{ "read_timestamp_seconds", read_at, 0, "When the port was read." },
 	{ "tsc_hertz", tsc_rate, 0, "Cycles in a second." },
 	{ "packets_total", port_packets, 0, "Packets that the port received." },
-	{ "load_ratio", port_gauge, QC_LIVE_LOAD,
-	  "Share of the time in busy polls, on the busiest CPU." },
-	{ "saturation_packets_per_second", port_gauge, QC_LIVE_LIMIT,
-	  "The rate at which the port's first CPU would be full." },
-	{ "queue_packets_total", queue_counter, QC_PACKETS, "Packets received." },
-	{ "queue_timed_packets_total", queue_counter, TIMED_PACKETS,
+	{ "queue_timed_packets_total", queue_timed, 0,
 	  "Packets of the polls whose cycles are counted." },
-	{ "queue_bytes_total", queue_counter, QC_BYTES, "Bytes received." },
-	{ "queue_polls_total", queue_counter, QC_POLLS, "Polls that had packets." },
-	{ "queue_busy_cycles_total", queue_counter, QC_BUSY_CYCLES,
+	{ "queue_polls_total", queue_polls, QC_POLLS, "Polls that had packets." },
+	{ "queue_busy_cycles_total", queue_polls, QC_BUSY_CYCLES,
 	  "Cycles in polls that had packets." },
-	{ "queue_empty_cycles_total", queue_counter, QC_EMPTY_CYCLES,
+	{ "queue_empty_cycles_total", queue_polls, QC_EMPTY_CYCLES,
 	  "Cycles in polls that had none." },
-	{ "queue_cpu", queue_gauge, QC_LIVE_CPU, "The CPU that serves it." },
-	{ "queue_cycles_per_packet", queue_gauge, QC_LIVE_CYCLES,
-	  "A packet's mean cost in the last interval." },
 	{ "queue_stage_cycles_per_packet", stages, 0, "That cost, by stage." },
-	{ "queue_p99_cycles_per_packet", queue_gauge, QC_LIVE_P99,
-	  "The 99th percentile of the polls' mean costs." },
-	{ "queue_load_ratio", queue_gauge, QC_LIVE_LOAD, "Share of the time in its busy polls." },
-	{ "queue_saturation_packets_per_second", queue_gauge, QC_LIVE_LIMIT,
-	  "Its rate when its CPU would be full." },
 	{ "queue_events_per_packet", events, 0, "What --events counted." },
 	{ "queue_events_counted_ratio", events, 1,
 	  "Share of the packets on which that figure rests." },
@@ -278,25 +287,53 @@ static const struct family {
 	{ "losses_unseen", ledger_unseen, 0, "Some losses at this place cannot be seen." },
 };
 
+struct page {
+	FILE *out;
+	const struct qc_snapshot *last;
+	const struct qc_live *live;
+	unsigned int count;
+};
+
+static void write_family(const struct page *page, struct family family)
+{
+	struct qc_metric metric = { .out = page->out, .name = family.name, .help = family.help };
+	unsigned int i;
+
+	for (i = 0; i < page->count; i++) {
+		struct subject s = { &page->last[i], &page->live[i], family.id };
+
+		metric.interface = s.last->port.name;
+		if (is_up(s.live) || family.write == up)
+			family.write(&metric, &s);
+	}
+}
+
+static void write_figure(const struct page *page, int id)
+{
+	const struct qc_figure_field *field = &qc_figures[id];
+	const char *name = field->metric.name ?: field->key;
+	bool total = field->derivation == QC_AS_SUM;
+	struct family of_queues = { QC_PATH("queue_%s%s", name, total ? "_total" : ""),
+				    total ? queue_total : queue_gauge, id,
+				    field->metric.help ?: field->label.name };
+
+	if (field->metric.port_help)
+		write_family(page,
+			     (struct family){ name, port_gauge, id, field->metric.port_help });
+	write_family(page, of_queues);
+}
+
 void qc_view_prometheus(FILE *out, const struct qc_snapshot *last, const struct qc_live *live,
 			unsigned int count)
 {
-	const struct family *family;
+	struct page page = { out, last, live, count };
 	unsigned int i;
 
-	for (family = families; family < families + QC_ARRAY_SIZE(families); family++) {
-		struct qc_metric metric = { .out = out,
-					    .name = family->name,
-					    .help = family->help };
-
-		for (i = 0; i < count; i++) {
-			struct subject s = { &last[i], &live[i], family->id };
-
-			metric.interface = last[i].port.name;
-			if (is_up(&live[i]) || family->write == up)
-				family->write(&metric, &s);
-		}
-	}
+	for (i = 0; i < QC_ARRAY_SIZE(families); i++)
+		write_family(&page, families[i]);
+	for (i = 0; i < QC_NR_FIGURES; i++)
+		if (qc_figures[i].in & QC_IN_METRICS)
+			write_figure(&page, (int)i);
 }
 
 static bool starts_with(const char *text, const char *start)

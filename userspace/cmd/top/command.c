@@ -14,15 +14,15 @@ static int read_order(struct qc_live_order *order, const struct arguments *args,
 		      struct qc_error *err)
 {
 	const char *wanted = args->option[OPT_SORT] ?: "queue";
-	char names[QC_NR_LIVE_FIGURES * 12] = "queue";
+	char names[QC_NR_FIGURES * 12] = "queue";
 	int i, length = (int)strlen(names);
 
 	order->idle = args->option[OPT_ALL];
 	order->by = QC_BY_QUEUE;
 	if (!strcmp(wanted, names))
 		return 0;
-	for (i = 0; i < QC_NR_LIVE_FIGURES; i++) {
-		const char *name = qc_live_columns[i].name;
+	for (i = 0; i < QC_NR_FIGURES; i++) {
+		const char *name = qc_live_heading(i);
 
 		if (!name)
 			continue;
@@ -73,7 +73,7 @@ static int follow(struct follower *follower, struct qc_top *top, const struct ar
 	if (args->json || args->option[OPT_PLAIN] || !qc_screen_open())
 		return print_steps(follower, &top->order, args->json, err);
 	if (!args->option[OPT_SORT])
-		top->order.by = QC_LIVE_LOAD;
+		top->order.by = QC_FIG_BUSY_PERCENT;
 	ret = show_steps(follower, top, err);
 	qc_screen_close();
 	/* The screen is gone at once, and --count would have shown nothing. */

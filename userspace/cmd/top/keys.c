@@ -21,10 +21,10 @@ static void move_sort(struct qc_top *top, int by)
 	do {
 		next += by;
 		if (next < QC_BY_QUEUE)
-			next = QC_NR_LIVE_FIGURES - 1;
-		if (next == QC_NR_LIVE_FIGURES)
+			next = QC_NR_FIGURES - 1;
+		if (next == QC_NR_FIGURES)
 			next = QC_BY_QUEUE;
-	} while (next != QC_BY_QUEUE && !(top->shown & 1U << next));
+	} while (next != QC_BY_QUEUE && !(top->shown & QC_FIG_BIT(next)));
 	top->order.by = next;
 	top->scroll = 0;
 }

@@ -17,19 +17,27 @@
 /* Stands for the IPC among the events. */
 static const char ipc[] = "IPC";
 
+/* As in struct qc_figure_field. */
+struct look {
+	const char *name;
+	const char *unit;
+	int width;
+	int worth;
+};
+
 struct column {
-	struct qc_live_column look;
+	struct look look;
 	int figure; /* or -1 for the event that @look names */
 };
 
 struct layout {
-	struct column column[QC_NR_LIVE_FIGURES + QC_MAX_EVENTS + 1];
+	struct column column[QC_NR_FIGURES + QC_MAX_EVENTS + 1];
 	int count;
 	int lead; /* the first column's width */
 	int width; /* without the trend */
 };
 
-static void add_column(struct layout *layout, struct qc_live_column look, int figure)
+static void add_column(struct layout *layout, struct look look, int figure)
 {
 	layout->column[layout->count++] = (struct column){ look, figure };
 	layout->width += 1 + look.width;
@@ -39,8 +47,7 @@ static void add_event(struct layout *layout, const char *name)
 {
 	int width = (int)fmin(fmax((double)strlen(name), EVENT_WIDTH), 16);
 
-	add_column(layout,
-		   (struct qc_live_column){ name, name == ipc ? "" : "/pkt", width, EVENT_WORTH },
+	add_column(layout, (struct look){ name, name == ipc ? "" : "/pkt", width, EVENT_WORTH },
 		   -1);
 }
 
@@ -59,10 +66,10 @@ static void add_events(struct layout *layout, const struct qc_events *events)
 /* A note gives the reason for a column that has never had a figure. */
 static bool has_column(const struct qc_live *live, int figure)
 {
-	if (figure == QC_LIVE_HANDLER && !live->row.handler[0])
+	if (figure == QC_FIG_HANDLER && !live->row.handler[0])
 		return false;
-	return qc_live_columns[figure].name &&
-	       (live->ever_measured & 1U << figure || figure == QC_LIVE_DROPS);
+	return qc_live_heading(figure) &&
+	       (live->ever_measured & QC_FIG_BIT(figure) || figure == QC_FIG_DROP_RATE);
 }
 
 static void drop_a_column(struct layout *layout)
@@ -82,13 +89,15 @@ static void lay_out(struct layout *layout, struct qc_top *top, const struct qc_l
 	int i;
 
 	*layout = (struct layout){ .width = QUEUE_WIDTH };
-	for (i = 0; i < QC_NR_LIVE_FIGURES; i++) {
-		struct qc_live_column look = qc_live_columns[i];
+	for (i = 0; i < QC_NR_FIGURES; i++) {
+		const struct qc_figure_field *field = &qc_figures[i];
+		struct look look = { qc_live_heading(i), field->label.unit, field->live.width,
+				     field->live.worth };
 
 		if (i == top->order.by)
 			look.worth = INT16_MAX;
-		if (i == QC_LIVE_NODE && live->platform.fact[QC_FACT_NODES].n > 1)
-			look.worth = qc_live_columns[QC_LIVE_BATCH].worth;
+		if (i == QC_FIG_NODE && live->platform.fact[QC_FACT_NODES].n > 1)
+			look.worth = qc_figures[QC_FIG_BATCH].live.worth;
 		if (has_column(live, i))
 			add_column(layout, look, i);
 	}
@@ -98,12 +107,12 @@ static void lay_out(struct layout *layout, struct qc_top *top, const struct qc_l
 		drop_a_column(layout);
 	/* "backlog" takes the room of the CPU, which it lacks. */
 	layout->lead = QUEUE_WIDTH;
-	if (layout->column->figure != QC_LIVE_CPU)
+	if (layout->column->figure != QC_FIG_CPU)
 		layout->lead = (int)strlen(qc_unqueued_names[QC_BACKLOG]);
 	top->shown = 0;
 	for (i = 0; i < layout->count; i++)
 		if (layout->column[i].figure >= 0)
-			top->shown |= 1U << layout->column[i].figure;
+			top->shown |= QC_FIG_BIT(layout->column[i].figure);
 }
 
 static void draw_headings(const struct layout *layout, int sorted, int y)
@@ -165,9 +174,9 @@ static const char *event_text(char text[QC_NAME_SIZE], const char *name, const s
 
 static enum qc_style style_of(int id, double x, enum qc_style otherwise)
 {
-	if ((id == QC_LIVE_DROPS && x > 0) || (id == QC_LIVE_LOAD && x >= ALARM_LOAD))
+	if ((id == QC_FIG_DROP_RATE && x > 0) || (id == QC_FIG_BUSY_PERCENT && x >= ALARM_LOAD))
 		return QC_ALARM;
-	return id == QC_LIVE_LOAD && x >= WARNING_LOAD ? QC_WARNING : otherwise;
+	return id == QC_FIG_BUSY_PERCENT && x >= WARNING_LOAD ? QC_WARNING : otherwise;
 }
 
 static void draw_line(const struct layout *layout, const struct qc_live *live,
@@ -178,7 +187,7 @@ static void draw_line(const struct layout *layout, const struct qc_live *live,
 	char buffer[QC_NAME_SIZE];
 
 	for (i = 0; i < layout->count; i++) {
-		const struct qc_live_column *look = &layout->column[i].look;
+		const struct look *look = &layout->column[i].look;
 		int id = layout->column[i].figure;
 		enum qc_style style = base;
 		const char *text = "-";
@@ -188,7 +197,7 @@ static void draw_line(const struct layout *layout, const struct qc_live *live,
 		} else if (line->figure[id].measured) {
 			text = qc_short_number(buffer, line->figure[id].x, look->width);
 			style = style_of(id, line->figure[id].x, base);
-		} else if (line->name && id <= QC_LIVE_NODE) {
+		} else if (line->name && id <= QC_FIG_NODE) {
 			text = "";
 		}
 		qc_screen_put(y, x, style, "%*s", look->width, text);

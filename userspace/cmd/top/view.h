@@ -27,7 +27,7 @@ struct qc_top {
 	enum qc_top_page page;
 	int scroll;
 	int page_size;
-	u32 shown;
+	u64 shown;
 	bool no_events;
 	bool paused;
 };
