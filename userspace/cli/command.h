@@ -113,6 +113,10 @@ struct command {
 		__attribute__((used, section("qc_commands"))) = &id##_command; \
 	static const struct command id##_command
 
+/* In the order of their files' names. */
+extern const struct command *const commands[] __asm__("__start_qc_commands");
+extern const struct command *const commands_end[] __asm__("__stop_qc_commands");
+
 /* @argv[0] is skipped: it is the command's name. */
 int parse_arguments(struct arguments *args, const struct command *command, int argc, char **argv,
 		    struct qc_error *err);

@@ -2,10 +2,6 @@
 #include "base/file.h"
 #include "cli/command.h"
 
-/* In the order of their files' names. */
-extern const struct command *const commands[] __asm__("__start_qc_commands");
-extern const struct command *const commands_end[] __asm__("__stop_qc_commands");
-
 static int print_overview(struct qc_error *err)
 {
 	const struct command *const *at;
