@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What an interrupt's name says, by the forms that the drivers give theirs. */
 #include <ctype.h>
-#include <fnmatch.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/text.h"
 #include "nic/nic.h"
@@ -27,34 +26,35 @@ struct owner {
 static bool split(struct name *name, const char *text, u64 *number)
 {
 	size_t whole = strcspn(text, "@"), end = whole, start;
-	char digits[QC_NAME_SIZE];
 
 	while (end && !isdigit((u8)text[end - 1]))
 		end--;
 	for (start = end; start && isdigit((u8)text[start - 1]);)
 		start--;
 	*name = (struct name){ text, start, text + end, whole - end };
-	snprintf(digits, sizeof(digits), "%.*s", (int)(end - start), text + start);
-	return qc_parse_u64(digits, 10, number);
+	*number = strtoull(text + start, NULL, 10);
+	return start < end;
 }
 
+/* It goes back from the number, where most forms differ at once. */
 static bool fits(const char *form, const struct name *name, struct owner *owner)
 {
-	const char *number = strchr(form, '#'), *wildcard = strpbrk(form, "*%");
-	const char *suffix = wildcard ? wildcard + 1 : form;
-	size_t before = wildcard ? wildcard - form : 0, after = number - suffix;
+	const char *tail = strchr(form, '#') + 1;
+	size_t at = tail - form - 1, left = name->length;
 
-	if (name->length < before + after + !!wildcard ||
-	    strncasecmp(name->stem + name->length - after, suffix, after) ||
-	    strncmp(name->stem, form, before) || strlen(number + 1) != name->tail_length ||
-	    strncmp(name->tail, number + 1, name->tail_length))
+	for (; at && form[at - 1] != '*' && form[at - 1] != '%'; at--, left--)
+		if (!left || tolower((u8)form[at - 1]) != tolower((u8)name->stem[left - 1]))
+			return false;
+	if (strlen(tail) != name->tail_length || strncmp(name->tail, tail, name->tail_length))
 		return false;
-	if (!wildcard) {
+	if (!at) {
 		*owner = (struct owner){ name->stem, strcspn(form, "-_"), false };
-		return name->length == after;
+		return !left;
 	}
-	*owner = (struct owner){ name->stem + before, name->length - before - after,
-				 *wildcard == '%' };
+	at--;
+	if (left <= at || strncmp(name->stem, form, at))
+		return false;
+	*owner = (struct owner){ name->stem + at, left - at, form[at] == '%' };
 	return true;
 }
 
@@ -76,9 +76,17 @@ static bool fits_better(const struct qc_nic *nic, const struct name *name, struc
 	return better;
 }
 
+static const char *bus_address(const char *text)
+{
+	const char *at = strchr(text, '@');
+
+	if (!at)
+		return NULL;
+	return strncmp(at, "@pci:", 5) ? at + 1 : at + 5;
+}
+
 bool qc_nic_irq(struct qc_nic_irq *irq, const char *text)
 {
-	const char *bus = strchr(text, '@');
 	struct owner owner = {};
 	const struct qc_nic *nic;
 	struct name name;
@@ -86,7 +94,7 @@ bool qc_nic_irq(struct qc_nic_irq *irq, const char *text)
 	if (!split(&name, text, &irq->number))
 		return false;
 	for (unsigned int i = 0; (nic = qc_nic_at(i)); i++) {
-		if (nic->other_irqs && !fnmatch(nic->other_irqs, text, 0))
+		if (nic->other_irqs && strstr(text, nic->other_irqs))
 			return false;
 		if (fits_better(nic, &name, &owner))
 			irq->nic = nic;
@@ -96,6 +104,6 @@ bool qc_nic_irq(struct qc_nic_irq *irq, const char *text)
 	snprintf(irq->port, sizeof(irq->port), "%.*s", (int)owner.length, owner.start);
 	qc_text_clean(irq->port);
 	irq->vague = owner.vague;
-	irq->bus = bus ? bus + strlen(strncmp(bus, "@pci:", 5) ? "@" : "@pci:") : NULL;
+	irq->bus = bus_address(text);
 	return true;
 }

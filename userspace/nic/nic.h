@@ -88,11 +88,11 @@ struct qc_nic {
 	const char *indicators[QC_NR_INDICATORS];
 
 	/*
-	 * The forms of its receive interrupts' names, up to any '@'. '*' is the port.
-	 * '%' is too, in a form that any device might have. Case matters only before them.
+	 * The forms of its receive interrupts' names, up to any '@'. '#' is the number
+	 * and '*' the port. '%' is the port in a form that any device might have.
 	 */
 	const char *irqs[8];
-	const char *other_irqs; /* a shell pattern for those that only look like a queue's */
+	const char *other_irqs; /* this is in the names that only look like a queue's */
 	bool irqs_name_device; /* and not the interface */
 	bool irqs_number_vectors; /* and not queues */
 

@@ -67,6 +67,9 @@ bool qc_nic_is_spaced_name(const char *name)
 
 bool qc_nic_is_indicator(const char *name)
 {
+	/* None is a queue's, and a NIC may have thousands of those. */
+	if (strpbrk(name, "0123456789"))
+		return false;
 	for (const struct qc_nic **nic = nics; nic < nics_end; nic++)
 		for (unsigned int i = 0; i < QC_NR_INDICATORS; i++)
 			if ((*nic)->indicators[i] && !strcmp((*nic)->indicators[i], name))

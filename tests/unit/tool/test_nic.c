@@ -113,6 +113,18 @@ static void check_losses(void)
 				   qc_ledger_at(&sample.ledger, place, kind).n);
 }
 
+static void check_indicators(void)
+{
+	for (int which = 0; which < QC_NR_INDICATORS; which++) {
+		const char *name = nic->indicators[which];
+
+		if (!name)
+			continue;
+		require(qc_nic_is_indicator(name), name);
+		require(sum_of(name) == qc_nic_indicator(&sample.nic, which)->n, name);
+	}
+}
+
 static void each_entry_reads_its_sample(void **state UNUSED)
 {
 	for (unsigned int i = 0; (nic = qc_nic_at(i)); i++) {
@@ -123,10 +135,7 @@ static void each_entry_reads_its_sample(void **state UNUSED)
 		assert_string_equal(qc_nic_recognise(&sample.nic), nic->marker ? nic->driver : "");
 		check_packets();
 		check_losses();
-		for (int which = 0; which < QC_NR_INDICATORS; which++)
-			if (nic->indicators[which])
-				assert_int_equal(qc_nic_indicator(&sample.nic, which)->n,
-						 sum_of(nic->indicators[which]));
+		check_indicators();
 		require(!interrupts == !nic->irqs[0], "whether interrupts have names");
 		require(!expected.count, expected.count ? expected.stat[0].name : "");
 		qc_snapshot_free(&sample);

@@ -22,6 +22,6 @@ NIC(i40e) = {
 	.counters = counters,
 	.indicators = { [QC_PAUSES_SENT] = "port.link_xoff_tx", [QC_STEERED] = "port.fdir_atr_match" },
 	.irqs = { "i40e-*-TxRx-#", "i40e-*-rx-#" },
-	.other_irqs = "*:fdir-*",
+	.other_irqs = ":fdir-",
 	.dpdk = { .name = "net_i40e", .counts_missed = true },
 };

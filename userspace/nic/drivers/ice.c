@@ -20,6 +20,6 @@ NIC(ice) = {
 	.counters = counters,
 	.indicators = { [QC_PAUSES_SENT] = "link_xoff_tx.nic" },
 	.irqs = { "ice-*-TxRx-#", "ice-*-rx-#" },
-	.other_irqs = "*:ctrl-*",
+	.other_irqs = ":ctrl-",
 	.dpdk = { .name = "net_ice", .counts_missed = true },
 };
