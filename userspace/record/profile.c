@@ -134,7 +134,8 @@ int qc_profile_of_stacks(struct qc_profile *profile, const struct qc_stacks *sta
 	free(totals);
 	if (ret)
 		qc_profile_free(profile);
-	qc_profile_rank(profile, UINT_MAX);
+	else
+		qc_profile_rank(profile, UINT_MAX);
 	return ret;
 }
 

@@ -59,7 +59,7 @@ static int spawn_record(struct qc_perf *perf, const struct qc_perf_options *opti
 	return qc_child_start(&perf->child, &spawn, err);
 }
 
-static bool enable(int control)
+static bool start_sampling(int control)
 {
 	u64 deadline = qc_now() + START_LIMIT;
 	char reply[8];
@@ -89,7 +89,7 @@ static const char *start(struct qc_perf *perf, const struct qc_perf_options *opt
 	close(ends[1]);
 	if (ret)
 		return qc_intern("%s", err.text);
-	if (enable(perf->control))
+	if (start_sampling(perf->control))
 		return NULL;
 	qc_child_end(&perf->child, 0);
 	return complaint(perf);

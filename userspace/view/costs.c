@@ -178,7 +178,8 @@ void qc_list_bars(FILE *out, const struct qc_bar *bars, unsigned int count, cons
 
 	qc_html(out, "<div class=\"scroll\"><table class=\"figures\">\n<tr><th>%s", heading);
 	for (id = ids; *id != QC_NR_FIGURES; id++)
-		qc_html(out, "<th>%s <small>%s</small>", qc_labels[*id].name, qc_labels[*id].unit);
+		qc_html(out, "<th>%s <small>%s</small>", qc_figures[*id].label.name,
+			qc_figures[*id].label.unit);
 	for (i = 0; i < count; i++) {
 		qc_html(out, "\n<tr><td>%s", bars[i].label.text);
 		for (id = ids; *id != QC_NR_FIGURES; id++) {
@@ -186,7 +187,7 @@ void qc_list_bars(FILE *out, const struct qc_bar *bars, unsigned int count, cons
 
 			if (figure.measured)
 				qc_html(out, "<td>%s",
-					qc_grouped(figure.x, qc_labels[*id].decimals).text);
+					qc_grouped(figure.x, qc_figures[*id].label.decimals).text);
 			else
 				qc_html(out, "<td title=\"not measured: %s\">-",
 					qc_why(figure.why));

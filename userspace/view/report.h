@@ -125,6 +125,11 @@ struct qc_section {
 		__attribute__((used, section("qc_sections"))) = &id##_section; \
 	static const struct qc_section id##_section
 
+extern const struct qc_input_kind *const qc_input_kinds[] __asm__("__start_qc_input_kinds");
+extern const struct qc_input_kind *const qc_input_kinds_end[] __asm__("__stop_qc_input_kinds");
+extern const struct qc_section *qc_sections[] __asm__("__start_qc_sections");
+extern const struct qc_section *qc_sections_end[] __asm__("__stop_qc_sections");
+
 /* "emulated, exact", as a label. */
 void qc_put_place(FILE *out, const struct qc_machine *machine);
 

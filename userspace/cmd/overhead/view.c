@@ -83,8 +83,8 @@ static void add_headings(struct qc_table *table, const struct qc_overhead *overh
 	for (i = 0; i < QC_ARRAY_SIZE(columns); i++)
 		if (is_shown(overhead, columns[i]))
 			qc_table_cell(table, "%s",
-				      units ? qc_labels[columns[i]].unit :
-					      qc_labels[columns[i]].name);
+				      units ? qc_figures[columns[i]].label.unit :
+					      qc_figures[columns[i]].label.name);
 }
 
 int qc_view_overhead(FILE *out, const struct qc_overhead *overhead, struct qc_error *err)
@@ -106,7 +106,7 @@ int qc_view_overhead(FILE *out, const struct qc_overhead *overhead, struct qc_er
 		for (i = 0; i < QC_ARRAY_SIZE(columns); i++)
 			if (is_shown(overhead, columns[i]))
 				qc_table_figure(&table, row[side].figure[columns[i]],
-						qc_labels[columns[i]].decimals);
+						qc_figures[columns[i]].label.decimals);
 	}
 	if (qc_table_print(&table, out, err))
 		return -1;

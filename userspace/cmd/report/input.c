@@ -11,9 +11,6 @@
 
 #define WHAT_IT_READS "give a file from qcycles record, compare --json or sweep --json"
 
-extern const struct qc_input_kind *const kinds[] __asm__("__start_qc_input_kinds");
-extern const struct qc_input_kind *const kinds_end[] __asm__("__stop_qc_input_kinds");
-
 static void get_table(struct qc_input *input, const json_t *json, const char **bad)
 {
 	struct qc_rows *rows = input->model;
@@ -44,7 +41,7 @@ static const struct qc_input_kind *kind_of(const json_t *json)
 {
 	const struct qc_input_kind *const *at;
 
-	for (at = kinds; at < kinds_end; at++)
+	for (at = qc_input_kinds; at < qc_input_kinds_end; at++)
 		if (qc_line_is(json, (*at)->type))
 			return *at;
 	return json_object_get(json, "paths") ? &table_kind : NULL;

@@ -11,9 +11,6 @@
 #include "record/recording.h"
 #include "view/notes.h"
 
-extern const struct qc_section *sections[] __asm__("__start_qc_sections");
-extern const struct qc_section *sections_end[] __asm__("__stop_qc_sections");
-
 static int by_order(const void *left, const void *right)
 {
 	const struct qc_section *const *a = left, *const *b = right;
@@ -40,7 +37,7 @@ static void put_header(FILE *out, const struct qc_report *report)
 	qc_html(out, "<header><h1>qcycles report</h1>\n");
 	qc_put_summary(out, report);
 	qc_html(out, "<nav>");
-	for (at = sections; at < sections_end; at++)
+	for (at = qc_sections; at < qc_sections_end; at++)
 		qc_html(out, "<a href=\"#%s\">%s</a> ", (*at)->id, (*at)->title);
 	qc_html(out, "</nav></header>\n<main>\n");
 }
@@ -131,12 +128,12 @@ int qc_report_write(FILE *out, const struct qc_report *report, struct qc_error *
 {
 	const struct qc_section **at;
 
-	qsort(sections, sections_end - sections, sizeof(void *), by_order);
+	qsort(qc_sections, qc_sections_end - qc_sections, sizeof(void *), by_order);
 	put_head(out);
 	put_header(out, report);
 	if (put_inputs(out, report))
 		return qc_no_memory(err);
-	for (at = sections; at < sections_end; at++)
+	for (at = qc_sections; at < qc_sections_end; at++)
 		if (put_section(out, report, *at))
 			return qc_no_memory(err);
 	qc_html(out,
