@@ -89,7 +89,7 @@ static int print_costs(const struct page *page, struct qc_error *err)
 
 		for (i = 0; i < QC_ARRAY_SIZE(cost_columns); i++)
 			if (page->shown & QC_FIG_BIT(cost_columns[i]))
-				add_cell(&table, line, &qc_labels[cost_columns[i]],
+				add_cell(&table, line, &qc_figures[cost_columns[i]].label,
 					 figure_of(step, cost_columns[i]));
 		add_cell(&table, line, &ratio,
 			 step ? qc_sweep_ratio(page->sweep, step) : qc_no_figure(NULL));
@@ -105,8 +105,9 @@ static int print_step_figures(const struct page *page, struct qc_error *err)
 	for (line = 0; line < 2 + page->sweep->count; line++) {
 		const struct qc_step *step = start_line(&table, page, line);
 
-		add_cell(&table, line, &qc_labels[QC_FIG_OFFERED], figure_of(step, QC_FIG_OFFERED));
-		add_cell(&table, line, &qc_labels[QC_FIG_BUSY_PERCENT],
+		add_cell(&table, line, &qc_figures[QC_FIG_OFFERED].label,
+			 figure_of(step, QC_FIG_OFFERED));
+		add_cell(&table, line, &qc_figures[QC_FIG_BUSY_PERCENT].label,
 			 figure_of(step, QC_FIG_BUSY_PERCENT));
 		for (i = 0; i < QC_ARRAY_SIZE(step_labels); i++)
 			add_cell(&table, line, &step_labels[i],
