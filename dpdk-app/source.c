@@ -7,7 +7,6 @@
 #include <qcycles/parse.h>
 
 #include "base/text.h"
-#include "drivers.h"
 #include "record/drops.h"
 #include "source.h"
 #include "sys/cpus.h"
@@ -132,7 +131,7 @@ static int add_drops(struct qc_ledger *ledger, const struct port *port)
 	struct rte_eth_stats stats;
 	u64 ring_full = 0;
 
-	if (!driver_counts_missed(&port->info) || rte_eth_stats_get(port->id, &stats)) {
+	if (!port->driver->counts_missed || rte_eth_stats_get(port->id, &stats)) {
 		ledger->unseen[QC_AT_RING] =
 			qc_intern("%s is not known to count the frames that it misses",
 				  port->info.driver_name);
@@ -141,7 +140,7 @@ static int add_drops(struct qc_ledger *ledger, const struct port *port)
 	if (!qc_drops_insert(ledger, QC_DPDK_NAMES_LIKE, "rx_missed_errors", stats.imissed) ||
 	    !qc_drops_insert(ledger, QC_DPDK_NAMES_LIKE, "rx_errors", stats.ierrors))
 		return -1;
-	if (!driver_drops_in_q_errors(&port->info))
+	if (!port->driver->drops_in_q_errors)
 		return 0;
 
 	for (unsigned int i = 0; i < RTE_DIM(stats.q_errors); i++)

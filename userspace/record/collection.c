@@ -69,8 +69,9 @@ int qc_collection_replay(struct qc_replay *replay, struct qc_profile *profile,
 			err,
 			"%s is not a whole line from qcycles collect: %s; attach the file, since pasting breaks its long lines",
 			where, fault.text);
-	ret = qc_redact(replay->redactor, json, err) ?:
-						       replay_port(replay, profile, json, where, err);
+	ret = qc_redact(replay->redactor, json, err);
+	if (!ret)
+		ret = replay_port(replay, profile, json, where, err);
 	json_decref(json);
 	return ret;
 }

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/field.h"
-#include "nic/nic.h"
 #include "record/drops.h"
 
 /* In a file. They are searched by name. */

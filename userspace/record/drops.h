@@ -7,6 +7,7 @@
 #define QC_RECORD_DROPS_H
 
 #include "base/stats.h"
+#include "nic/nic.h"
 #include "record/ledger.h"
 
 bool qc_is_drop(const struct qc_loss *loss);
@@ -29,9 +30,6 @@ int qc_drops_by_reason(struct qc_stats *reasons, const struct qc_ledger *ledger)
 /* Adds a line for a reason that is known only by @driver's name for it. NULL for memory. */
 struct qc_loss *qc_drops_insert(struct qc_ledger *ledger, const char *driver, const char *name,
 				u64 n);
-
-/* dpdk-cap gives its counters the names that this driver has for the same things. */
-#define QC_DPDK_NAMES_LIKE "ixgbe"
 
 /* To and from their keys in a snapshot's @json. One from dpdk-cap has no other losses. */
 void qc_drops_put(json_t *json, const struct qc_ledger *ledger);

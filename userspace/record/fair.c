@@ -41,10 +41,11 @@ static const char *load_differs(const struct qc_row *a, const struct qc_row *b)
 {
 	struct qc_figure x = a->figure[QC_FIG_FRAME], y = b->figure[QC_FIG_FRAME];
 
-	if (!near(x, y, FRAME_TOLERANCE))
-		return x.measured && y.measured ?
-			       qc_intern("the frame size differs (%.0f and %.0f bytes)", x.x, y.x) :
-			       "a frame size is not known";
+	if (!near(x, y, FRAME_TOLERANCE)) {
+		if (!x.measured || !y.measured)
+			return "a frame size is not known";
+		return qc_intern("the frame size differs (%.0f and %.0f bytes)", x.x, y.x);
+	}
 	x = a->figure[QC_FIG_OFFERED];
 	y = b->figure[QC_FIG_OFFERED];
 	if (same_traffic(a, b) || (a->saturated && b->saturated) || near(x, y, LOAD_TOLERANCE))
@@ -150,9 +151,10 @@ enum qc_digests qc_compare_digests(const struct qc_rows *rows)
 		else if (!same_traffic(first, row) || strcmp(first->handler, row->handler) != 0 ||
 			 !near(first->figure[QC_FIG_PACKETS], row->figure[QC_FIG_PACKETS], 0))
 			return QC_DIGESTS_UNKNOWN;
+		else if (first->digest.n != row->digest.n)
+			verdict = QC_DIGESTS_DIFFER;
 		else if (verdict != QC_DIGESTS_DIFFER)
-			verdict = first->digest.n == row->digest.n ? QC_DIGESTS_EQUAL :
-								     QC_DIGESTS_DIFFER;
+			verdict = QC_DIGESTS_EQUAL;
 	}
 	return verdict;
 }

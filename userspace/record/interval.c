@@ -86,9 +86,6 @@ int qc_interval_add(struct qc_interval *interval, const struct qc_snapshot *firs
 	    qc_ledger_add(&sum->ledger, first, last) || qc_events_add(&sum->events, first, last) ||
 	    qc_platform_add(&sum->platform, first, last))
 		return qc_no_memory(err);
-	/* For the last readers of the old members. */
-	if (last->drops_unseen)
-		sum->ledger.unseen[QC_AT_RING] = last->drops_unseen;
 	return 0;
 }
 

@@ -166,8 +166,9 @@ void qc_live_free(struct qc_live *live)
 
 struct qc_figure qc_live_seconds(const struct qc_live *live)
 {
-	return live->seconds > 0 ? qc_figure(live->seconds) :
-				   qc_no_figure(qc_why(live->row.absent));
+	if (live->seconds <= 0)
+		return qc_no_figure(qc_why(live->row.absent));
+	return qc_figure(live->seconds);
 }
 
 bool qc_live_idle(const struct qc_live_line *line)

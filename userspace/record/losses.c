@@ -10,8 +10,9 @@ static struct qc_value count_of(const struct qc_snapshot *snapshot)
 	/* The queues miss what came through the backlog, as in a row's packets. */
 	if (snapshot->source != QC_SOURCE_HOOKS && snapshot->received.measured)
 		return snapshot->received;
-	return total.measured && snapshot->rx.count && !snapshot->estimated ? total :
-									      snapshot->received;
+	if (total.measured && snapshot->rx.count && !snapshot->estimated)
+		return total;
+	return snapshot->received;
 }
 
 static struct qc_value received(const struct qc_snapshot *first, const struct qc_snapshot *last)

@@ -19,15 +19,22 @@ static int redact_value(struct qc_redactor *redactor, json_t *json);
  */
 static const char *meet_host(struct qc_redactor *redactor, const char *host, const char *key)
 {
-	char name[QC_NAME_SIZE], pseudonym[QC_NAME_SIZE];
+	struct qc_met_host *met;
+	char name[QC_NAME_SIZE];
+	int at;
 
 	QC_TEXT_SET(name, host);
-	redactor->hosts = redactor->hosts ?: json_object();
-	if (!json_object_get(redactor->hosts, name)) {
-		qc_host_pseudonym(pseudonym, name, key);
-		json_object_set_new(redactor->hosts, name, json_string(pseudonym));
-	}
-	return json_string_value(json_object_get(redactor->hosts, name));
+	at = qc_map_get_text(&redactor->host_of_name, name);
+	if (at >= 0)
+		return redactor->host[at].pseudonym;
+	met = qc_array_add(redactor, host, nr_hosts);
+	if (!met)
+		return NULL;
+	QC_TEXT_SET(met->name, name);
+	qc_host_pseudonym(met->pseudonym, name, key);
+	if (qc_map_set_text(&redactor->host_of_name, name, (int)(met - redactor->host)))
+		return NULL;
+	return met->pseudonym;
 }
 
 static int redact_machine(struct qc_redactor *redactor, json_t *machine)
@@ -109,8 +116,9 @@ static int redact_ledger(struct qc_redactor *redactor, json_t *ledger)
 
 static int redact_annotation(struct qc_redactor *redactor, json_t *annotation)
 {
-	return qc_redact_code(json_object_get(annotation, "instructions")) ?:
-		       redact_value(redactor, annotation);
+	if (qc_redact_code(json_object_get(annotation, "instructions")))
+		return -1;
+	return redact_value(redactor, annotation);
 }
 
 /* The version in "libfoo.so.1.2.3.4" is no address. */
@@ -153,8 +161,9 @@ static int rename_keys(struct qc_redactor *redactor, json_t *object)
 	char *hidden;
 
 	json_object_foreach(old, key, value) {
-		ret |= qc_redact_text(redactor, key, &hidden) ?:
-			       json_object_set(object, hidden ?: key, value);
+		if (qc_redact_text(redactor, key, &hidden) ||
+		    json_object_set(object, hidden ?: key, value))
+			ret = -1;
 		free(hidden);
 	}
 	json_decref(old);
@@ -218,8 +227,8 @@ static size_t match_host(const char *text, const char *at, const char *host)
 
 static void hide_hosts(const struct qc_redactor *redactor, char out[PATH_MAX], const char *text)
 {
-	const char *at = text, *host;
-	json_t *pseudonym;
+	const char *at = text;
+	unsigned int i;
 	int used = 0;
 
 	out[0] = '\0';
@@ -227,12 +236,12 @@ static void hide_hosts(const struct qc_redactor *redactor, char out[PATH_MAX], c
 		const char *word = (char[]){ *at, '\0' };
 		size_t longest = 0;
 
-		json_object_foreach(redactor->hosts, host, pseudonym) {
-			size_t length = match_host(text, at, host);
+		for (i = 0; i < redactor->nr_hosts; i++) {
+			size_t length = match_host(text, at, redactor->host[i].name);
 
 			if (length > longest) {
 				longest = length;
-				word = json_string_value(pseudonym);
+				word = redactor->host[i].pseudonym;
 			}
 		}
 		used += snprintf(out + used, QC_NAME_SIZE, "%s", word);
@@ -257,7 +266,8 @@ int qc_redact_file_name(struct qc_redactor *redactor, char *name, size_t size, c
 
 void qc_redactor_free(struct qc_redactor *redactor)
 {
-	json_decref(redactor->hosts);
-	json_decref(redactor->numbers);
+	free(redactor->host);
+	qc_map_free(&redactor->host_of_name);
+	qc_map_free(&redactor->numbers);
 	*redactor = (struct qc_redactor){};
 }

@@ -6,16 +6,29 @@
 #ifndef QC_RECORD_REDACT_H
 #define QC_RECORD_REDACT_H
 
+#include "base/array.h"
 #include "base/json.h"
+#include "base/map.h"
+#include "base/value.h"
+
+struct qc_met_host {
+	char name[QC_NAME_SIZE];
+	char pseudonym[QC_NAME_SIZE];
+};
 
 /**
  * struct qc_redactor - for all that goes into one output; starts zeroed
- * @hosts: the pseudonym of each host name that it has met
+ * @host: those that it has met
+ * @nr_hosts: how many
+ * @host_of_name: their places in @host
  * @numbers: the number of each address, so that two of them stay two
+ * @nr_numbers: how many
  */
 struct qc_redactor {
-	json_t *hosts;
-	json_t *numbers;
+	QC_ARRAY(struct qc_met_host, host, nr_hosts);
+	struct qc_map host_of_name;
+	struct qc_map numbers;
+	int nr_numbers;
 };
 
 /*

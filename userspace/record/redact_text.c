@@ -102,15 +102,14 @@ static int replace(struct pattern *pattern, const char *text, put_fn put, void *
 static int put_number(FILE *out, const char *word, const char *found, size_t length, void *data)
 {
 	struct qc_redactor *redactor = data;
-	json_t *number = json_object_getn(redactor->numbers, found, length);
+	int number = qc_map_get(&redactor->numbers, found, length);
 
-	if (!number) {
-		redactor->numbers = redactor->numbers ?: json_object();
-		number = json_integer((json_int_t)json_object_size(redactor->numbers) + 1);
-		if (json_object_setn_new_nocheck(redactor->numbers, found, length, number))
+	if (number < 0) {
+		number = ++redactor->nr_numbers;
+		if (qc_map_set(&redactor->numbers, found, length, number))
 			return -1;
 	}
-	fprintf(out, "%s%lld", word, json_integer_value(number));
+	fprintf(out, "%s%d", word, number);
 	return 0;
 }
 

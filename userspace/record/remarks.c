@@ -33,10 +33,13 @@ void qc_row_add_remarks(struct qc_row *row, const struct qc_interval *interval)
 
 	if (qc_queues_total(rx, QC_RPS_POLLS).n) {
 		row->incomplete = true;
-		qc_row_note(
-			row,
-			row->source == QC_SOURCE_BPF ?
-				"incomplete: RPS moved the stack's work from the queues to the backlog" :
+		if (row->source == QC_SOURCE_BPF)
+			qc_row_note(
+				row,
+				"incomplete: RPS moved the stack's work from the queues to the backlog");
+		else
+			qc_row_note(
+				row,
 				"incomplete: RPS moved the stack's work out of the poll; clear rps_cpus to see it");
 	}
 	note_source(row, &interval->sum);

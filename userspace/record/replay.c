@@ -95,10 +95,11 @@ static int replay_lines(struct qc_replay *replay, struct qc_lines *lines, struct
 int qc_replay_read(struct qc_replay *replay, struct qc_lines *lines, struct qc_error *err)
 {
 	json_t *header = parse_line(lines, NULL);
-	int ret = qc_redact(replay->redactor, header, err) ?:
-			  qc_recording_read_header(&replay->header, header,
-						   QC_PATH("'%s'", lines->name), err);
+	int ret = qc_redact(replay->redactor, header, err);
 
+	if (!ret)
+		ret = qc_recording_read_header(&replay->header, header,
+					       QC_PATH("'%s'", lines->name), err);
 	json_decref(header);
 	if (ret || replay_lines(replay, lines, err))
 		return -1;

@@ -56,7 +56,6 @@ void qc_snapshot_free(struct qc_snapshot *snapshot)
 	qc_queues_free(&snapshot->tx);
 	qc_queues_free(&snapshot->unqueued);
 	qc_cpus_free(&snapshot->cpus);
-	qc_stats_free(&snapshot->drops);
 	qc_stats_free(&snapshot->nic);
 	qc_stats_free(&snapshot->netdev);
 	free(snapshot->readers.reader);

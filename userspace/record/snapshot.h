@@ -148,8 +148,6 @@ struct qc_handler {
  * @tx: transmit queues
  * @unqueued: indexed by enum qc_unqueued, and empty unless the source is BPF
  * @cpus: CPU use, for all purposes and not only this port's
- * @drops: lost frames by reason. No frame is in two of them
- * @drops_unseen: why @drops misses some losses, or NULL if it has them all
  * @nic: the NIC's own counters: "ethtool -S", or DPDK's xstats
  * @netdev: the interface's statistics
  * @readers: only on the af_packet path. Recordings do not keep them
@@ -179,8 +177,6 @@ struct qc_snapshot {
 	struct qc_queues tx;
 	struct qc_queues unqueued;
 	struct qc_cpus cpus;
-	struct qc_stats drops;
-	const char *drops_unseen;
 	struct qc_stats nic;
 	struct qc_stats netdev;
 	struct qc_readers readers;

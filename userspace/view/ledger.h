@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "diagnosis/finding.h"
+#include "base/remarks.h"
 #include "record/ledger.h"
 
 /**

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "diagnosis/finding.h"
+#include "base/remarks.h"
 #include "record/live.h"
 
 #define QC_BY_QUEUE (-1)

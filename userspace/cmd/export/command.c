@@ -251,10 +251,10 @@ static const char *misuse(const struct arguments *args)
 	if (!stream && option[OPT_FOLLOW_COUNT] && args->number[OPT_FOLLOW_COUNT] > 1 &&
 	    !option[OPT_LISTEN] && !option[OPT_OUTPUT])
 		return "standard output takes one page of metrics; add --output or --csv";
+	if (!option[OPT_RECORDING] && !args->operands)
+		return "an argument is missing; name an interface, or give --recording";
 	if (!option[OPT_RECORDING])
-		return args->operands ?
-			       NULL :
-			       "an argument is missing; name an interface, or give --recording";
+		return NULL;
 	if (args->shared || args->operands)
 		return "--recording takes no interface and no option for watching one; leave them out";
 	return stream ? NULL : "Prometheus text is of a live port; add --csv or --json";

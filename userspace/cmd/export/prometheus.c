@@ -197,21 +197,25 @@ static void events(struct qc_metric *metric, const struct subject *s)
 	}
 }
 
+static void ledger_line(struct qc_metric *metric, const struct qc_loss *loss)
+{
+	const char *queue = loss->queue.measured ? QC_DIGITS(loss->queue.n) : NULL;
+	const char *inode = loss->inode ? QC_DIGITS(loss->inode) : NULL;
+
+	qc_metric_count(metric,
+			QC_LABELS("place", qc_place_names[loss->place], "name", loss->name, "scope",
+				  loss->machine_wide ? "machine" : "port", "queue", queue,
+				  "process", loss->process, "inode", inode),
+			loss->n);
+}
+
 static void ledger_lines(struct qc_metric *metric, const struct subject *s)
 {
 	const struct qc_loss *loss;
 
 	qc_for_each_loss(loss, &s->last->ledger)
 		if ((int)loss->kind == s->id)
-			qc_metric_count(metric,
-					QC_LABELS("place", qc_place_names[loss->place], "name",
-						  loss->name, "scope",
-						  loss->machine_wide ? "machine" : "port", "queue",
-						  loss->queue.measured ? QC_DIGITS(loss->queue.n) :
-									 NULL,
-						  "process", loss->process, "inode",
-						  loss->inode ? QC_DIGITS(loss->inode) : NULL),
-					loss->n);
+			ledger_line(metric, loss);
 }
 
 static void ledger_total(struct qc_metric *metric, const struct subject *s)

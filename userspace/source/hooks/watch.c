@@ -32,16 +32,14 @@ static void watch_port(struct qc_watch *watch, const char *name,
 
 	if (!qc_debugfs_find(directory, QC_CAPMOD, name))
 		return;
-	port = reallocarray(watch->port, watch->count + 1, sizeof(*port));
+	port = qc_array_add(watch, port, count);
 	if (!port)
 		return;
-	watch->port = port;
-	port += watch->count;
 	port->source = qc_source_open(qc_intern("%s", name), options, &ignored);
 	if (port->source && !read_first(port))
-		watch->count++;
-	else
-		qc_source_close(port->source);
+		return;
+	qc_source_close(port->source);
+	watch->count--;
 }
 
 void qc_watch_begin(struct qc_watch *watch, const struct qc_source_options *options)

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/text.h"
 #include "nic/nic.h"
-#include "record/drops.h"
 #include "source/ledger/nic.h"
 
 /* Stands for every driver that the table lacks. */
@@ -48,14 +47,6 @@ static struct qc_value netdev_overruns(const struct qc_stats *netdev)
 		most = stat->n > most ? stat->n : most;
 	}
 	return qc_value(most);
-}
-
-int qc_nic_fill_drops(struct qc_snapshot *snapshot)
-{
-	if (qc_nic_fill_ledger(snapshot))
-		return -1;
-	snapshot->drops_unseen = qc_drops_unseen(&snapshot->ledger);
-	return qc_drops_by_reason(&snapshot->drops, &snapshot->ledger);
 }
 
 /* Says in @total whether the driver counts by queue. */

@@ -5,11 +5,7 @@
 
 #include "record/snapshot.h"
 
-/*
- * Both pick from the snapshot's NIC and netdev counters, and fail only for
- * memory. The drops are the packets for which the NIC or driver had no room.
- */
-int qc_nic_fill_drops(struct qc_snapshot *snapshot);
+/* From the snapshot's NIC and netdev counters. Fails only for memory. */
 int qc_nic_fill_ledger(struct qc_snapshot *snapshot);
 
 #endif /* QC_SOURCE_LEDGER_NIC_H */

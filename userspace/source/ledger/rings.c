@@ -44,9 +44,8 @@ static bool start(struct qc_mapped_rings *rings)
 	rings->bpf = load(true) ?: load(false);
 	if (!rings->bpf)
 		rings->why_not =
-			errno == EPERM ?
-				"only BPF can read a mapped ring's drops, and that needs root" :
-				"only BPF can read a mapped ring's drops, and that needs Linux 5.10 with BTF";
+			qc_intern("only BPF can read a mapped ring's drops, and that needs %s",
+				  errno == EPERM ? "root" : "Linux 5.10 with BTF");
 	return rings->bpf;
 }
 
@@ -62,14 +61,12 @@ static struct qc_ring *find(const struct qc_mapped_rings *rings, u64 inode)
 
 static struct qc_ring *add(struct qc_mapped_rings *rings, u64 inode)
 {
-	struct qc_ring *ring = reallocarray(rings->ring, rings->count + 1, sizeof(*ring));
+	struct qc_ring *ring = qc_array_add(rings, ring, count);
 	u32 none = 0;
 
 	if (!ring)
 		return NULL;
-	rings->ring = ring;
-	ring += rings->count++;
-	*ring = (struct qc_ring){ .inode = inode };
+	ring->inode = inode;
 	bpf_map_update_elem(bpf_map__fd(rings->bpf->maps.told), &inode, &none, BPF_ANY);
 	return ring;
 }
