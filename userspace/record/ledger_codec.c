@@ -2,6 +2,8 @@
 /* A ledger as JSON, both ways. docs/ledger.md describes it. */
 #include "record/codec.h"
 
+#define UNKNOWN_LINE "the file has a line that this qcycles does not know"
+
 #define AT(member) QC_MEMBER(struct qc_loss, member)
 
 /* get_line() reads the first two itself. */
@@ -123,9 +125,12 @@ static void get_line(struct qc_ledger *ledger, const json_t *json, const char **
 	int kind = find_name(json, "kind", qc_loss_kind_names, QC_NR_LOSS_KINDS, bad);
 	struct qc_loss loss = { .place = place, .kind = kind };
 
-	/* A later version may know more places and kinds. */
-	if (place < 0 || kind < 0)
+	/* A later version may know more places and kinds. An unknown place may be the NIC's. */
+	if (place < 0 || kind < 0) {
+		if ((kind < 0 || kind == QC_LOST) && qc_get_value(json, "count", bad).n)
+			ledger->unseen[place < 0 ? QC_AT_NIC : place] = UNKNOWN_LINE;
 		return;
+	}
 	qc_fields_get(&loss, line_fields, json, bad);
 	qc_fields_get(&loss, flag_fields, json, bad);
 	qc_fields_get(&loss, counter_fields, json, bad);
