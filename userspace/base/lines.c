@@ -90,7 +90,7 @@ int qc_lines_open(struct qc_lines *lines, const char *path, struct qc_error *err
 	return 0;
 }
 
-static int next_byte(struct qc_lines *lines)
+static inline int next_byte(struct qc_lines *lines)
 {
 	int byte;
 
@@ -123,7 +123,7 @@ static int next_utf16(struct qc_lines *lines)
 }
 
 /* A byte of UTF-8, a character of UTF-16, or EOF. */
-static int next_code(struct qc_lines *lines)
+static inline int next_code(struct qc_lines *lines)
 {
 	return lines->encoding == QC_UTF8 ? next_byte(lines) : next_utf16(lines);
 }

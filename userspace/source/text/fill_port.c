@@ -4,6 +4,7 @@
 
 #include "nic/nic.h"
 #include "source/counters/counters.h"
+#include "source/text/irq_name.h"
 #include "source/text/ports.h"
 #include "source/text/words.h"
 
@@ -162,18 +163,15 @@ static struct qc_value add_up(const struct qc_stats *stats, const char *const *n
 	return sum;
 }
 
-/*
- * Some counts are the MAC's, and hold the packets that then found no room in a
- * ring. ixgbe's is preferred, since the driver's misses a bypass reader's.
- */
+/* Some counts are the MAC's, and hold the packets that then found no room in a ring. */
 static struct qc_value received(const struct qc_snapshot *sum, const struct qc_text_series *series)
 {
-	static const char *const at_mac[] = { "rx_pkts_nic", NULL };
 	static const char *const usual[] = { "rx_packets", NULL };
 	const struct qc_nic *nic = qc_nic_find(sum->port.driver);
+	const char *const at_mac[] = { nic->mac_packets, NULL };
 	bool zeros = series && (series->zeros_hidden || series->diffed);
 	struct qc_value count = add_up(&sum->nic, at_mac, false);
-	bool holds_drops = count.measured || nic->wraps32;
+	bool holds_drops = count.measured || nic->packets_at_mac;
 
 	if (!count.measured)
 		count = add_up(&sum->nic, *nic->packets ? nic->packets : usual, zeros);

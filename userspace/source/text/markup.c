@@ -17,6 +17,9 @@ static const struct {
 	{ "\t", " " },
 };
 
+/* Of those, and of an escape sequence. */
+#define FIRST_BYTES "\xc2\xe2\xef\xa0&=<\\*\t\033"
+
 /* Writes what @text starts with to *@to, and returns how much that was. */
 static size_t undisguise(const char *text, char **to)
 {
@@ -46,9 +49,12 @@ static void make_plain(char *text)
 	char *to = text;
 
 	while (*text) {
-		if (*text == ' ' || isalnum((unsigned char)*text))
-			*to++ = *text++;
-		else
+		size_t plain = strcspn(text, FIRST_BYTES);
+
+		memmove(to, text, plain);
+		to += plain;
+		text += plain;
+		if (*text)
 			text += undisguise(text, &to);
 	}
 	*to = '\0';

@@ -2,6 +2,7 @@
 /* Which series are about the same port. */
 #include <stdlib.h>
 
+#include "source/text/irq_name.h"
 #include "source/text/ports.h"
 #include "source/text/words.h"
 
@@ -82,26 +83,32 @@ static void add_irqs(struct qc_text_ports *ports, struct irq_owners *owners,
 		if (!count || !qc_irq_name(&irq, strchr(row->name, ' ') + 1))
 			continue;
 		port = irq_owner(ports, owners, table, irq.port);
-		for (cpu = 0; port && cpu < width; cpu++)
+		if (!port)
+			continue;
+		port->irq_driver = irq.nic ?: port->irq_driver;
+		for (cpu = 0; cpu < width; cpu++)
 			port->interrupts += count[cpu];
-		if (port && port->interrupts > most)
+		if (port->interrupts > most)
 			most = port->interrupts;
 	}
 	for (i = first; i < owners->count; i++)
 		owners->port[i]->minor = owners->port[i]->interrupts < most / 10;
 }
 
-/* virtio's and Mellanox's interrupts do not name the interface. */
+/* Some drivers' interrupts do not name the interface. */
 static bool could_own(const struct qc_text_port *port, const struct qc_text_port *device)
 {
 	const struct qc_text_series *nic = port->of[QC_TEXT_NIC];
+	const struct qc_nic *driver = device->irq_driver;
+	const struct qc_text_counter *counter;
 
-	if (!nic || port->irqs || port->machine != device->machine)
+	if (!nic || port->irqs || port->machine != device->machine || !driver ||
+	    !driver->irqs_name_device)
 		return false;
-	if (qc_after(device->irq_name, "virtio"))
-		return qc_text_series_find(nic, "rx_queue_0_kicks") ||
-		       qc_text_series_find(nic, "rx0_kicks");
-	return qc_text_series_find(nic, "rx_out_of_buffer");
+	qc_for_each_counter(counter, nic)
+		if (qc_nic_match(driver->marker, counter->name, NULL))
+			return true;
+	return false;
 }
 
 /* Only if the text leaves no choice: one busy device, and one port that fits. */

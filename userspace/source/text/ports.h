@@ -3,6 +3,7 @@
 #ifndef QC_SOURCE_TEXT_PORTS_H
 #define QC_SOURCE_TEXT_PORTS_H
 
+#include "nic/nic.h"
 #include "source/text/transcript.h"
 
 /**
@@ -12,6 +13,7 @@
  * @of: by part; any may be NULL
  * @irqs: the table that has its interrupts, or NULL
  * @irq_name: what they call the port
+ * @irq_driver: a driver that names them so, or NULL
  * @minor: another port has ten times its interrupts
  * @interrupts: how many
  */
@@ -21,6 +23,7 @@ struct qc_text_port {
 	const struct qc_text_series *of[QC_NR_TEXT_PARTS];
 	const struct qc_text_series *irqs;
 	char irq_name[QC_NAME_SIZE];
+	const struct qc_nic *irq_driver;
 	bool minor;
 	u64 interrupts;
 };

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Words, and the names that ports and their interrupts have. */
+/* Words and numbers, and the names that ports have. */
 #include <ctype.h>
 #include <net/if.h>
 
-#include "record/snapshot.h"
 #include "source/text/words.h"
 
 bool qc_next_word(const char **text, char word[QC_NAME_SIZE])
@@ -100,6 +99,8 @@ bool qc_is_port_name(const char *word)
 		return false;
 	if (qc_after(word, "enx"))
 		return rest - word == IFNAMSIZ - 1;
+	if (!strpbrk(word, QC_DIGITS))
+		return false;
 	/* biosdevname's "p2p1". */
 	if (word[0] == 'p' && isdigit((u8)word[1]))
 		return word[1 + strspn(word + 1, QC_DIGITS)] == 'p';
@@ -109,61 +110,4 @@ bool qc_is_port_name(const char *word)
 			return true;
 	}
 	return false;
-}
-
-static bool cut_suffix(char *text, const char *suffix)
-{
-	size_t length = strlen(text), cut = strlen(suffix);
-
-	if (length <= cut || strcasecmp(text + length - cut, suffix))
-		return false;
-	text[length - cut] = '\0';
-	return true;
-}
-
-/* Leaves the port's name in @stem, which came before the queue's number. */
-static bool cut_queue_word(char *stem)
-{
-	static const char *const suffixes[] = {
-		"-TxRx-", "-Tx-Rx-", "-rxtx-",	 "-rx-",  "-fp-", "-input.", "-q",
-		"_comp",  "-comp-",  " (queue ", ":que ", ":rxq", ":rx",     ":q",
-	};
-	size_t i;
-
-	for (i = 0; i < QC_ARRAY_SIZE(suffixes); i++)
-		if (cut_suffix(stem, suffixes[i]))
-			return strcmp(suffixes[i], "-q") || qc_is_port_name(stem);
-	return cut_suffix(stem, "-") && (qc_is_port_name(stem) || !strcmp(stem, "mlx4"));
-}
-
-bool qc_irq_name(struct qc_irq_name *irq, const char *name)
-{
-	static const char *const drivers[] = { "i40e-", "ice-", "iavf-", "i40evf-" };
-	char stem[QC_NAME_SIZE], *end, *bus;
-	const char *port = stem;
-	size_t i;
-
-	QC_TEXT_SET(stem, name);
-	bus = strchr(stem, '@');
-	if (bus)
-		*bus++ = '\0';
-	cut_suffix(stem, ")");
-	irq->queue = qc_no_value(NULL);
-	if (!qc_is_port_name(stem)) {
-		for (end = stem + strlen(stem); end > stem && isdigit((u8)end[-1]);)
-			end--;
-		if (!qc_parse_u64(end, 10, &irq->queue.n) || irq->queue.n >= QC_MAX_QUEUES)
-			return false;
-		*end = '\0';
-		/* i40e's "BDF:fdir-TxRx-0" carries no traffic. */
-		if (!cut_queue_word(stem) || strchr(stem, ':'))
-			return false;
-		irq->queue.measured = true;
-	}
-	for (i = 0; i < QC_ARRAY_SIZE(drivers); i++)
-		port = qc_after(stem, drivers[i]) ?: port;
-	if (bus)
-		port = qc_after(bus, "pci:") ?: bus;
-	QC_TEXT_SET(irq->port, port);
-	return true;
 }

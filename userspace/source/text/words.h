@@ -37,17 +37,4 @@ bool qc_word_hundredths(const char *word, u64 *hundredths);
 /* Whether @word looks like "eth2" or "enp3s0f1". */
 bool qc_is_port_name(const char *word);
 
-/**
- * struct qc_irq_name - what an interrupt's name says
- * @port: an interface, a PCI address or a device such as "virtio0"
- * @queue: its receive queue, or not measured for the port's own interrupt
- */
-struct qc_irq_name {
-	char port[QC_NAME_SIZE];
-	struct qc_value queue;
-};
-
-/* False unless @name is of a NIC's receive queue, or of a whole NIC. */
-bool qc_irq_name(struct qc_irq_name *irq, const char *name);
-
 #endif /* QC_SOURCE_TEXT_WORDS_H */

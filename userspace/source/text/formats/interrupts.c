@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "source/text/format.h"
+#include "source/text/irq_name.h"
 
 /**
  * struct cpu_row - a row, which may go on in the next line

@@ -2,6 +2,7 @@
 /* ethtool -S, sysctl dev.bce and grep in sysfs: lines of "NAME: NUMBER". */
 #include <ctype.h>
 
+#include "nic/nic.h"
 #include "source/text/format.h"
 
 #define NAME_BYTES "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-#"
@@ -24,30 +25,6 @@ static bool has_word(const char *name, const char *word)
 		if (at == name || !isalpha((u8)at[-1]))
 			return true;
 	return false;
-}
-
-/* vmxnet3's names have spaces, and it repeats them for each queue. */
-static bool is_vmxnet3_name(const char *name)
-{
-	static const char *const names[] = {
-		"Rx Queue#",
-		"Tx Queue#",
-		"ucast pkts rx",
-		"mcast pkts rx",
-		"bcast pkts rx",
-		"ucast bytes rx",
-		"pkts rx OOB",
-		"pkts rx out of buf",
-		"pkts rx err",
-		"drv dropped rx total",
-		"rx buf alloc fail",
-		"ring full",
-		"ucast pkts tx",
-		"fcs",
-		"err",
-	};
-
-	return qc_name_index(names, QC_ARRAY_SIZE(names), name) >= 0;
 }
 
 static bool is_counter_name(const char *name)
@@ -83,10 +60,10 @@ static bool is_wanted(const struct qc_scanner *scan, const char *name)
 }
 
 /*
- * A name that comes again is the next queue's, unless a queue's heading shows
- * that the list has started over, or other text has come between.
+ * vmxnet3's names have spaces, and one that comes again is the next queue's, unless
+ * a queue's heading shows that the list has started over, or other text has come between.
  */
-static void put_vmxnet3(struct qc_scanner *scan, const char *name, u64 n)
+static void put_spaced(struct qc_scanner *scan, const char *name, u64 n)
 {
 	struct qc_text_series *reading = qc_scan_open(scan, &ethtool, NULL);
 	const struct qc_text_counter *first = qc_text_series_find(reading, name);
@@ -179,9 +156,9 @@ static bool put(struct qc_scanner *scan, char *label, u64 n)
 {
 	const char *name;
 
-	if (is_vmxnet3_name(label)) {
+	if (!strpbrk(label, "_.") && qc_nic_is_spaced_name(label)) {
 		if (strchr(label, ' ') || scan->reading.count)
-			put_vmxnet3(scan, label, n);
+			put_spaced(scan, label, n);
 		return strchr(label, ' ');
 	}
 	name = open_bce(scan, label);

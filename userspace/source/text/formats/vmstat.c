@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "source/text/format.h"
+#include "source/text/irq_name.h"
 
 static const struct qc_text_kind vmstat = {
 	.name = "vmstat -i",
