@@ -50,7 +50,7 @@ static qc_printf(2, 0) void append(char *text, const char *format, va_list args)
 	size_t used = strlen(text);
 
 	vsnprintf(text + used, QC_FINDING_TEXT - used, format, args);
-	qc_text_clean(text);
+	qc_text_clean(text + used);
 }
 
 void qc_finding_evidence(struct qc_finding *finding, const char *format, ...)

@@ -105,7 +105,7 @@ static void tell_sweep(const struct qc_case *c)
 	else if (!c->costly)
 		qc_remark(missing,
 			  "No two steps can be compared, so a change in cost is not explained. Sweep under steady traffic.");
-	if (!c->findings->count && qc_stage_rose(c, QC_FIG_CYCLES, QC_COSTLIER))
+	if (c->costly && !c->findings->count && qc_stage_rose(c, QC_FIG_CYCLES, QC_COSTLIER))
 		qc_remark(missing,
 			  "A packet costs %.2f times as much %s as %s, and no known cause fits.",
 			  qc_row_figure(c->costly, QC_FIG_CYCLES) /

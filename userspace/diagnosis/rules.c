@@ -3,10 +3,7 @@
 
 #include "diagnosis/rules.h"
 
-extern const struct qc_rule *rules[] __asm__("__start_qc_rules");
-extern const struct qc_rule *rules_end[] __asm__("__stop_qc_rules");
-
-#define NR_RULES ((size_t)(rules_end - rules))
+#define NR_RULES ((size_t)(qc_rules_end - qc_rules))
 
 /* A finding stays out of the list while it is written, as another rule's would move it there. */
 struct check {
@@ -32,7 +29,7 @@ static int by_order(const void *left, const void *right)
 /* The linker leaves them in the order of their files. */
 static __attribute__((constructor)) void sort_rules(void)
 {
-	qsort(rules, NR_RULES, sizeof(*rules), by_order);
+	qsort(qc_rules, NR_RULES, sizeof(*qc_rules), by_order);
 }
 
 static bool is_explained(const struct qc_case *c, const struct qc_rule *rule)
@@ -67,7 +64,7 @@ static void run(const struct qc_case *c, const struct qc_rule *rule, qc_check_fn
 
 static void apply(const struct qc_case *c, size_t place)
 {
-	const struct qc_rule *rule = rules[place];
+	const struct qc_rule *rule = qc_rules[place];
 
 	if (c->progress->applied[place])
 		return;
@@ -99,13 +96,13 @@ static struct qc_finding *find(const struct qc_case *c, const char *id, const ch
 	struct qc_finding *finding = c->findings->finding;
 	size_t i = 0;
 
-	while (i < NR_RULES && strcmp(rules[i]->id, id))
+	while (i < NR_RULES && (*qc_rules[i]->id != *id || strcmp(qc_rules[i]->id, id)))
 		i++;
 	if (i == NR_RULES)
 		return NULL;
 	apply(c, i);
 	for (; finding < c->findings->finding + c->findings->count; finding++)
-		if (finding->id == rules[i]->id && (!port || !strcmp(finding->port, port)))
+		if (finding->id == qc_rules[i]->id && (!port || !strcmp(finding->port, port)))
 			return finding;
 	return NULL;
 }

@@ -53,6 +53,10 @@ struct qc_rule {
 		__attribute__((used, section("qc_rules"))) = &name##_rule; \
 	static const struct qc_rule name##_rule
 
+/* In the order in which they are applied. */
+extern const struct qc_rule *qc_rules[] __asm__("__start_qc_rules");
+extern const struct qc_rule *qc_rules_end[] __asm__("__stop_qc_rules");
+
 /* Applies every rule once, and says what the case leaves open. Fails only for memory. */
 int qc_apply_rules(struct qc_case *c);
 void qc_tell_missing(const struct qc_case *c);

@@ -63,19 +63,6 @@ struct qc_sweep {
 	unsigned int count;
 };
 
-/* The values to try: rising, and none twice. */
-struct qc_values {
-	unsigned int value[QC_MAX_STEPS];
-	unsigned int count;
-};
-
-/* Reads a list such as "1,2,4-6", given to --@option, of numbers from @least. */
-int qc_values_parse(struct qc_values *values, const char *text, const char *option,
-		    unsigned int least, struct qc_error *err);
-
-/* 1, 2, 4 and so on, and then @most. */
-void qc_values_doubling(struct qc_values *values, unsigned int most);
-
 /* Fills the step's own figures from its row and profile, and the NUMA nodes. */
 void qc_step_derive(struct qc_step *step, const struct qc_platform *platform);
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Each cause of a rising cost is named, and no other with it. */
+#include "cmd/sweep/values.h"
 #include "diagnosis/diagnose.h"
 #include "fixture.h"
 

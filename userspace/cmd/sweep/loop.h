@@ -3,7 +3,7 @@
 #ifndef QC_CMD_SWEEP_LOOP_H
 #define QC_CMD_SWEEP_LOOP_H
 
-#include "record/sweep.h"
+#include "cmd/sweep/values.h"
 #include "sys/perf.h"
 
 /**

@@ -5,8 +5,8 @@
 
 #include <limits.h>
 
+#include "cmd/sweep/values.h"
 #include "control/command.h"
-#include "record/sweep.h"
 #include "source/measure.h"
 #include "source/options.h"
 #include "sys/link.h"

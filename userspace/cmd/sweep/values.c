@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/file.h"
-#include "record/sweep.h"
+#include "cmd/sweep/values.h"
 
 #define MAX_VALUE 1000000
 
