@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The end of a ring's turn: the last timestamp, and counting the poll. */
+/* The end of a pass over a ring: the last timestamp, and counting the poll. */
 #include <linux/jiffies.h>
 
 #include "compat.h"

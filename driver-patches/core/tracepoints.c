@@ -5,7 +5,7 @@
 #define CREATE_TRACE_POINTS
 #include "tracepoints.h"
 
-/* What the tracer took at the start of the turn in progress. */
+/* What the tracer took at the start of the pass in progress. */
 static DEFINE_PER_CPU(u64, qc_tracer_ticks);
 
 void qc_tracer_begin(const struct qc_rxq *rxq)
@@ -19,7 +19,7 @@ void qc_tracer_begin(const struct qc_rxq *rxq)
 	__this_cpu_write(qc_tracer_ticks, qc_tsc_after() - start + qc_cost.timestamp);
 }
 
-/* Moves *@end past the tracer, and returns all that it took of this turn. */
+/* Moves *@end past the tracer, and returns all that it took of this pass. */
 u64 qc_tracer_end(const struct qc_rxq *rxq, u32 packets, u64 *end)
 {
 	u64 start = *end;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The two ends of a ring's turn, for a tracer that reads counters there. */
+/* The two ends of a pass over a ring, for a tracer that reads counters there. */
 #undef TRACE_SYSTEM
 #define TRACE_SYSTEM qcycles
 
@@ -11,9 +11,9 @@
 /* clang-format off */
 
 /*
- * A port is named by its generation, which no other namespace repeats. Each turn
+ * A port is named by its generation, which no other namespace repeats. Each pass
  * follows a dry run with nothing between its ends, from which the tracer can
- * learn what it adds to a turn itself.
+ * learn what it adds to a pass itself.
  */
 DECLARE_EVENT_CLASS(qcycles_rx,
 		    TP_PROTO(u64 generation, u32 queue, u32 packets, bool dry_run),

@@ -7,7 +7,7 @@
 #include <linux/percpu.h>
 #include <qcycles/sample.h>
 
-/* Fixed for one ring's turn in one poll, whatever changes meanwhile. */
+/* Fixed for one pass over a ring in one poll, whatever changes meanwhile. */
 #define QC_MEASURE BIT(0) /* level poll or full */
 #define QC_FULL BIT(1)
 #define QC_SAMPLE BIT(2) /* the stages are being timed */
@@ -28,7 +28,7 @@
  * @count: the queue's counters
  * @sink: what the tap wants passed to it for this queue
  * @tap: the port's tap
- * @start: when the ring's turn began; netpoll may move @mark meanwhile
+ * @start: when the pass over the ring began; netpoll may move @mark meanwhile
  * @sample: the spans so far, with QC_SAMPLE
  * @tick: jiffies at the start, with QC_SAMPLE
  */
