@@ -121,8 +121,9 @@ static int examine_tables(struct inquiry *q)
 			tables[count++] = series;
 	qsort(tables, count, sizeof(void *), by_rank);
 	for (i = 0; !ret && i < count; i++) {
-		ret = qc_fill_machine(&pasted, tables[i]) ?:
-			      examine(q, &pasted, false, &pasted.sum.cpus);
+		ret = qc_fill_machine(&pasted, tables[i]);
+		if (!ret)
+			ret = examine(q, &pasted, false, &pasted.sum.cpus);
 		tell_series(q, tables[i], &pasted);
 		qc_pasted_free(&pasted);
 	}
@@ -179,8 +180,9 @@ int qc_diagnose_text(struct qc_findings *findings, const struct qc_transcript *t
 	for (i = 0; i < transcript->doubts.count; i++)
 		qc_remark(&findings->missing, "%s", transcript->doubts.text[i]);
 	if (!ret)
-		ret = examine_ports(&q, &load, cpu_use ? cpu_use->machine : 0) ?:
-										 examine_tables(&q);
+		ret = examine_ports(&q, &load, cpu_use ? cpu_use->machine : 0);
+	if (!ret)
+		ret = examine_tables(&q);
 	qc_pasted_free(&load);
 	conclude(&q);
 	return ret ? qc_no_memory(err) : 0;

@@ -282,8 +282,9 @@ int qc_changes_between(struct qc_changes *changes, struct qc_readings *readings,
 	int ret;
 
 	changes->of_nic = readings->a[QC_TEXT_NIC];
-	ret = subtract_cycles(&interval, readings, err) ?:
-							  fill_row(changes, &interval, readings, err);
+	ret = subtract_cycles(&interval, readings, err);
+	if (!ret)
+		ret = fill_row(changes, &interval, readings, err);
 	qc_interval_free(&interval);
 	return ret;
 }

@@ -41,8 +41,9 @@ static int read_collection(struct doctor *doctor, struct qc_lines *lines, struct
 		struct qc_replay replay = {};
 		struct qc_watched watched = { &replay.interval, &profile, beside_others };
 
-		ret = qc_collection_replay(&replay, &profile, lines, err) ?:
-			      qc_diagnose_watched(&doctor->findings, &watched, err);
+		ret = qc_collection_replay(&replay, &profile, lines, err);
+		if (!ret)
+			ret = qc_diagnose_watched(&doctor->findings, &watched, err);
 		qc_profile_free(&profile);
 		qc_replay_free(&replay);
 		beside_others = true;
@@ -166,8 +167,9 @@ static int run_doctor(const struct arguments *args, struct qc_error *err)
 	if (!doctor)
 		return qc_no_memory(err);
 	doctor->observation.args = args;
-	ret = examine(doctor, args, err) ?:
-		      qc_view_findings(stdout, &doctor->findings, args->json, err);
+	ret = examine(doctor, args, err);
+	if (!ret)
+		ret = qc_view_findings(stdout, &doctor->findings, args->json, err);
 	if (!ret && doctor->findings.count)
 		ret = QC_FINDING;
 	qc_observation_free(&doctor->observation);

@@ -27,7 +27,7 @@ bool qc_is_earlier(const struct qc_text_series *series, const struct qc_text_ser
 /* Takes in @reading, which is known to be a later one. Fails only for memory. */
 int qc_text_series_advance(struct qc_text_series *series, const struct qc_text_series *reading);
 
-/* The same for one that may also be earlier, a copy or more lines. It may be changed. */
+/* The same for one that may also be earlier, a copy, or more lines. The two may swap. */
 int qc_text_series_extend(struct qc_transcript *transcript, struct qc_text_series *series,
 			  struct qc_text_series *reading);
 

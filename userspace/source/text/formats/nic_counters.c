@@ -283,7 +283,7 @@ TEXT_FORMAT(nic_counters) = {
 	.name = "ethtool -S, sysctl dev.bce",
 	.commands = { "thtool", "sysctl " },
 	.heading = HEADING,
-	/* Drivers have counters that are named like those of sockets. */
+	/* A wrapped value is a bare number, which must not go to another format. */
 	.priority = 10,
 	.state_size = sizeof(struct wrapped),
 	.read = read_counters,
