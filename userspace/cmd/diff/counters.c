@@ -9,6 +9,7 @@ struct pairing {
 	const struct arguments *args;
 	struct qc_transcript *a;
 	const struct qc_transcript *b;
+
 	QC_ARRAY(struct qc_changes, port, count);
 };
 

@@ -4,12 +4,9 @@
 
 #include "source/text/scanner.h"
 
-extern const struct qc_text_format *formats[] __asm__("__start_qc_text_format_table");
-extern const struct qc_text_format *formats_end[] __asm__("__stop_qc_text_format_table");
-
 static size_t nr_formats(void)
 {
-	return formats_end - formats;
+	return qc_formats_stop - qc_formats;
 }
 
 static int compare_formats(const void *first, const void *second)
@@ -23,7 +20,7 @@ static int compare_formats(const void *first, const void *second)
 
 static void sort_formats(void)
 {
-	qsort(formats, nr_formats(), sizeof(void *), compare_formats);
+	qsort(qc_formats, nr_formats(), sizeof(void *), compare_formats);
 }
 
 const char *qc_text_formats(void)
@@ -32,10 +29,10 @@ const char *qc_text_formats(void)
 	size_t i;
 
 	sort_formats();
-	list = formats[0]->name;
+	list = qc_formats[0]->name;
 	for (i = 1; i < nr_formats(); i++)
 		list = qc_intern("%s%s %s", list, i + 1 < nr_formats() ? "," : " and",
-				 formats[i]->name);
+				 qc_formats[i]->name);
 	return list;
 }
 
@@ -48,9 +45,9 @@ int qc_formats_start(struct qc_scanner *scan)
 	if (!scan->states)
 		return -1;
 	for (i = 0; i < nr_formats(); i++) {
-		if (!formats[i]->state_size)
+		if (!qc_formats[i]->state_size)
 			continue;
-		scan->states[i] = calloc(1, formats[i]->state_size);
+		scan->states[i] = calloc(1, qc_formats[i]->state_size);
 		if (!scan->states[i])
 			return -1;
 	}
@@ -70,7 +67,7 @@ void qc_formats_free(struct qc_scanner *scan)
 static const struct qc_text_format *enter(struct qc_scanner *scan, size_t i)
 {
 	scan->state = scan->states[i];
-	return formats[i];
+	return qc_formats[i];
 }
 
 static void end_from(struct qc_scanner *scan, size_t first)
@@ -78,7 +75,7 @@ static void end_from(struct qc_scanner *scan, size_t first)
 	size_t i, count = nr_formats();
 
 	for (i = first; i < count; i++)
-		if (formats[i]->end)
+		if (qc_formats[i]->end)
 			enter(scan, i)->end(scan);
 }
 
@@ -105,7 +102,8 @@ bool qc_formats_read_from_heading(struct qc_scanner *scan, const char *line)
 	size_t i;
 
 	for (i = 0; i < nr_formats(); i++) {
-		const char *start = formats[i]->heading ? strstr(line, formats[i]->heading) : NULL;
+		const char *start = qc_formats[i]->heading ? strstr(line, qc_formats[i]->heading) :
+							     NULL;
 
 		if (start)
 			return enter(scan, i)->read(scan, start);
@@ -118,7 +116,7 @@ bool qc_formats_know_command(const char *line)
 	size_t i;
 
 	for (i = 0; i < nr_formats(); i++)
-		if (qc_contains_any(line, formats[i]->commands))
+		if (qc_contains_any(line, qc_formats[i]->commands))
 			return true;
 	return false;
 }
@@ -128,6 +126,6 @@ void qc_formats_tell_command(struct qc_scanner *scan)
 	size_t i;
 
 	for (i = 0; i < nr_formats(); i++)
-		if (formats[i]->command)
+		if (qc_formats[i]->command)
 			enter(scan, i)->command(scan);
 }

@@ -14,6 +14,9 @@ bool qc_is_markup(const char *line);
 /* A line that is no output: a prompt, a command or prose. */
 void qc_read_context(struct qc_scanner *scan, const char *line);
 
+extern const struct qc_text_format *qc_formats[] __asm__("__start_qc_text_format_table");
+extern const struct qc_text_format *qc_formats_stop[] __asm__("__stop_qc_text_format_table");
+
 /* Gives each format its state. Fails only for memory, and needs the second even then. */
 int qc_formats_start(struct qc_scanner *scan);
 void qc_formats_free(struct qc_scanner *scan);

@@ -113,6 +113,7 @@ struct qc_text_series {
 	char port[QC_NAME_SIZE];
 	char driver[QC_NAME_SIZE];
 	char bus[QC_NAME_SIZE];
+
 	QC_ARRAY(struct qc_text_counter, counter, count);
 	struct qc_map index;
 	unsigned long readings;

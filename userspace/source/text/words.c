@@ -27,11 +27,10 @@ const char *qc_after(const char *text, const char *prefix)
 
 const char *qc_after_any(const char *text, const char *const *prefixes)
 {
-	const char *rest = NULL;
-
-	while (*prefixes && !rest)
-		rest = qc_after(text, *prefixes++);
-	return rest;
+	for (; *prefixes; prefixes++)
+		if (!strncmp(text, *prefixes, strlen(*prefixes)))
+			return text + strlen(*prefixes);
+	return NULL;
 }
 
 bool qc_contains_any(const char *text, const char *const *parts)
