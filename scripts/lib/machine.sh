@@ -57,6 +57,9 @@ add_cpus() {
 		machine+=(-accel kvm -cpu "host,migratable=off")
 	else
 		machine+=(-accel tcg)
+		# The guest has the host's TSC. If the host holds it up while it times
+		# that against the PIT, its clock runs many times too fast.
+		kernel_args+=("tsc_early_khz=$("${root:?}/build/lab/bin/lab-tsc-khz")")
 	fi
 	# With ERMS, Linux clears and copies by the byte, an instruction each.
 	[ $label = kvm ] || machine+=(-cpu "max,la57=off,erms=off")
