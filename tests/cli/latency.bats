@@ -8,7 +8,6 @@ load common
 connect() {
 	[ "$(id -u)" = 0 ] || skip "BPF and namespaces need root"
 	[ -e /sys/kernel/btf/vmlinux ] || skip "this kernel has no BTF"
-	make -sC "$root" build/lab/bin/lab-socket
 	PATH=$root/build/lab/bin:$PATH
 	here=qcycles-here-$$ there=qcycles-there-$$
 	ip netns add $here
@@ -26,7 +25,7 @@ bring_up() {
 }
 
 teardown() {
-	[ -z "${reader-}" ] || kill "$reader" 2>/dev/null || :
+	kill ${reader:+"$reader"} ${sender:+"$sender"} 2>/dev/null || :
 	[ -z "${here-}" ] || ip netns delete "$here"
 	[ -z "${there-}" ] || ip netns delete "$there"
 }
@@ -75,16 +74,19 @@ from_peer() {
 	gives '.in | .fates.read == 5 or (.stages.socket.not_measured.p50_ns | test("skb_consume_udp"))' true
 }
 
-@test "latency: a veth receives on the queue that its peer sent on" {
+# Some kernels clear the number on the way, which the reader sees for itself.
+# The scenario latency-veth has a kernel that keeps it.
+@test "latency: a veth's queue is the one that its peer sent on, or unknown if the skb has lost it" {
+	local -A queues=([2]='[2]' [0]='[null]')
+
 	connect numrxqueues 4 numtxqueues 4
 	sed -n 's/^Cpus_allowed:\s*//p' /proc/self/status |
 		ip netns exec "$there" tee /sys/class/net/peer/queues/tx-2/xps_cpus
-	start_reader "$here" udp 9 5
+	start_reader "$here" queue 9 5
 	trace 0 "$(from_peer udp 198.18.0.1 9 5 1000)" --json --port 9
 	gives .in.packets 5
-	[ "$(jq -c '[.in.queues[].queue]' <<<"$output")" != '[null]' ] ||
-		skip "this kernel clears the queue's number on the way"
-	gives '[.in.queues[].queue]' '[2]'
+	wait "$reader"
+	gives '[.in.queues[].queue]' "${queues[$(sed 1d ready | uniq)]}"
 }
 
 @test "latency: a sender is found by name, and a virtual device has no completion" {
@@ -96,9 +98,13 @@ from_peer() {
 	[[ $output == *"completion: not measured: "* && $output == *"lab-socket["* ]]
 }
 
+# The probes fire for all that the machine does. So on a busy one the only window
+# may be over before the flood has begun, and a trickle is there already.
 @test "latency: traffic that is over the budget is sampled, and it says so" {
 	connect
 	ip -n "$there" neighbour add 198.18.0.3 lladdr 02:00:00:00:00:03 dev peer
+	ip netns exec "$there" lab-socket send udp 198.18.0.3 9 100000 500 3>&- &
+	sender=$!
 	budget=0.01 trace 0 "$(from_peer udp 198.18.0.3 9 100000)" --json
 	gives '[.windows, .in.packets < 50000, .traced_ns < .duration_ns]' '[1,true,true]'
 }

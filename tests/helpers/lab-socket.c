@@ -1,16 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * lab-socket read udp|tcp|packet PORT N [US]
+ * lab-socket read udp|tcp|packet|queue PORT N [US]
  * lab-socket send udp|tcp ADDRESS PORT N [US]
  *
  * The reader prints "ready", and takes N messages. With US, it lets each lie
- * in the socket that long. The sender leaves US between messages.
+ * in the socket that long. The sender leaves US between messages. "queue" is
+ * UDP, and prints the queue_mapping of each message's skb.
  */
 #include <arpa/inet.h>
 #include <err.h>
+#include <linux/filter.h>
 #include <linux/if_ether.h>
 #include <netdb.h>
 #include <netinet/tcp.h>
+#include <netinet/udp.h>
 #include <poll.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -20,7 +23,8 @@
 #include <unistd.h>
 
 #define MESSAGE_SIZE 18
-#define PATIENCE_SECONDS 30
+/* Only so that none is left behind. A reader waits while BPF loads, which may take minutes. */
+#define PATIENCE_SECONDS 900
 
 static char message[MESSAGE_SIZE];
 
@@ -54,9 +58,22 @@ static int open_inet(const char *kind, const char *address, const char *port, bo
 	return fd;
 }
 
+/* A filter's result is how many bytes to keep. */
+static void cut_to_queue_mapping(int fd)
+{
+	struct sock_filter code[] = {
+		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, SKF_AD_OFF + SKF_AD_QUEUE),
+		BPF_STMT(BPF_ALU | BPF_ADD | BPF_K, sizeof(struct udphdr)),
+		BPF_STMT(BPF_RET | BPF_A, 0),
+	};
+	struct sock_fprog filter = { sizeof(code) / sizeof(*code), code };
+
+	check(setsockopt(fd, SOL_SOCKET, SO_ATTACH_FILTER, &filter, sizeof(filter)), "filter");
+}
+
 static void read_messages(char **args)
 {
-	bool tcp = !strcmp(args[0], "tcp");
+	bool tcp = !strcmp(args[0], "tcp"), queue = !strcmp(args[0], "queue");
 	struct pollfd input = { .events = POLLIN };
 	long left, delay = number(args[3]);
 
@@ -65,16 +82,22 @@ static void read_messages(char **args)
 			   check(socket(AF_PACKET, SOCK_RAW, htons(ETH_P_ALL)), "socket");
 	if (tcp)
 		check(listen(input.fd, 1), "listen");
+	if (queue)
+		cut_to_queue_mapping(input.fd);
 	puts("ready");
 	fflush(stdout);
 	if (tcp)
 		input.fd = check(accept(input.fd, NULL, NULL), "accept");
 	for (left = number(args[2]); left > 0; left--) {
+		int length;
+
 		if (delay) {
 			poll(&input, 1, -1);
 			usleep(delay);
 		}
-		check((int)recv(input.fd, message, sizeof(message), 0), "recv");
+		length = check((int)recv(input.fd, message, sizeof(message), 0), "recv");
+		if (queue)
+			printf("%d\n", length);
 	}
 }
 

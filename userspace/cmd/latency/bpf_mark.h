@@ -15,7 +15,8 @@
 #include "cmd/latency/bpf_types.h"
 #include "cmd/latency/marks.h"
 
-#define NOTE_BITS 12
+#define BUCKET_BITS 11
+#define BUCKET_SIZE 4
 #define THREADS 16384
 
 const volatile u32 ifindex;
@@ -28,12 +29,17 @@ u64 opened; /* when the window did, or 0. An older timestamp may lack its sequel
 s64 room = -1; /* for more packets; -1 once the window has closed */
 bool overflowed; /* once a mark is lost, those after it would mislead */
 
-/* What a probe leaves for the next one. A collision loses the older note. */
+/* What a probe leaves for the next one. */
 struct note {
 	u64 object;
 	u64 time;
 	u64 poll;
 	u64 interrupt;
+};
+
+/* A packet whose note is lost is in no figure, and a batch often has two with one hash. */
+struct bucket {
+	struct note note[BUCKET_SIZE];
 };
 
 enum shelf {
@@ -61,7 +67,7 @@ struct thread {
 	} name SEC(".maps")
 
 ARRAY(cpus, BPF_MAP_TYPE_PERCPU_ARRAY, struct qc_marks_cpu, 1);
-ARRAY(notes, BPF_MAP_TYPE_ARRAY, struct note, SHELVES << NOTE_BITS);
+ARRAY(notes, BPF_MAP_TYPE_ARRAY, struct bucket, SHELVES << BUCKET_BITS);
 ARRAY(threads, BPF_MAP_TYPE_ARRAY, struct thread, THREADS);
 
 /* The addresses of the skbs and TCP sockets whose marks the tool awaits. */
@@ -118,29 +124,57 @@ static __always_inline bool is_port(const struct net_device *dev)
 	return (u32)dev->ifindex == ifindex && dev->nd_net.net->ns.inum == netns;
 }
 
-static __always_inline struct note *note_of(struct qc_marks_cpu *cpu, enum shelf shelf,
-					    const void *object)
+static __always_inline struct bucket *bucket_of(struct qc_marks_cpu *cpu, enum shelf shelf,
+						const void *object)
 {
 	/* The verifier lets us multiply a pointer once it has been in a map. */
 	volatile u64 *address = &cpu->address;
 	u32 index;
 
 	*address = (u64)object;
-	index = *address * 0x9e3779b97f4a7c15 >> (64 - NOTE_BITS);
-	index += shelf << NOTE_BITS;
+	index = *address * 0x9e3779b97f4a7c15 >> (64 - BUCKET_BITS);
+	index += shelf << BUCKET_BITS;
 	return bpf_map_lookup_elem(&notes, &index);
+}
+
+/* The place for a new note. Some notes are never taken, so the oldest gives way. */
+static __always_inline struct note *note_of(struct qc_marks_cpu *cpu, enum shelf shelf,
+					    const void *object)
+{
+	struct bucket *bucket = bucket_of(cpu, shelf, object);
+	struct note *oldest;
+	int i;
+
+	if (!bucket)
+		return NULL;
+	oldest = bucket->note;
+	for (i = 0; i < BUCKET_SIZE; i++) {
+		struct note *note = &bucket->note[i];
+
+		if (!note->object || note->object == (u64)object)
+			return note;
+		if (note->time < oldest->time)
+			oldest = note;
+	}
+	return oldest;
 }
 
 /* NULL if there is none from this window. It serves only once. */
 static __always_inline struct note *take_note(struct qc_marks_cpu *cpu, enum shelf shelf,
 					      const void *object)
 {
-	struct note *note = note_of(cpu, shelf, object);
+	struct bucket *bucket = bucket_of(cpu, shelf, object);
+	int i;
 
-	if (!note || note->object != (u64)object)
-		return NULL;
-	note->object = 0;
-	return fresh(note->time) ? note : NULL;
+	for (i = 0; bucket && i < BUCKET_SIZE; i++) {
+		struct note *note = &bucket->note[i];
+
+		if (note->object == (u64)object) {
+			note->object = 0;
+			return fresh(note->time) ? note : NULL;
+		}
+	}
+	return NULL;
 }
 
 static __always_inline struct thread *thread_of(u32 id)
