@@ -17,7 +17,7 @@ measure() {
 
 # check WHAT FRAMES OPTION...: the wider margin of spin:10000 needs fewer frames.
 check() {
-	what=$1 frames=$2
+	what=$1 frames=$(for_a_cost "$2")
 	shift 2
 	measure count --count "$frames" "$@"
 	base_cost=$cost base_rx=$rx base_stack=$stack base_handler=$handler

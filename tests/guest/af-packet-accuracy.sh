@@ -6,6 +6,8 @@
 # kernels: 6.1
 . guest/tool-lib.sh
 
+frames=$(for_a_cost 30000)
+
 # figure FILTER: of the row, rounded.
 figure() {
 	jq ".paths[0] | $1 | round" "$tmp/out"
@@ -14,9 +16,9 @@ figure() {
 # One CPU does it all, so the wire's clock knows the whole cost.
 flood() {
 	run 0 compare eth2 --paths af_packet --handler "$1" --repeat 1 --json \
-		--traffic "lab-traffic --count 30000 --stats >$tmp/wire"
-	expect "$1: packets" "$(figure .packets)" 30000
-	whole=$(($(wire elapsed_ns) / 30000))
+		--traffic "lab-traffic --count $frames --stats >$tmp/wire"
+	expect "$1: packets" "$(figure .packets)" "$frames"
+	whole=$(($(wire elapsed_ns) / frames))
 	expect_cost "$1: against the wire's clock" "$(figure .cycles_per_packet)" $whole $((whole / 25))
 }
 

@@ -117,6 +117,11 @@ expect_cost() {
 	fi
 }
 
+# for_a_cost FRAMES: as many as a steady cost needs, or a tenth where it is not judged.
+for_a_cost() {
+	is_debug_kernel && echo $(($1 / 10)) || echo "$1"
+}
+
 # expect_match WHAT TEXT EXTENDED-REGEX
 expect_match() {
 	printf '%s\n' "$2" | grep -Eq -- "$3" || fail "$1: no /$3/ in: $(echo "$2" | head -n 20)"

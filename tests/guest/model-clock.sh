@@ -7,7 +7,7 @@
 
 check() {
 	mark
-	frames=${2:-40000}
+	frames=$(for_a_cost "${2:-40000}")
 	traffic --count "$frames"
 	expect_packets "$1: packets" "$frames"
 	costs
