@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <fcntl.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,6 +15,7 @@ static void await_end(int lifeline)
 
 	setsid();
 	prctl(PR_SET_NAME, "capture-guard");
+	shutdown(lifeline, SHUT_WR);
 	close(STDOUT_FILENO);
 	while (read(lifeline, &byte, 1) > 0)
 		;
@@ -26,12 +27,13 @@ int qc_capture_guard_start(struct qc_capture_guard *guard, void (*then)(void *da
 	void *note = mmap(NULL, sizeof(*guard->note), PROT_READ | PROT_WRITE,
 			  MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	int ends[2];
+	char byte;
 
 	if (note == MAP_FAILED)
 		return qc_no_memory(err);
 	guard->note = note;
-	if (pipe2(ends, O_CLOEXEC))
-		return qc_cannot(err, "cannot make a pipe: %m; close some files");
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		return qc_cannot(err, "cannot make a socket: %m; close some files");
 	guard->pid = fork();
 	if (!guard->pid) {
 		close(ends[1]);
@@ -45,6 +47,8 @@ int qc_capture_guard_start(struct qc_capture_guard *guard, void (*then)(void *da
 	guard->lifeline = ends[1];
 	if (guard->pid < 0)
 		return qc_cannot(err, "cannot start a process: %m; end some");
+	/* It returns once the guard has its session. */
+	recv(guard->lifeline, &byte, 1, 0);
 	return 0;
 }
 

@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -84,6 +85,7 @@ static void watch(const char *path, int heartbeat, u64 limit)
 	/* Out of reach of a kill by process group or by name. */
 	setsid();
 	prctl(PR_SET_NAME, "export-watchdog");
+	shutdown(heartbeat, SHUT_WR);
 	for (;;) {
 		int ready = ppoll(&input, 1, timeout, NULL);
 
@@ -100,7 +102,7 @@ static int start_watchdog(struct textfile *file, u64 period)
 {
 	int ends[2];
 
-	if (pipe2(ends, O_CLOEXEC | O_NONBLOCK))
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0, ends))
 		return -1;
 	file->watchdog = fork();
 	if (!file->watchdog) {
@@ -110,10 +112,13 @@ static int start_watchdog(struct textfile *file, u64 period)
 	}
 	close(ends[0]);
 	file->heartbeat = ends[1];
-	if (file->watchdog > 0)
-		return 0;
-	close(ends[1]);
-	return -1;
+	if (file->watchdog < 0) {
+		close(ends[1]);
+		return -1;
+	}
+	/* No page goes up until the watchdog is out of reach. */
+	poll(&(struct pollfd){ .fd = ends[1], .events = POLLIN }, 1, -1);
+	return 0;
 }
 
 int textfile_open(struct textfile *file, const char *path, u64 period, struct qc_error *err)
@@ -140,6 +145,8 @@ int textfile_write(struct textfile *file, const char *page, size_t size, struct 
 		fwrite(page, 1, size, file->stream.file);
 		return qc_flush(file->stream.file, err);
 	}
+	/* Also before the page is up, as the watchdog's clock starts with a beat. */
+	dprintf(file->heartbeat, "\n");
 	failure = replace(file->path, page, size);
 	if (failure)
 		withdraw(file->path);
