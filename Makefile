@@ -41,12 +41,14 @@ test-programs: $(PROGRAMS) $(UNIT_TESTS)
 bench-programs: $(PROGRAMS) $(BENCH_BINS)
 
 # These install packages first, and so run make again to see what they brought.
-.PHONY: demo test test-deep lint bench clean help FORCE
+.PHONY: demo check test test-deep lint bench clean help FORCE
 demo: ## set up, and show all three paths at work; PCAP=FILE replays a capture
 	@demo/run
+check: ## the format, layers, unit and command-line tests that fit in a minute; no guest
+	@tests/run check
 test: ## set up, and run the linters and every test
 	@tests/run
-test-deep: ## every guest scenario, and the long stress, on a kernel with KASAN and lockdep
+test-deep: ## every guest scenario, and the long stress, with KASAN and lockdep; it resumes
 	@tests/run deep
 lint: ## only the linters
 	@tests/run lint

@@ -20,7 +20,7 @@ build/lab/%/plant.ko: $(wildcard tests/helpers/plant/*)
 	@tree=$$(scripts/kernel-tree $*) && \
 	scripts/build-modules "$$tree/headers" $(@D) tests/helpers/plant
 
-test-programs: build/tests/cli/fail-alloc.so
+test-programs: $(LAB_HELPERS) build/tests/cli/fail-alloc.so build/tests/lab/count-frames
 
 build/tests/cli/fail-alloc.so: tests/cli/fail-alloc.c
 	@mkdir -p $(@D)

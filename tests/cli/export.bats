@@ -33,6 +33,7 @@ has_gauges() {
 	[[ $output != *_cycles_per_packet* ]]
 }
 
+# bats test_tags=slow
 @test "promtool accepts it" {
 	promtool=$(command -v promtool || "$root/scripts/lib/fetch-promtool")
 	start_traffic
@@ -105,6 +106,7 @@ start_textfile() {
 	[ "$status" = 3 ]
 }
 
+# bats test_tags=slow
 @test "a page goes down when export is stopped, killed or frozen" {
 	start_textfile
 	kill "$exporter"

@@ -42,6 +42,12 @@ trace() {
 	run "-$1" ip netns exec "$here" qcycles latency port --budget "${budget:-100}" --traffic "$2" "${@:3}"
 }
 
+# steer_to QUEUE: all that the peer sends.
+steer_to() {
+	sed -n 's/^Cpus_allowed:\s*//p' /proc/self/status |
+		ip netns exec "$there" tee "/sys/class/net/peer/queues/tx-$1/xps_cpus"
+}
+
 from_peer() {
 	echo "ip netns exec $there lab-socket send $*"
 }
@@ -80,13 +86,19 @@ from_peer() {
 	local -A queues=([2]='[2]' [0]='[null]')
 
 	connect numrxqueues 4 numtxqueues 4
-	sed -n 's/^Cpus_allowed:\s*//p' /proc/self/status |
-		ip netns exec "$there" tee /sys/class/net/peer/queues/tx-2/xps_cpus
+	steer_to 2
 	start_reader "$here" queue 9 5
 	trace 0 "$(from_peer udp 198.18.0.1 9 5 1000)" --json --port 9
 	gives .in.packets 5
 	wait "$reader"
 	gives '[.in.queues[].queue]' "${queues[$(sed 1d ready | uniq)]}"
+}
+
+@test "latency: where the queue is unknown, it says why" {
+	connect numrxqueues 4 numtxqueues 4
+	steer_to 0
+	trace 0 "$(from_peer udp 198.18.0.1 9 1)" --port 9
+	[[ $output == *$'\nunknown '* && $output == *"Queue unknown: "* ]]
 }
 
 @test "latency: a sender is found by name, and a virtual device has no completion" {

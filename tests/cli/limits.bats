@@ -25,6 +25,7 @@ any() {
 		cpu-clock,task-clock,page-faults,context-switches,cpu-migrations,minor-faults,major-faults,cache,tlb
 }
 
+# bats test_tags=slow
 @test "a filter that libpcap would take minutes over" {
 	refuses 2 "over 5 seconds of CPU time" capture -i lo -w a "$(any 'port %.0f' 2500)"
 }

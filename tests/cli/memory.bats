@@ -2,11 +2,8 @@
 # shellcheck shell=bats
 # shellcheck disable=SC2154 # common.bash sets root and data
 # Whichever allocation fails, the output is right or the memory is blamed.
+# bats file_tags=slow
 load common
-
-setup_file() {
-	make -sC "$root" build/tests/cli/fail-alloc.so
-}
 
 # failing N ARGUMENT...: prints the status.
 failing() {

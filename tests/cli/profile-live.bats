@@ -1,14 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck disable=SC2154 # common.bash sets root
 # qcycles profile on this machine, with real perf and BPF.
+# bats file_tags=slow
 
 load common
 
 sender=$root/build/lab/bin/lab-slow-sender
-
-setup_file() {
-	make -s -C "$root" build/lab/bin/lab-slow-sender
-}
 
 need_perf() {
 	perf record --all-cpus --no-buildid -o /dev/null true 2>/dev/null ||

@@ -5,10 +5,6 @@
 load common
 load veth
 
-setup_file() {
-	make -s -C "$root" build/lab/bin/lab-flows build/lab/bin/lab-xdp-slow
-}
-
 teardown() {
 	kill "${children[@]}" ${watcher:+"$watcher"} 2>/dev/null || :
 }
@@ -26,14 +22,14 @@ new_namespace() {
 }
 
 need_bpf() {
-	run "${inside[@]}" qcycles record --source bpf --seconds 0.01 eth2
-	[[ $output != *@("not permitted here"|"has no BTF")* ]] || skip "$output"
+	[ -e /sys/kernel/btf/vmlinux ] || skip "the kernel has no BTF"
+	PATH=$PATH:/usr/sbin bpftool prog >/dev/null || skip "BPF is not permitted here"
 }
 
 # measure N OPTION...: leaves in $output the row of N frames.
 measure() {
 	watch_veth "$PWD" --interval 600 "${@:2}"
-	"${inside[@]}" lab-flows feed "$1"
+	"${inside[@]}" ${cpu:+taskset -c "$cpu"} lab-flows feed "$1"
 	end_watch
 	output=$(jq '.paths[0]' row)
 }
@@ -65,10 +61,12 @@ drivers_counts() {
 	gives '[.queues[] | .p50 * .ns_per_packet / .cycles_per_packet > 29000]' '[false,false,true,false]'
 }
 
+# The sender is on RPS's CPU. On another, the polls interrupt whatever runs there: a
+# kernel may not trace them all, and the backlog overflows if that CPU is held up.
 @test "RPS's work is in the backlog's line" {
 	new_namespace && need_bpf
 	"${inside[@]}" sh -c 'echo 1 | tee /sys/class/net/eth2/queues/rx-*/rps_cpus'
-	measure 5000
+	cpu=0 measure 5000
 	gives '[.packets, .incomplete, .backlog.packets >= 4900, .backlog.cycles_per_packet > 0]' \
 		'[5000,true,true,true]'
 }

@@ -19,7 +19,7 @@ has_ended() {
 	exec {held}<>pipe
 	run ! dd if=/dev/zero of=pipe bs=4096 count=1000 oflag=nonblock
 	for signal in TERM HUP; do
-		qcycles top --json --interval 0.1 lo >&"$held" 2>&1 3>&- &
+		env --default-signal=HUP qcycles top --json --interval 0.1 lo >&"$held" 2>&1 3>&- &
 		pid=$!
 		wait_until grep -qs pipe_write "/proc/$pid/wchan"
 		kill -s $signal "$pid"

@@ -6,10 +6,6 @@
 
 load common
 
-setup_file() {
-	MAKEFLAGS='' make -s -C "$root" build/tests/lab/count-frames
-}
-
 count() {
 	"$root/build/tests/lab/count-frames" "$1"
 }
