@@ -39,8 +39,10 @@ void *qc_indexed_get_(struct qc_array array, unsigned int index)
 		return NULL;
 	memcpy(&items, array.items_at, sizeof(items));
 	found = element(items, array.size, at);
-	memmove(element(items, array.size, at + 1), found, (count - at) * array.size);
-	memset(found, 0, array.size);
+	if (at < count) {
+		memmove(element(items, array.size, at + 1), found, (count - at) * array.size);
+		memset(found, 0, array.size);
+	}
 	*found = index;
 	return found;
 }

@@ -6,42 +6,6 @@
 #include "record/disturbance.h"
 #include "view/notes.h"
 
-const struct qc_label qc_labels[QC_NR_FIGURES] = {
-	[QC_FIG_PACKETS] = { "packets", "", 0 },
-	[QC_FIG_BYTES] = { "bytes", "", 0 },
-	[QC_FIG_DROPS] = { "drops", "", 0 },
-	[QC_FIG_CYCLES] = { "cycles", "/pkt", 1 },
-	[QC_FIG_NS] = { "ns", "/pkt", 1 },
-	[QC_FIG_RX] = { "rx", "cyc", 1 },
-	[QC_FIG_STACK] = { "stack", "cyc", 1 },
-	[QC_FIG_HANDLER] = { "handler", "cyc", 1 },
-	[QC_FIG_P50] = { "p50", "cyc", 0 },
-	[QC_FIG_P99] = { "p99", "cyc", 0 },
-	[QC_FIG_BATCH] = { "pkts", "/poll", 1 },
-	[QC_FIG_IDLE] = { "idle", "cyc/pkt", 1 },
-	[QC_FIG_IDLE_PERCENT] = { "idle", "%", 0 },
-	[QC_FIG_PROBE] = { "timestamps", "cyc/pkt", 1 },
-	[QC_FIG_DISTURBED] = { "disturbed", "%", 0 },
-	[QC_FIG_TX_PACKETS] = { "TX", "pkts", 0 },
-	[QC_FIG_TX_CYCLES] = { "TX", "cyc/pkt", 1 },
-	[QC_FIG_OFFERED] = { "offered", "pkt/s", 0 },
-	[QC_FIG_FRAME] = { "frame", "bytes", 0 },
-	[QC_FIG_BUSY_PERCENT] = { "busy", "%", 0 },
-	[QC_FIG_SECONDS] = { "time", "s", 2 },
-	[QC_FIG_CYCLES_MIN] = { "min", "cyc", 1 },
-	[QC_FIG_CYCLES_MAX] = { "max", "cyc", 1 },
-	[QC_FIG_SPREAD] = { "spread", "%", 1 },
-	[QC_FIG_CPU] = { "cpu", "", 0 },
-	[QC_FIG_RING_PEAK] = { "ring peak", "slots", 0 },
-	[QC_FIG_RING_SIZE] = { "ring size", "slots", 0 },
-	[QC_FIG_GAP_MAX] = { "longest gap", "cyc", 0 },
-	[QC_FIG_WAIT_MAX] = { "longest wait", "cyc", 0 },
-	[QC_FIG_REFILL_FAILED] = { "refills", "failed", 0 },
-	[QC_FIG_SHORT] = { "short", "%", 0 },
-	[QC_FIG_STANDARD] = { "standard", "%", 0 },
-	[QC_FIG_JUMBO] = { "jumbo", "%", 0 },
-};
-
 void qc_note_machine(FILE *out, const char *lead, const struct qc_machine *machine)
 {
 	qc_paragraph(out, "%s%s (%s, %s, Linux %s)", lead,

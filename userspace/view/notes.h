@@ -7,8 +7,6 @@
 
 #include "record/row.h"
 
-extern const struct qc_label qc_labels[QC_NR_FIGURES];
-
 /* Where it was taken, and what a cycle means there. @lead starts the line. */
 void qc_note_machine(FILE *out, const char *lead, const struct qc_machine *machine);
 
