@@ -15,6 +15,9 @@
 		__attribute__((used, section("qc_nics"))) = &id##_nic; \
 	static const struct qc_nic id##_nic
 
+extern const struct qc_nic *qc_nics[] __asm__("__start_qc_nics");
+extern const struct qc_nic *qc_nics_end[] __asm__("__stop_qc_nics");
+
 #define SHARES_PORT \
 	"DPDK drives this NIC through its kernel driver; run dpdk-cap on it, and compare again"
 

@@ -70,7 +70,7 @@ struct qc_nic {
 	/* Saved text */
 	const char *marker; /* a pattern for counters that tell its text from others' */
 	int priority; /* where text fits several, the highest wins, and then the first by name */
-	const char *spaced_names; /* a pattern for counters whose names read like prose */
+	const char *const *spaced_names; /* counters whose names read like prose, up to a NULL */
 
 	/* Packets */
 	const char *packets[4]; /* counters that add up to those received */

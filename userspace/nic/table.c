@@ -3,10 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "nic/nic.h"
-
-extern const struct qc_nic *nics[] __asm__("__start_qc_nics");
-extern const struct qc_nic *nics_end[] __asm__("__stop_qc_nics");
+#include "nic/entry.h"
 
 static int by_priority(const void *a, const void *b)
 {
@@ -19,19 +16,19 @@ static int by_priority(const void *a, const void *b)
 /* No result may depend on the order in which files were linked. */
 __attribute__((constructor)) static void sort_table(void)
 {
-	qsort(nics, nics_end - nics, sizeof(const struct qc_nic *), by_priority);
+	qsort(qc_nics, qc_nics_end - qc_nics, sizeof(const struct qc_nic *), by_priority);
 }
 
 const struct qc_nic *qc_nic_at(unsigned int index)
 {
-	return index < nics_end - nics ? nics[index] : NULL;
+	return index < qc_nics_end - qc_nics ? qc_nics[index] : NULL;
 }
 
 const struct qc_nic *qc_nic_find(const char *driver)
 {
 	const struct qc_nic *other = NULL;
 
-	for (const struct qc_nic **nic = nics; nic < nics_end; nic++) {
+	for (const struct qc_nic **nic = qc_nics; nic < qc_nics_end; nic++) {
 		if (!strcmp((*nic)->driver, driver))
 			return *nic;
 		if (!*(*nic)->driver)
@@ -42,7 +39,7 @@ const struct qc_nic *qc_nic_find(const char *driver)
 
 const struct qc_nic *qc_nic_find_dpdk(const char *name)
 {
-	for (const struct qc_nic **nic = nics; nic < nics_end; nic++)
+	for (const struct qc_nic **nic = qc_nics; nic < qc_nics_end; nic++)
 		if ((*nic)->dpdk.name && !strcmp((*nic)->dpdk.name, name))
 			return *nic;
 	return qc_nic_find("");
@@ -50,7 +47,7 @@ const struct qc_nic *qc_nic_find_dpdk(const char *name)
 
 const char *qc_nic_recognise(const struct qc_stats *counters)
 {
-	for (const struct qc_nic **nic = nics; nic < nics_end; nic++)
+	for (const struct qc_nic **nic = qc_nics; nic < qc_nics_end; nic++)
 		for (unsigned int i = 0; (*nic)->marker && i < counters->count; i++)
 			if (qc_nic_match((*nic)->marker, counters->stat[i].name, NULL))
 				return (*nic)->driver;
@@ -59,9 +56,10 @@ const char *qc_nic_recognise(const struct qc_stats *counters)
 
 bool qc_nic_is_spaced_name(const char *name)
 {
-	for (const struct qc_nic **nic = nics; nic < nics_end; nic++)
-		if ((*nic)->spaced_names && qc_nic_match((*nic)->spaced_names, name, NULL))
-			return true;
+	for (const struct qc_nic **nic = qc_nics; nic < qc_nics_end; nic++)
+		for (const char *const *one = (*nic)->spaced_names; one && *one; one++)
+			if (!strcmp(*one, name))
+				return true;
 	return false;
 }
 
@@ -70,7 +68,7 @@ bool qc_nic_is_indicator(const char *name)
 	/* None is a queue's, and a NIC may have thousands of those. */
 	if (strpbrk(name, "0123456789"))
 		return false;
-	for (const struct qc_nic **nic = nics; nic < nics_end; nic++)
+	for (const struct qc_nic **nic = qc_nics; nic < qc_nics_end; nic++)
 		for (unsigned int i = 0; i < QC_NR_INDICATORS; i++)
 			if ((*nic)->indicators[i] && !strcmp((*nic)->indicators[i], name))
 				return true;
@@ -81,7 +79,7 @@ const struct qc_stat *qc_nic_indicator(const struct qc_stats *stats, enum qc_ind
 {
 	const struct qc_stat *stat = NULL;
 
-	for (const struct qc_nic **nic = nics; nic < nics_end; nic++)
+	for (const struct qc_nic **nic = qc_nics; nic < qc_nics_end; nic++)
 		if (!stat && (*nic)->indicators[which])
 			stat = qc_stats_find(stats, (*nic)->indicators[which]);
 	return stat;

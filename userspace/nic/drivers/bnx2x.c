@@ -17,8 +17,8 @@ static const struct qc_nic_counter counters[] = {
 NIC(bnx2x) = {
 	.driver = "bnx2x",
 	.priority = 100,
-	.marker = "rx_brb_discard|brb_discard|rx_mf_tag_discard|rx_skb_alloc_discard|"
-		  "[#]: rx_skb_alloc_discard",
+	.marker =
+		"rx_brb_discard|brb_discard|rx_mf_tag_discard|rx_skb_alloc_discard|[#]: rx_skb_alloc_discard",
 	.packets = { "rx_ucast_packets", "rx_mcast_packets", "rx_bcast_packets" },
 	.queue_packets = "[#]: rx_ucast_packets|[#]: rx_mcast_packets|[#]: rx_bcast_packets",
 	.counters = counters,

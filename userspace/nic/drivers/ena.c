@@ -20,8 +20,8 @@ static const struct qc_nic_counter counters[] = {
 NIC(ena) = {
 	.driver = "ena",
 	.priority = 20,
-	.marker = "bw_in_allowance_exceeded|bw_out_allowance_exceeded|pps_allowance_exceeded|"
-		  "conntrack_allowance_exceeded|linklocal_allowance_exceeded|queue_#_rx_cnt",
+	.marker =
+		"bw_in_allowance_exceeded|bw_out_allowance_exceeded|pps_allowance_exceeded|conntrack_allowance_exceeded|linklocal_allowance_exceeded|queue_#_rx_cnt",
 	.queue_packets = "queue_#_rx_cnt",
 	.counters = counters,
 	.drops_unseen = "ena mixes the device's drops with the stack's in rx_dropped",

@@ -15,8 +15,7 @@ static const struct qc_nic_counter counters[] = {
 NIC(i40e) = {
 	.driver = "i40e",
 	.priority = 110,
-	.marker = "port.rx_discards|port.rx_dropped|port.rx_crc_errors|rx-#.packets|"
-		  "rx-#.rx_bytes",
+	.marker = "port.rx_discards|port.rx_dropped|port.rx_crc_errors|rx-#.packets|rx-#.rx_bytes",
 	.packets = { "rx_packets" },
 	.queue_packets = "rx-#.packets|rx-#.rx_packets",
 	.counters = counters,

@@ -14,8 +14,7 @@ static const struct qc_nic_counter counters[] = {
 NIC(ice) = {
 	.driver = "ice",
 	.priority = 130,
-	.marker = "rx_dropped.nic|rx_crc_errors.nic|rx_unicast.nic|rx-dropped_pkts|"
-		  "rx_q-#_pkts",
+	.marker = "rx_dropped.nic|rx_crc_errors.nic|rx_unicast.nic|rx-dropped_pkts|rx_q-#_pkts",
 	.queue_packets = "rx_queue_#_packets|rx_q-#_pkts",
 	.counters = counters,
 	.indicators = { [QC_PAUSES_SENT] = "link_xoff_tx.nic" },

@@ -11,6 +11,25 @@ static const struct qc_nic_counter counters[] = {
 	{},
 };
 
+static const char *const spaced_names[] = {
+	"Rx Queue#",
+	"Tx Queue#",
+	"ucast pkts rx",
+	"mcast pkts rx",
+	"bcast pkts rx",
+	"ucast bytes rx",
+	"pkts rx OOB",
+	"pkts rx out of buf",
+	"pkts rx err",
+	"drv dropped rx total",
+	"rx buf alloc fail",
+	"ring full",
+	"ucast pkts tx",
+	"fcs",
+	"err",
+	NULL,
+};
+
 NIC(vmxnet3) = {
 	.driver = "vmxnet3",
 	.priority = 10,
@@ -18,9 +37,7 @@ NIC(vmxnet3) = {
 	/* They have no number: they belong to the last "Rx Queue#" line. */
 	.queue_packets = "ucast pkts rx|mcast pkts rx|bcast pkts rx",
 	.counters = counters,
-	.spaced_names = "Rx Queue#|Tx Queue#|ucast pkts rx|mcast pkts rx|bcast pkts rx|"
-			"ucast bytes rx|pkts rx OOB|pkts rx out of buf|pkts rx err|"
-			"drv dropped rx total|rx buf alloc fail|ring full|ucast pkts tx|fcs|err",
+	.spaced_names = spaced_names,
 	.irqs = { "*-rxtx-#", "*-rx-#" },
 	.dpdk = { .name = "net_vmxnet3", .counts_missed = true },
 };
