@@ -23,7 +23,7 @@ static __always_inline u64 qc_count(u32 wirelen)
 }
 
 /*
- * In assembly, so that no compiler changes the count. Each turn is two
+ * In assembly, so that no compiler changes the count. Each iteration is two
  * instructions, and it takes about six to fetch the count and to get here.
  */
 static __always_inline void qc_spin(u32 instructions)

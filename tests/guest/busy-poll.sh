@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh source-path=tests
-# A socket that busy-polls runs the same poll; its idle turns are not charged.
+# A socket that busy-polls runs the same poll; its empty polls are not charged.
 # lab:
 # kernels: one
 . guest/lib.sh

@@ -10,11 +10,11 @@
 #include <stddef.h>
 
 /* Members of a struct: @items, and how many they are in @count. */
-#define QC_ARRAY(type, items, count)                                  \
-	struct {                                                      \
-		type *items; /* NOLINT(bugprone-macro-parentheses) */ \
-		unsigned int count;                                   \
-		unsigned int items##_capacity;                        \
+#define QC_ARRAY(type, items, count)                                         \
+	struct {                                                             \
+		type *items; /* NOLINT(bugprone-macro-parentheses) */        \
+		unsigned int count; /* NOLINT(bugprone-macro-parentheses) */ \
+		unsigned int items##_capacity;                               \
 	}
 
 /*

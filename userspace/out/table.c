@@ -10,15 +10,8 @@ struct qc_table_line {
 
 void qc_table_line(struct qc_table *table)
 {
-	struct qc_table_line *lines = reallocarray(table->line, table->nr_lines + 1,
-						   sizeof(*lines));
-
-	if (!lines) {
+	if (!qc_array_add(table, line, nr_lines))
 		table->out_of_memory = true;
-		return;
-	}
-	memset(&lines[table->nr_lines++], 0, sizeof(*lines));
-	table->line = lines;
 	table->column = 0;
 }
 

@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 
+#include "base/array.h"
 #include "base/text.h"
 #include "base/value.h"
 #include "out/wrap.h"
@@ -14,8 +15,7 @@
 /* Starts zeroed, but for @left: how many columns of text come first. */
 struct qc_table {
 	unsigned int left;
-	struct qc_table_line *line;
-	unsigned int nr_lines;
+	QC_ARRAY(struct qc_table_line, line, nr_lines);
 	unsigned int column;
 	bool out_of_memory;
 };

@@ -65,7 +65,7 @@ static int prepare(struct qc_events_source *source, const char *events, struct q
 	ret = load(source);
 	/*
 	 * Some kernels, such as 6.12.122, refuse the helper that also tells how
-	 * long an event had a counter. Without that, turns cannot be scaled.
+	 * long an event had a counter. Without that, multiplexed counts cannot be scaled.
 	 */
 	if (ret == -EINVAL) {
 		events_bpf__destroy(source->bpf);

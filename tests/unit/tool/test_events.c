@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What only a PMU would bring about: turns on a counter, and rdpmc. */
+/* What only a PMU would bring about: multiplexing, and rdpmc. */
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>

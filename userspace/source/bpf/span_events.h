@@ -14,7 +14,7 @@ static __always_inline struct cpu_meter *span_meter(void)
 	return nr_events ? this_meter() : NULL;
 }
 
-/* An event that had no turn during that timing has only its reading taken off. */
+/* An event that had no counter during that timing has only its reading taken off. */
 static __noinline void find_floor(struct cpu_meter *cpu)
 {
 	struct qc_floor *floor = &cpu->meter.floor;

@@ -17,7 +17,7 @@ struct cpu_meter {
 /* Set before loading. At 0, the verifier drops all that uses the maps. */
 const volatile __u32 nr_events;
 
-/* The events never take turns: each has a counter for good, or cannot be read. */
+/* The events are never multiplexed: each has a counter for good, or cannot be read. */
 const volatile bool events_pinned;
 
 /* By CPU, then by event. */

@@ -58,7 +58,7 @@ struct qc_event_slot {
 
 #define QC_DRY_RUN_EVERY 64
 
-/* Often at first, when the reading code is cold and the events take turns. */
+/* Often at first, when the reading code is cold and the events are multiplexed. */
 static inline bool qc_meter_wants_dry_run(const struct qc_meter *meter)
 {
 	return meter->polls < QC_DRY_RUN_EVERY || !(meter->polls % QC_DRY_RUN_EVERY);
