@@ -10,12 +10,14 @@
 #include <stddef.h>
 
 /* Members of a struct: @items, and how many they are in @count. */
-#define QC_ARRAY(type, items, count)                                         \
-	struct {                                                             \
-		type *items; /* NOLINT(bugprone-macro-parentheses) */        \
-		unsigned int count; /* NOLINT(bugprone-macro-parentheses) */ \
-		unsigned int items##_capacity;                               \
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define QC_ARRAY(type, items, count)           \
+	struct {                               \
+		type *items;                   \
+		unsigned int count;            \
+		unsigned int items##_capacity; \
 	}
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /*
  * In these, @owner points to that struct. Each leaves the array as it was, and
