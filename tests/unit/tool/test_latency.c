@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Marks become passages, and passages become figures. */
+/* Events become packets' times, and those become figures. */
 #include <stdlib.h>
 
 #include "fixture.h"
@@ -12,18 +12,19 @@
 
 static struct qc_latency latency;
 static struct qc_matcher matcher;
-static const struct qc_latency_way *const in = &latency.way[QC_IN];
-static const struct qc_latency_way *const out = &latency.way[QC_OUT];
+static const struct qc_latency_direction *const in = &latency.direction[QC_IN];
+static const struct qc_latency_direction *const out = &latency.direction[QC_OUT];
 
 #define MARK(what, at, ...) \
-	qc_match(&matcher, &(struct qc_mark){ .kind = QC_MARK_##what, .time = at, __VA_ARGS__ })
+	qc_match(&matcher,  \
+		 &(struct qc_latency_event){ .kind = QC_EV_##what, .time = at, __VA_ARGS__ })
 #define ON_SKB(what, at, ...) MARK(what, at, .skb = SKB, .head = HEAD, __VA_ARGS__)
 
 static int reset(UNUSED void **state)
 {
 	qc_latency_free(&latency);
-	latency.way[QC_IN].watched = true;
-	latency.way[QC_OUT].watched = true;
+	latency.direction[QC_IN].watched = true;
+	latency.direction[QC_OUT].watched = true;
 	matcher = (struct qc_matcher){ .totals = { .latency = &latency, .slowest = 3 } };
 	return 0;
 }
@@ -37,14 +38,14 @@ static void finish(void)
 	assert_int_equal(qc_latency_finish(&matcher.totals, &err), 0);
 }
 
-static void assert_legs(const struct qc_passage *passage, const char *wanted)
+static void assert_legs(const struct qc_packet_times *times, const char *wanted)
 {
 	const char *text = "";
 	unsigned int i;
 
-	for (i = 0; i < QC_NR_LEGS; i++)
-		text = passage->leg[i].measured ?
-			       qc_intern("%s, %u", text, (u32)passage->leg[i].n) :
+	for (i = 0; i < QC_LATENCY_STAGES; i++)
+		text = times->stage[i].measured ?
+			       qc_intern("%s, %u", text, (u32)times->stage[i].n) :
 			       qc_intern("%s, -", text);
 	assert_string_equal(text + 2, wanted);
 }
@@ -100,7 +101,7 @@ static void a_closed_socket_drops_what_was_not_read(UNUSED void **state)
 	MARK(CLOSED, 150, .socket = SOCKET);
 	MARK(COPIED, 9000, .socket = SOCKET, .sequence = 99, .thread = READER);
 	finish();
-	assert_int_equal(in->fate[QC_END_DROPPED], 1);
+	assert_int_equal(in->fate[QC_FATE_DROPPED], 1);
 	assert_legs(in->slowest, "-, -, 10, 40, -, -, 50");
 }
 
@@ -141,8 +142,8 @@ static void a_drop_after_the_doorbell_is_a_completion(UNUSED void **state)
 	ON_SKB(STARTED, 310);
 	ON_SKB(DROPPED, 320, .cpu = 1);
 	finish();
-	assert_int_equal(out->fate[QC_END_DROPPED], 1);
-	assert_int_equal(out->fate[QC_END_COMPLETED], 2);
+	assert_int_equal(out->fate[QC_FATE_DROPPED], 1);
+	assert_int_equal(out->fate[QC_FATE_COMPLETED], 2);
 }
 
 static void a_socket_names_what_a_softirq_sends(UNUSED void **state)
@@ -155,7 +156,7 @@ static void a_socket_names_what_a_softirq_sends(UNUSED void **state)
 	ON_SKB(SENT, 300, .socket = SOCKET + 8);
 	ON_SKB(DROPPED, 310);
 	finish();
-	assert_int_equal(out->fate[QC_END_DROPPED], 2);
+	assert_int_equal(out->fate[QC_FATE_DROPPED], 2);
 }
 
 static void figures_are_by_queue(UNUSED void **state)
@@ -168,16 +169,16 @@ static void figures_are_by_queue(UNUSED void **state)
 		ON_SKB(DROPPED, 1 + i * 100);
 	}
 	finish();
-	stack = in->all.leg[QC_IN_STACK].figure;
+	stack = in->all.stage[QC_IN_STACK].figure;
 	assert_float_equal(stack[QC_P50].x, 50000, 1600);
 	assert_float_equal(stack[QC_P99].x, 99000, 3168);
 	assert_float_equal(stack[QC_MAXIMUM].x, 100000, 0);
-	stack = in->queue[1].leg[QC_IN_STACK].figure;
+	stack = in->queue[1].stage[QC_IN_STACK].figure;
 	assert_false(stack[QC_P99].measured);
 	assert_float_equal(stack[QC_MAXIMUM].x, 5000, 0);
-	assert_false(in->all.leg[QC_IN_SOCKET].figure[QC_P50].measured);
+	assert_false(in->all.stage[QC_IN_SOCKET].figure[QC_P50].measured);
 	assert_int_equal(in->nr_slowest, 3);
-	assert_int_equal(in->slowest[2].leg[QC_TOTAL].n, 99800);
+	assert_int_equal(in->slowest[2].stage[QC_TOTAL].n, 99800);
 }
 
 int main(void)

@@ -5,7 +5,7 @@
 
 #include <asm/unistd_64.h>
 
-#include "cmd/latency/bpf_mark.h"
+#include "cmd/latency/bpf_events.h"
 
 static __always_inline bool receives(long number)
 {
@@ -45,7 +45,7 @@ SEC("tp_btf/sys_exit")
 int BPF_PROG(both_return, struct pt_regs *regs)
 {
 	struct thread *thread = hit() ? this_thread() : NULL;
-	struct qc_mark *mark;
+	struct qc_latency_event *event;
 
 	if (!thread)
 		return 0;
@@ -53,13 +53,13 @@ int BPF_PROG(both_return, struct pt_regs *regs)
 	if (!thread->has_read)
 		return 0;
 	thread->has_read = false;
-	mark = begin(QC_MARK_RETURNED, NULL);
-	if (!mark)
+	event = begin(QC_EV_RETURNED, NULL);
+	if (!event)
 		return 0;
-	mark->thread = thread->id;
-	mark->called = fresh(thread->called);
-	mark->yes = receives(regs->orig_ax);
-	submit(mark);
+	event->thread = thread->id;
+	event->called = fresh(thread->called);
+	event->yes = receives(regs->orig_ax);
+	submit(event);
 	return 0;
 }
 
@@ -91,7 +91,7 @@ int BPF_PROG(in_switch, bool preempt, struct task_struct *previous, struct task_
 SEC("tp_btf/softirq_entry")
 int both_softirq(void *ctx)
 {
-	struct qc_marks_cpu *cpu = hit();
+	struct qc_latency_cpu *cpu = hit();
 
 	if (cpu)
 		cpu->softirq = opened;
@@ -101,7 +101,7 @@ int both_softirq(void *ctx)
 SEC("tp_btf/softirq_exit")
 int both_softirq_end(void *ctx)
 {
-	struct qc_marks_cpu *cpu = hit();
+	struct qc_latency_cpu *cpu = hit();
 
 	if (cpu)
 		cpu->softirq = 0;

@@ -5,7 +5,7 @@
 
 #include "cli/command.h"
 #include "cmd/latency/view.h"
-#include "cmd/latency/watch.h"
+#include "cmd/latency/tracer.h"
 #include "source/traffic.h"
 
 #define DEFAULT_SECONDS 10
@@ -80,7 +80,8 @@ static int trace_during(struct qc_tracer *tracer, const char *command, const cha
 
 static int check_packets(const struct qc_latency *latency, struct qc_error *err)
 {
-	const struct qc_latency_way *in = &latency->way[QC_IN], *out = &latency->way[QC_OUT];
+	const struct qc_latency_direction *in = &latency->direction[QC_IN],
+					  *out = &latency->direction[QC_OUT];
 
 	if (in->nr_queues || out->nr_queues)
 		return 0;

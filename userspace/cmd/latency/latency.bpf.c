@@ -1,17 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The probes along a packet's way. They only mark: cmd/latency/match.c
- * joins the marks. A name's prefix says for which direction it is attached.
+ * The probes along a packet's way. They only write events: match.c
+ * joins those. A name's prefix says for which direction it is attached.
  * Tracepoints are used where there is one, as they are cheap to attach.
  */
-#include "cmd/latency/bpf_mark.h"
-#include "cmd/latency/bpf_out.h"
+#include "cmd/latency/bpf_events.h"
+#include "cmd/latency/bpf_transmit.h"
 #include "cmd/latency/bpf_threads.h"
 
 SEC("tp_btf/irq_handler_entry")
 int in_interrupt(void *ctx)
 {
-	struct qc_marks_cpu *cpu = hit();
+	struct qc_latency_cpu *cpu = hit();
 
 	if (cpu)
 		cpu->interrupt = bpf_ktime_get_ns();
@@ -21,7 +21,7 @@ int in_interrupt(void *ctx)
 SEC("tp_btf/irq_handler_exit")
 int in_interrupt_end(void *ctx)
 {
-	struct qc_marks_cpu *cpu = hit();
+	struct qc_latency_cpu *cpu = hit();
 
 	if (cpu)
 		cpu->interrupt = 0;
@@ -31,7 +31,7 @@ int in_interrupt_end(void *ctx)
 SEC("fentry/napi_schedule_prep")
 int BPF_PROG(in_schedule, struct napi_struct *napi)
 {
-	struct qc_marks_cpu *cpu = call(QC_FN_SCHEDULE);
+	struct qc_latency_cpu *cpu = call(QC_FN_SCHEDULE);
 	struct note *note;
 
 	if (!cpu || room <= 0 || !fresh(cpu->interrupt) || napi->state & NAPIF_STATE_SCHED)
@@ -45,7 +45,7 @@ int BPF_PROG(in_schedule, struct napi_struct *napi)
 SEC("fentry/__napi_poll")
 int BPF_PROG(in_poll, struct napi_struct *napi)
 {
-	struct qc_marks_cpu *cpu = call(QC_FN_POLL);
+	struct qc_latency_cpu *cpu = call(QC_FN_POLL);
 	struct note *note;
 
 	if (!cpu || !opened)
@@ -60,7 +60,7 @@ int BPF_PROG(in_poll, struct napi_struct *napi)
 SEC("tp_btf/napi_poll")
 int in_poll_end(void *ctx)
 {
-	struct qc_marks_cpu *cpu = hit();
+	struct qc_latency_cpu *cpu = hit();
 
 	if (cpu)
 		cpu->poll = 0;
@@ -70,7 +70,7 @@ int in_poll_end(void *ctx)
 /* GRO may yet merge it into another, without a trace. So this is only noted. */
 static __always_inline int hand_over(const struct sk_buff *skb)
 {
-	struct qc_marks_cpu *cpu = hit();
+	struct qc_latency_cpu *cpu = hit();
 	struct note *note;
 
 	if (!cpu || !is_port(skb->dev))
@@ -132,35 +132,35 @@ static __always_inline u16 rx_queue(const struct sk_buff *skb)
 SEC("tp_btf/netif_receive_skb")
 int BPF_PROG(both_receive, const struct sk_buff *skb)
 {
-	struct qc_marks_cpu *cpu = hit();
+	struct qc_latency_cpu *cpu = hit();
 	struct qc_packet packet = {};
-	struct qc_mark *mark;
+	struct qc_latency_event *event;
 	struct note *note;
 
 	if (!cpu)
 		return 0;
 	if (!is_port(skb->dev)) {
 		if (is_followed(skb))
-			submit(begin(QC_MARK_PASSED, skb));
+			submit(begin(QC_EV_PASSED, skb));
 		return 0;
 	}
 	/* One without a note came before the window, which cut its wait short. */
 	note = take_note(cpu, INCOMING, skb);
 	if (!note || !admit(&packet, skb, BPF_CORE_READ(skb, data))) {
 		if (unfollow(skb))
-			submit(begin(QC_MARK_REUSED, skb));
+			submit(begin(QC_EV_REUSED, skb));
 		return 0;
 	}
-	mark = begin(QC_MARK_RECEIVED, skb);
-	if (!mark)
+	event = begin(QC_EV_RECEIVED, skb);
+	if (!event)
 		return 0;
-	mark->packet = packet;
-	mark->packet.length += ETH_HLEN;
-	mark->queue = rx_queue(skb);
-	mark->handed = note->time;
-	mark->poll = note->poll;
-	mark->interrupt = note->poll ? note->interrupt : 0;
-	submit(mark);
+	event->packet = packet;
+	event->packet.length += ETH_HLEN;
+	event->queue = rx_queue(skb);
+	event->handed = note->time;
+	event->poll = note->poll;
+	event->interrupt = note->poll ? note->interrupt : 0;
+	submit(event);
 	return 0;
 }
 
@@ -168,17 +168,17 @@ int BPF_PROG(both_receive, const struct sk_buff *skb)
 static __always_inline int readable(const struct sock *sk)
 {
 	struct sk_buff *skb = sk->sk_receive_queue.prev;
-	struct qc_mark *mark;
+	struct qc_latency_event *event;
 
 	if (sk->sk_type == SOCK_STREAM || !sk->sk_receive_queue.qlen)
 		return 0;
 	if (!is_followed(skb) && !(room >= 0 && (u32)skb->skb_iif == ifindex &&
 				   BPF_CORE_READ_BITFIELD_PROBED(skb, cloned) && follow(skb)))
 		return 0;
-	mark = begin(QC_MARK_ENQUEUED, skb);
-	if (mark)
-		mark->yes = sk->sk_type == SOCK_DGRAM && sk->sk_protocol == IPPROTO_UDP;
-	submit(mark);
+	event = begin(QC_EV_ENQUEUED, skb);
+	if (event)
+		event->yes = sk->sk_type == SOCK_DGRAM && sk->sk_protocol == IPPROTO_UDP;
+	submit(event);
 	return 0;
 }
 
@@ -200,75 +200,75 @@ SEC("tp_btf/tcp_probe")
 int BPF_PROG(in_segment, const struct sock *sk, const struct sk_buff *skb)
 {
 	const struct tcp_skb_cb *control = (const void *)skb->cb;
-	struct qc_mark *mark;
+	struct qc_latency_event *event;
 
 	if (!hit() || !unfollow(skb) || !follow(sk))
 		return 0;
-	mark = begin(QC_MARK_SEGMENT, skb);
-	if (!mark)
+	event = begin(QC_EV_SEGMENT, skb);
+	if (!event)
 		return 0;
-	mark->socket = (u64)sk;
+	event->socket = (u64)sk;
 	/* A FIN takes a number, but nobody copies it. */
-	mark->sequence = BPF_CORE_READ(control, end_seq) -
-			 (BPF_CORE_READ(control, tcp_flags) & TCPHDR_FIN);
-	mark->yes = mark->sequence != BPF_CORE_READ(control, seq) &&
-		    (int)(mark->sequence - BPF_CORE_READ((struct tcp_sock *)sk, rcv_nxt)) > 0;
-	submit(mark);
+	event->sequence = BPF_CORE_READ(control, end_seq) -
+			  (BPF_CORE_READ(control, tcp_flags) & TCPHDR_FIN);
+	event->yes = event->sequence != BPF_CORE_READ(control, seq) &&
+		     (int)(event->sequence - BPF_CORE_READ((struct tcp_sock *)sk, rcv_nxt)) > 0;
+	submit(event);
 	return 0;
 }
 
-static __always_inline void add_reader(struct qc_mark *mark)
+static __always_inline void add_reader(struct qc_latency_event *event)
 {
 	struct thread *thread = this_thread();
 
 	if (!thread)
 		return;
 	thread->has_read = true;
-	mark->yes = is_receiving();
-	add_thread(mark, thread);
+	event->yes = is_receiving();
+	add_thread(event, thread);
 }
 
 SEC("tp_btf/tcp_rcv_space_adjust")
 int BPF_PROG(in_copied, const struct sock *sk)
 {
-	struct qc_mark *mark;
+	struct qc_latency_event *event;
 
 	if (!hit() || !is_followed(sk))
 		return 0;
-	mark = begin(QC_MARK_COPIED, NULL);
-	if (!mark)
+	event = begin(QC_EV_COPIED, NULL);
+	if (!event)
 		return 0;
-	mark->socket = (u64)sk;
-	mark->sequence = BPF_CORE_READ((struct tcp_sock *)sk, copied_seq);
-	add_reader(mark);
-	submit(mark);
+	event->socket = (u64)sk;
+	event->sequence = BPF_CORE_READ((struct tcp_sock *)sk, copied_seq);
+	add_reader(event);
+	submit(event);
 	return 0;
 }
 
 SEC("tp_btf/tcp_destroy_sock")
 int BPF_PROG(in_closed, const struct sock *sk)
 {
-	struct qc_mark *mark;
+	struct qc_latency_event *event;
 
 	if (!hit() || !unfollow(sk))
 		return 0;
-	mark = begin(QC_MARK_CLOSED, NULL);
-	if (mark)
-		mark->socket = (u64)sk;
-	submit(mark);
+	event = begin(QC_EV_CLOSED, NULL);
+	if (event)
+		event->socket = (u64)sk;
+	submit(event);
 	return 0;
 }
 
-static __always_inline int consume(struct qc_marks_cpu *cpu, const struct sk_buff *skb)
+static __always_inline int consume(struct qc_latency_cpu *cpu, const struct sk_buff *skb)
 {
-	struct qc_mark *mark;
+	struct qc_latency_event *event;
 
 	if (!cpu || !unfollow(skb))
 		return 0;
-	mark = begin(QC_MARK_CONSUMED, skb);
-	if (mark && !in_softirq(cpu))
-		add_reader(mark);
-	submit(mark);
+	event = begin(QC_EV_CONSUMED, skb);
+	if (event && !in_softirq(cpu))
+		add_reader(event);
+	submit(event);
 	return 0;
 }
 
@@ -289,7 +289,7 @@ SEC("tp_btf/kfree_skb")
 int BPF_PROG(both_drop, const struct sk_buff *skb)
 {
 	if (hit() && unfollow(skb))
-		submit(begin(QC_MARK_DROPPED, skb));
+		submit(begin(QC_EV_DROPPED, skb));
 	return 0;
 }
 

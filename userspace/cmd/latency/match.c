@@ -10,7 +10,7 @@ static unsigned int slot(u64 key)
 
 static bool is_outgoing(const struct qc_flight *flight)
 {
-	return flight->first.kind == QC_MARK_SENT;
+	return flight->first.kind == QC_EV_SENT;
 }
 
 static void insert(struct qc_matcher *matcher, struct qc_flight *flight, enum qc_awaiting awaits,
@@ -53,15 +53,16 @@ static bool is_wanted(const char *filter, const struct qc_process *process)
 	return process->pid && !strncmp(filter, process->name, QC_COMM_SIZE - 1);
 }
 
-static void land(struct qc_matcher *matcher, struct qc_flight *flight, enum qc_ending fate, u64 end)
+static void finish(struct qc_matcher *matcher, struct qc_flight *flight, enum qc_latency_fate fate,
+		   u64 end)
 {
-	struct qc_passage passage;
+	struct qc_packet_times times;
 
-	qc_flight_stages(&passage, matcher, flight, fate, end);
-	if (matcher->totals.latency->way[passage.direction].watched &&
-	    is_wanted(matcher->process, &passage.process) &&
+	qc_flight_stages(&times, matcher, flight, fate, end);
+	if (matcher->totals.latency->direction[times.direction].watched &&
+	    is_wanted(matcher->process, &times.process) &&
 	    (!flight->cloned || flight->enqueued || flight->read.thread))
-		qc_latency_add(&matcher->totals, &passage);
+		qc_latency_add(&matcher->totals, &times);
 	forget(matcher, flight);
 }
 
@@ -85,50 +86,50 @@ static struct qc_flight *new_flight(struct qc_matcher *matcher)
 }
 
 /* TCP sends much from softirqs, where no thread tells whose it is. */
-static void name_sender(struct qc_matcher *matcher, struct qc_mark *mark)
+static void name_sender(struct qc_matcher *matcher, struct qc_latency_event *event)
 {
-	typeof(matcher->senders[0]) *last = &matcher->senders[slot(mark->socket)];
+	typeof(matcher->senders[0]) *last = &matcher->senders[slot(event->socket)];
 
-	if (mark->process.pid) {
-		last->socket = mark->socket;
-		last->process = mark->process;
-	} else if (last->socket == mark->socket) {
-		mark->process = last->process;
+	if (event->process.pid) {
+		last->socket = event->socket;
+		last->process = event->process;
+	} else if (last->socket == event->socket) {
+		event->process = last->process;
 	}
 }
 
-static void take_off(struct qc_matcher *matcher, const struct qc_mark *mark)
+static void follow(struct qc_matcher *matcher, const struct qc_latency_event *event)
 {
 	struct qc_flight *flight = new_flight(matcher);
 
 	if (!flight)
 		return;
-	matcher->latest = mark->time;
-	*flight = (struct qc_flight){ .head = mark->head, .first = *mark };
+	matcher->latest = event->time;
+	*flight = (struct qc_flight){ .head = event->head, .first = *event };
 	if (is_outgoing(flight))
 		name_sender(matcher, &flight->first);
 	else
-		matcher->by_head[slot(mark->head)] = mark->skb;
+		matcher->by_head[slot(event->head)] = event->skb;
 	insert(matcher, flight, is_outgoing(flight) ? QC_AWAITS_DRIVER : QC_AWAITS_SOCKET,
-	       mark->skb);
+	       event->skb);
 }
 
 static void enqueue(struct qc_matcher *matcher, struct qc_flight *flight,
-		    const struct qc_mark *mark)
+		    const struct qc_latency_event *event)
 {
-	flight->enqueued = mark->time;
-	if (mark->yes && matcher->missing[QC_FN_CONSUME_UDP])
-		land(matcher, flight, QC_END_QUEUED, 0);
+	flight->enqueued = event->time;
+	if (event->yes && matcher->missing[QC_FN_CONSUME_UDP])
+		finish(matcher, flight, QC_FATE_QUEUED, 0);
 	else
-		advance(matcher, flight, QC_AWAITS_READ, mark->skb);
+		advance(matcher, flight, QC_AWAITS_READ, event->skb);
 }
 
-static void enqueue_clone(struct qc_matcher *matcher, const struct qc_mark *mark)
+static void enqueue_clone(struct qc_matcher *matcher, const struct qc_latency_event *event)
 {
-	struct qc_flight *original = find_skb(matcher, matcher->by_head[slot(mark->head)]);
+	struct qc_flight *original = find_skb(matcher, matcher->by_head[slot(event->head)]);
 	struct qc_flight *clone;
 
-	if (!original || original->head != mark->head || original->awaits != QC_AWAITS_SOCKET)
+	if (!original || original->head != event->head || original->awaits != QC_AWAITS_SOCKET)
 		return;
 	clone = new_flight(matcher);
 	if (!clone)
@@ -136,15 +137,15 @@ static void enqueue_clone(struct qc_matcher *matcher, const struct qc_mark *mark
 	*clone = *original;
 	clone->cloned = false;
 	original->cloned = true;
-	insert(matcher, clone, QC_AWAITS_SOCKET, mark->skb);
-	enqueue(matcher, clone, mark);
+	insert(matcher, clone, QC_AWAITS_SOCKET, event->skb);
+	enqueue(matcher, clone, event);
 }
 
 static void was_read(struct qc_matcher *matcher, struct qc_flight *flight,
-		     const struct qc_mark *mark)
+		     const struct qc_latency_event *event)
 {
-	flight->read = *mark;
-	advance(matcher, flight, QC_AWAITS_RETURN, mark->thread);
+	flight->read = *event;
+	advance(matcher, flight, QC_AWAITS_RETURN, event->thread);
 }
 
 /*
@@ -152,62 +153,62 @@ static void was_read(struct qc_matcher *matcher, struct qc_flight *flight,
  * seen it. That it was consumed inside a receive call then gives it away.
  */
 static void step_in(struct qc_matcher *matcher, struct qc_flight *flight,
-		    const struct qc_mark *mark)
+		    const struct qc_latency_event *event)
 {
 	bool queued = flight->awaits == QC_AWAITS_READ;
 
-	if (mark->kind == QC_MARK_CONSUMED && mark->thread && (queued || mark->yes)) {
-		was_read(matcher, flight, mark);
-	} else if (mark->kind == QC_MARK_DROPPED) {
-		land(matcher, flight, QC_END_DROPPED, mark->time);
-	} else if (mark->kind == QC_MARK_CONSUMED && queued) {
-		land(matcher, flight, QC_END_QUEUED, 0);
-	} else if (mark->kind == QC_MARK_CONSUMED ||
-		   (mark->kind == QC_MARK_SEGMENT && !mark->yes)) {
-		land(matcher, flight, QC_END_CONSUMED, mark->time);
-	} else if (mark->kind == QC_MARK_FORWARDED) {
-		land(matcher, flight, QC_END_FORWARDED, mark->time);
-	} else if (mark->kind == QC_MARK_SEGMENT) {
-		flight->enqueued = mark->time;
-		flight->sequence = mark->sequence;
-		advance(matcher, flight, QC_AWAITS_COPY, mark->socket);
-	} else if (mark->kind == QC_MARK_ENQUEUED && !queued) {
-		enqueue(matcher, flight, mark);
+	if (event->kind == QC_EV_CONSUMED && event->thread && (queued || event->yes)) {
+		was_read(matcher, flight, event);
+	} else if (event->kind == QC_EV_DROPPED) {
+		finish(matcher, flight, QC_FATE_DROPPED, event->time);
+	} else if (event->kind == QC_EV_CONSUMED && queued) {
+		finish(matcher, flight, QC_FATE_QUEUED, 0);
+	} else if (event->kind == QC_EV_CONSUMED || (event->kind == QC_EV_SEGMENT && !event->yes)) {
+		finish(matcher, flight, QC_FATE_CONSUMED, event->time);
+	} else if (event->kind == QC_EV_FORWARDED) {
+		finish(matcher, flight, QC_FATE_FORWARDED, event->time);
+	} else if (event->kind == QC_EV_SEGMENT) {
+		flight->enqueued = event->time;
+		flight->sequence = event->sequence;
+		advance(matcher, flight, QC_AWAITS_COPY, event->socket);
+	} else if (event->kind == QC_EV_ENQUEUED && !queued) {
+		enqueue(matcher, flight, event);
 	}
 }
 
 static void step_out(struct qc_matcher *matcher, struct qc_flight *flight,
-		     const struct qc_mark *mark)
+		     const struct qc_latency_event *event)
 {
 	bool started = flight->awaits != QC_AWAITS_DRIVER;
 
-	if (mark->kind == QC_MARK_STARTED && !started) {
-		flight->started = mark->time;
-		flight->cpu = mark->cpu;
+	if (event->kind == QC_EV_STARTED && !started) {
+		flight->started = event->time;
+		flight->cpu = event->cpu;
 		flight->awaits = QC_AWAITS_POST;
-	} else if (mark->kind == QC_MARK_REFUSED) {
+	} else if (event->kind == QC_EV_REFUSED) {
 		flight->started = 0;
 		flight->awaits = QC_AWAITS_DRIVER;
-	} else if (mark->kind == QC_MARK_POSTED && flight->awaits == QC_AWAITS_POST) {
-		flight->posted = mark->time;
+	} else if (event->kind == QC_EV_POSTED && flight->awaits == QC_AWAITS_POST) {
+		flight->posted = event->time;
 		flight->awaits = QC_AWAITS_COMPLETION;
-	} else if (mark->kind == QC_MARK_CONSUMED) {
-		land(matcher, flight, started ? QC_END_COMPLETED : QC_END_SEGMENTED, mark->time);
-	} else if (mark->kind == QC_MARK_DROPPED) {
+	} else if (event->kind == QC_EV_CONSUMED) {
+		finish(matcher, flight, started ? QC_FATE_COMPLETED : QC_FATE_SEGMENTED,
+		       event->time);
+	} else if (event->kind == QC_EV_DROPPED) {
 		/* Some drivers, such as bnx2, free what they sent as a drop. */
-		bool sent = flight->posted || (started && mark->cpu != flight->cpu);
+		bool sent = flight->posted || (started && event->cpu != flight->cpu);
 
-		land(matcher, flight, sent ? QC_END_COMPLETED : QC_END_DROPPED, mark->time);
-	} else if (mark->kind == QC_MARK_PASSED || mark->kind == QC_MARK_FORWARDED) {
-		land(matcher, flight, QC_END_FORWARDED, mark->time);
+		finish(matcher, flight, sent ? QC_FATE_COMPLETED : QC_FATE_DROPPED, event->time);
+	} else if (event->kind == QC_EV_PASSED || event->kind == QC_EV_FORWARDED) {
+		finish(matcher, flight, QC_FATE_FORWARDED, event->time);
 	}
 }
 
-/* A mark of a TCP socket or of a thread, which may be for many packets. */
-static void step_many(struct qc_matcher *matcher, const struct qc_mark *mark)
+/* An event of a TCP socket or of a thread, which may be for many packets. */
+static void step_many(struct qc_matcher *matcher, const struct qc_latency_event *event)
 {
-	bool tcp = mark->kind != QC_MARK_RETURNED;
-	u64 key = tcp ? mark->socket : mark->thread;
+	bool tcp = event->kind != QC_EV_RETURNED;
+	u64 key = tcp ? event->socket : event->thread;
 	struct qc_flight *flight, *next;
 
 	for (flight = LIST_FIRST(&matcher->flights[slot(key)]); flight; flight = next) {
@@ -216,62 +217,63 @@ static void step_many(struct qc_matcher *matcher, const struct qc_mark *mark)
 		    flight->awaits != (tcp ? QC_AWAITS_COPY : QC_AWAITS_RETURN))
 			continue;
 		if (!tcp)
-			land(matcher, flight, QC_END_READ,
-			     mark->yes && mark->called == flight->read.called ? mark->time : 0);
-		else if (mark->kind == QC_MARK_CLOSED)
-			land(matcher, flight, QC_END_DROPPED, mark->time);
-		else if (mark->sequence - flight->sequence <= INT32_MAX)
-			was_read(matcher, flight, mark);
+			finish(matcher, flight, QC_FATE_READ,
+			       event->yes && event->called == flight->read.called ? event->time :
+										    0);
+		else if (event->kind == QC_EV_CLOSED)
+			finish(matcher, flight, QC_FATE_DROPPED, event->time);
+		else if (event->sequence - flight->sequence <= INT32_MAX)
+			was_read(matcher, flight, event);
 	}
 }
 
 /* Some skbs are freed without a trace, and their address is then used again. */
-static bool is_stale(const struct qc_flight *flight, const struct qc_mark *mark)
+static bool is_stale(const struct qc_flight *flight, const struct qc_latency_event *event)
 {
-	if (mark->kind == QC_MARK_RECEIVED || mark->kind == QC_MARK_REUSED)
+	if (event->kind == QC_EV_RECEIVED || event->kind == QC_EV_REUSED)
 		return true;
 	/* On the way out, a driver may give the skb a larger buffer. */
-	return is_outgoing(flight) ? mark->kind == QC_MARK_SENT : mark->head != flight->head;
+	return is_outgoing(flight) ? event->kind == QC_EV_SENT : event->head != flight->head;
 }
 
-void qc_match(struct qc_matcher *matcher, const struct qc_mark *mark)
+void qc_match(struct qc_matcher *matcher, const struct qc_latency_event *event)
 {
 	struct qc_flight *flight;
 
-	if (mark->kind == QC_MARK_COPIED || mark->kind == QC_MARK_CLOSED ||
-	    mark->kind == QC_MARK_RETURNED) {
-		step_many(matcher, mark);
+	if (event->kind == QC_EV_COPIED || event->kind == QC_EV_CLOSED ||
+	    event->kind == QC_EV_RETURNED) {
+		step_many(matcher, event);
 		return;
 	}
-	flight = find_skb(matcher, mark->skb);
-	if (flight && is_stale(flight, mark)) {
+	flight = find_skb(matcher, event->skb);
+	if (flight && is_stale(flight, event)) {
 		forget(matcher, flight);
 		flight = NULL;
 	}
-	if (mark->kind == QC_MARK_SENT || mark->kind == QC_MARK_RECEIVED) {
+	if (event->kind == QC_EV_SENT || event->kind == QC_EV_RECEIVED) {
 		if (flight)
-			land(matcher, flight, QC_END_FORWARDED, mark->time);
-		take_off(matcher, mark);
+			finish(matcher, flight, QC_FATE_FORWARDED, event->time);
+		follow(matcher, event);
 	} else if (flight && is_outgoing(flight)) {
-		step_out(matcher, flight, mark);
+		step_out(matcher, flight, event);
 	} else if (flight) {
-		step_in(matcher, flight, mark);
-	} else if (mark->kind == QC_MARK_ENQUEUED) {
-		enqueue_clone(matcher, mark);
+		step_in(matcher, flight, event);
+	} else if (event->kind == QC_EV_ENQUEUED) {
+		enqueue_clone(matcher, event);
 	}
 }
 
 static void give_up(struct qc_matcher *matcher, struct qc_flight *flight)
 {
-	struct qc_latency_way *way = matcher->totals.latency->way;
+	struct qc_latency_direction *results = matcher->totals.latency->direction;
 
 	/* A kernel thread has no call to return from. */
 	if (flight->awaits == QC_AWAITS_RETURN) {
-		land(matcher, flight, QC_END_READ, 0);
+		finish(matcher, flight, QC_FATE_READ, 0);
 		return;
 	}
 	if (!flight->cloned)
-		way[is_outgoing(flight) ? QC_OUT : QC_IN].unfinished++;
+		results[is_outgoing(flight) ? QC_OUT : QC_IN].unfinished++;
 	forget(matcher, flight);
 }
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Joining the probes' marks into the passages of single packets. */
+/* Joining the probes' events into the times of single packets. */
 #ifndef QC_CMD_LATENCY_MATCH_H
 #define QC_CMD_LATENCY_MATCH_H
 
@@ -21,7 +21,7 @@ enum qc_awaiting {
 	QC_AWAITS_COMPLETION,
 };
 
-/* A packet on its way. A time is 0 until the packet gets there. */
+/* A packet in flight. A time is 0 until the packet gets there. */
 struct qc_flight {
 	LIST_ENTRY(qc_flight) link;
 	enum qc_awaiting awaits;
@@ -30,8 +30,8 @@ struct qc_flight {
 	bool cloned; /* for a socket, which then stands for the packet */
 	u16 cpu; /* on which the driver was given it */
 	u32 sequence;
-	struct qc_mark first; /* RECEIVED or SENT */
-	struct qc_mark read; /* CONSUMED or COPIED */
+	struct qc_latency_event first; /* RECEIVED or SENT */
+	struct qc_latency_event read; /* CONSUMED or COPIED */
 	u64 enqueued;
 	u64 started;
 	u64 posted;
@@ -39,13 +39,13 @@ struct qc_flight {
 
 /**
  * struct qc_matcher - starts zeroed, but for the first four
- * @totals: gets the passages
+ * @totals: gets each packet's times
  * @start: of the run
  * @missing: for each function, why it has no probe, or NULL
  * @process: only the packets of this name or pid, or NULL
  * @waiting: packets in a queue or with a reader, whose end is sure to show
  * @latest: when a packet was last taken on
- * @flights: by key
+ * @flights: the packets in flight, by key
  * @by_head: the skb that was last received into a buffer
  * @senders: who last sent on a socket
  */
@@ -64,14 +64,14 @@ struct qc_matcher {
 	} senders[QC_FLIGHT_SLOTS];
 };
 
-/* Marks come in the order of their writing. */
-void qc_match(struct qc_matcher *matcher, const struct qc_mark *mark);
+/* Events come in the order of their writing. */
+void qc_match(struct qc_matcher *matcher, const struct qc_latency_event *event);
 
 /* Gives up on all that are still on their way, at the end of a window. */
 void qc_match_flush(struct qc_matcher *matcher);
 
-/* latency_stages.c: @end is when it met @fate, or 0 if that is not known. */
-void qc_flight_stages(struct qc_passage *passage, const struct qc_matcher *matcher,
-		      const struct qc_flight *flight, enum qc_ending fate, u64 end);
+/* stages.c: @end is when it met @fate, or 0 if that is not known. */
+void qc_flight_stages(struct qc_packet_times *times, const struct qc_matcher *matcher,
+		      const struct qc_flight *flight, enum qc_latency_fate fate, u64 end);
 
 #endif /* QC_CMD_LATENCY_MATCH_H */

@@ -11,9 +11,9 @@
 
 #include <latency.skel.h>
 
-/* What a probe and a mark take, as instructions in the lab's exact mode. */
+/* What a probe and an event take, as instructions in the lab's exact mode. */
 #define HIT_NS 150
-#define MARK_NS 600
+#define EVENT_NS 600
 
 #define MAX_PROBES 40
 
@@ -24,15 +24,15 @@ struct probe {
 	u64 calls; /* at @shed_at */
 };
 
-struct qc_marker {
+struct qc_latency_probes {
 	struct latency_bpf *bpf;
 	struct ring_buffer *ring;
 	struct qc_matcher *matcher;
 	struct probe probe[MAX_PROBES];
 	unsigned int count;
-	struct qc_marks_cpu *cpus;
-	struct qc_marks_cpu sum;
-	u64 marks;
+	struct qc_latency_cpu *cpus;
+	struct qc_latency_cpu sum;
+	u64 events;
 	u64 shed_at;
 };
 
@@ -48,9 +48,9 @@ static int function_of(const struct bpf_program *program)
 			     strchr(bpf_program__section_name(program), '/') + 1);
 }
 
-static void lack(struct qc_marker *marker, int function)
+static void lack(struct qc_latency_probes *probes, int function)
 {
-	marker->matcher->missing[function] =
+	probes->matcher->missing[function] =
 		qc_intern("this kernel lets BPF put no fentry probe on %s()", functions[function]);
 }
 
@@ -74,60 +74,60 @@ static bool suits_kernel(const struct latency_bpf *bpf, const struct bpf_program
 	       (btf__find_by_name_kind(btf, "btf_trace_sk_data_ready", BTF_KIND_TYPEDEF) > 0);
 }
 
-static void choose(struct qc_marker *marker, const struct btf *btf, const bool *watched,
+static void choose(struct qc_latency_probes *probes, const struct btf *btf, const bool *watched,
 		   bool fentry)
 {
 	struct bpf_program *program;
 
-	marker->count = 0;
-	bpf_object__for_each_program(program, marker->bpf->obj) {
+	probes->count = 0;
+	bpf_object__for_each_program(program, probes->bpf->obj) {
 		int function = function_of(program);
-		bool load = is_needed(program, watched) && suits_kernel(marker->bpf, program, btf);
+		bool load = is_needed(program, watched) && suits_kernel(probes->bpf, program, btf);
 
 		if (load && function >= 0 &&
 		    (!fentry ||
 		     btf__find_by_name_kind(btf, functions[function], BTF_KIND_FUNC) < 0)) {
-			lack(marker, function);
+			lack(probes, function);
 			load = false;
 		}
 		bpf_program__set_autoload(program, load);
-		if (load && marker->count < MAX_PROBES)
-			marker->probe[marker->count++] = (struct probe){ .program = program,
+		if (load && probes->count < MAX_PROBES)
+			probes->probe[probes->count++] = (struct probe){ .program = program,
 									 .function = function };
 	}
 }
 
-static int try_load(struct qc_marker *marker, const struct qc_link *link,
+static int try_load(struct qc_latency_probes *probes, const struct qc_link *link,
 		    const struct qc_latency_options *options, const struct btf *btf, bool fentry)
 {
 	u32 netns = qc_own_netns();
 
 	if (!netns)
 		return -1;
-	latency_bpf__destroy(marker->bpf);
-	marker->bpf = latency_bpf__open();
-	if (!marker->bpf)
+	latency_bpf__destroy(probes->bpf);
+	probes->bpf = latency_bpf__open();
+	if (!probes->bpf)
 		return -1;
-	marker->bpf->rodata->ifindex = link->index;
-	marker->bpf->rodata->netns = netns;
-	marker->bpf->rodata->wanted_port = options->port;
-	marker->bpf->rodata->outgoing = options->watched[QC_OUT];
-	marker->bpf->rodata->is_veth = qc_port_is_veth(&marker->matcher->totals.latency->port);
-	choose(marker, btf, options->watched, fentry);
-	return latency_bpf__load(marker->bpf);
+	probes->bpf->rodata->ifindex = link->index;
+	probes->bpf->rodata->netns = netns;
+	probes->bpf->rodata->wanted_port = options->port;
+	probes->bpf->rodata->outgoing = options->watched[QC_OUT];
+	probes->bpf->rodata->is_veth = qc_port_is_veth(&probes->matcher->totals.latency->port);
+	choose(probes, btf, options->watched, fentry);
+	return latency_bpf__load(probes->bpf);
 }
 
-static int on_mark(void *data, void *mark, size_t size)
+static int on_event(void *data, void *event, size_t size)
 {
-	struct qc_marker *marker = data;
+	struct qc_latency_probes *probes = data;
 
-	marker->marks++;
-	if (size >= sizeof(struct qc_mark))
-		qc_match(marker->matcher, mark);
+	probes->events++;
+	if (size >= sizeof(struct qc_latency_event))
+		qc_match(probes->matcher, event);
 	return 0;
 }
 
-static int load(struct qc_marker *marker, const struct qc_link *link,
+static int load(struct qc_latency_probes *probes, const struct qc_link *link,
 		const struct qc_latency_options *options, struct qc_error *err)
 {
 	struct btf *btf = btf__load_vmlinux_btf();
@@ -137,45 +137,45 @@ static int load(struct qc_marker *marker, const struct qc_link *link,
 		return qc_cannot(
 			err,
 			"latency needs BPF, and this kernel has no BTF; use one with CONFIG_DEBUG_INFO_BTF");
-	ret = try_load(marker, link, options, btf, true) &&
-	      try_load(marker, link, options, btf, false);
+	ret = try_load(probes, link, options, btf, true) &&
+	      try_load(probes, link, options, btf, false);
 	if (ret)
 		qc_error_set(err, QC_CANNOT_MEASURE, "the kernel refused the BPF probes: %m; %s",
 			     geteuid() ? "run it with sudo" : "QCYCLES_BPF_LOG=1 shows why");
 	btf__free(btf);
 	if (ret)
 		return -1;
-	marker->ring = ring_buffer__new(bpf_map__fd(marker->bpf->maps.marks), on_mark, marker,
+	probes->ring = ring_buffer__new(bpf_map__fd(probes->bpf->maps.events), on_event, probes,
 					NULL);
-	marker->cpus = calloc(libbpf_num_possible_cpus(), sizeof(*marker->cpus));
-	return marker->ring && marker->cpus ? 0 : qc_no_memory(err);
+	probes->cpus = calloc(libbpf_num_possible_cpus(), sizeof(*probes->cpus));
+	return probes->ring && probes->cpus ? 0 : qc_no_memory(err);
 }
 
-struct qc_marker *qc_marker_load(const struct qc_link *link,
-				 const struct qc_latency_options *options,
-				 struct qc_matcher *matcher, struct qc_error *err)
+struct qc_latency_probes *qc_latency_probes_load(const struct qc_link *link,
+						 const struct qc_latency_options *options,
+						 struct qc_matcher *matcher, struct qc_error *err)
 {
-	struct qc_marker *marker = calloc(1, sizeof(*marker));
+	struct qc_latency_probes *probes = calloc(1, sizeof(*probes));
 
-	if (!marker) {
+	if (!probes) {
 		(void)qc_no_memory(err);
 		return NULL;
 	}
-	marker->matcher = matcher;
+	probes->matcher = matcher;
 	qc_silence_libbpf();
-	if (!load(marker, link, options, err))
-		return marker;
-	qc_marker_free(marker);
+	if (!load(probes, link, options, err))
+		return probes;
+	qc_latency_probes_free(probes);
 	return NULL;
 }
 
-int qc_marker_attach(struct qc_marker *marker, struct qc_error *err)
+int qc_latency_probes_attach(struct qc_latency_probes *probes, struct qc_error *err)
 {
 	struct probe *probe;
 
-	for (probe = marker->probe; probe < marker->probe + marker->count; probe++) {
+	for (probe = probes->probe; probe < probes->probe + probes->count; probe++) {
 		if (probe->function >= 0)
-			probe->calls = marker->sum.calls[probe->function];
+			probe->calls = probes->sum.calls[probe->function];
 		if (probe->link || !probe->program)
 			continue;
 		probe->link = bpf_program__attach(probe->program);
@@ -186,30 +186,30 @@ int qc_marker_attach(struct qc_marker *marker, struct qc_error *err)
 				err,
 				"cannot attach to %s: %m; check that the kernel is not locked down",
 				bpf_program__section_name(probe->program));
-		lack(marker, probe->function);
+		lack(probes, probe->function);
 		probe->program = NULL;
 	}
-	marker->bpf->bss->overflowed = false;
-	marker->bpf->bss->opened = qc_now();
-	marker->shed_at = qc_now();
+	probes->bpf->bss->overflowed = false;
+	probes->bpf->bss->opened = qc_now();
+	probes->shed_at = qc_now();
 	return 0;
 }
 
-void qc_marker_admit(struct qc_marker *marker, s64 packets)
+void qc_latency_probes_admit(struct qc_latency_probes *probes, s64 packets)
 {
-	marker->bpf->data->room = packets;
+	probes->bpf->data->room = packets;
 }
 
-bool qc_marker_is_full(const struct qc_marker *marker)
+bool qc_latency_probes_is_full(const struct qc_latency_probes *probes)
 {
-	return marker->bpf->data->room <= 0;
+	return probes->bpf->data->room <= 0;
 }
 
-bool qc_marker_read(struct qc_marker *marker)
+bool qc_latency_probes_read(struct qc_latency_probes *probes)
 {
-	bool whole = !marker->bpf->bss->overflowed;
+	bool whole = !probes->bpf->bss->overflowed;
 
-	ring_buffer__consume(marker->ring);
+	ring_buffer__consume(probes->ring);
 	return whole;
 }
 
@@ -231,52 +231,52 @@ static void forget_followed(int map)
 	}
 }
 
-void qc_marker_rest(struct qc_marker *marker)
+void qc_latency_probes_rest(struct qc_latency_probes *probes)
 {
 	unsigned int i;
 
-	/* With only some of the probes in, marks would mislead. */
-	marker->bpf->bss->overflowed = true;
-	marker->bpf->bss->opened = 0;
-	for (i = 0; i < marker->count; i++)
-		if (marker->probe[i].function < 0)
-			detach(&marker->probe[i]);
-	ring_buffer__consume(marker->ring);
-	qc_match_flush(marker->matcher);
-	forget_followed(bpf_map__fd(marker->bpf->maps.followed));
+	/* With only some of the probes in, events would mislead. */
+	probes->bpf->bss->overflowed = true;
+	probes->bpf->bss->opened = 0;
+	for (i = 0; i < probes->count; i++)
+		if (probes->probe[i].function < 0)
+			detach(&probes->probe[i]);
+	ring_buffer__consume(probes->ring);
+	qc_match_flush(probes->matcher);
+	forget_followed(bpf_map__fd(probes->bpf->maps.followed));
 }
 
-u64 qc_marker_cost(struct qc_marker *marker)
+u64 qc_latency_probes_cost(struct qc_latency_probes *probes)
 {
 	int cpu, cpus = libbpf_num_possible_cpus();
 	unsigned int i, only = 0;
 	u64 hits = 0;
 
-	bpf_map_lookup_elem(bpf_map__fd(marker->bpf->maps.cpus), &only, marker->cpus);
-	marker->sum = (struct qc_marks_cpu){};
+	bpf_map_lookup_elem(bpf_map__fd(probes->bpf->maps.cpus), &only, probes->cpus);
+	probes->sum = (struct qc_latency_cpu){};
 	for (cpu = 0; cpu < cpus; cpu++) {
-		hits += marker->cpus[cpu].hits;
+		hits += probes->cpus[cpu].hits;
 		for (i = 0; i < QC_NR_FUNCTIONS; i++) {
-			marker->sum.calls[i] += marker->cpus[cpu].calls[i];
-			hits += marker->cpus[cpu].calls[i];
+			probes->sum.calls[i] += probes->cpus[cpu].calls[i];
+			hits += probes->cpus[cpu].calls[i];
 		}
 	}
-	return hits * HIT_NS + marker->marks * MARK_NS;
+	return hits * HIT_NS + probes->events * EVENT_NS;
 }
 
-bool qc_marker_shed(struct qc_marker *marker, double share)
+bool qc_latency_probes_shed(struct qc_latency_probes *probes, double share)
 {
-	double limit = share * (double)(qc_now() - marker->shed_at) / HIT_NS;
+	double limit = share * (double)(qc_now() - probes->shed_at) / HIT_NS;
 	struct probe *probe;
 	bool any = false;
 
-	marker->shed_at = qc_now();
-	for (probe = marker->probe; probe < marker->probe + marker->count; probe++) {
+	probes->shed_at = qc_now();
+	for (probe = probes->probe; probe < probes->probe + probes->count; probe++) {
 		u64 calls;
 
 		if (probe->function < 0)
 			continue;
-		calls = marker->sum.calls[probe->function];
+		calls = probes->sum.calls[probe->function];
 		if (probe->link && (double)(calls - probe->calls) > limit) {
 			detach(probe);
 			any = true;
@@ -286,14 +286,14 @@ bool qc_marker_shed(struct qc_marker *marker, double share)
 	return any;
 }
 
-void qc_marker_free(struct qc_marker *marker)
+void qc_latency_probes_free(struct qc_latency_probes *probes)
 {
-	if (!marker)
+	if (!probes)
 		return;
-	while (marker->count)
-		detach(&marker->probe[--marker->count]);
-	ring_buffer__free(marker->ring);
-	latency_bpf__destroy(marker->bpf);
-	free(marker->cpus);
-	free(marker);
+	while (probes->count)
+		detach(&probes->probe[--probes->count]);
+	ring_buffer__free(probes->ring);
+	latency_bpf__destroy(probes->bpf);
+	free(probes->cpus);
+	free(probes);
 }

@@ -16,22 +16,22 @@ static void head_stages(FILE *out, const char *const *names)
 {
 	unsigned int i;
 
-	for (i = 0; i < QC_NR_LEGS; i++)
+	for (i = 0; i < QC_LATENCY_STAGES; i++)
 		if (names[i])
 			qc_html(out, "<th class=\"number\">%s", names[i]);
 }
 
-static void draw_stage(const struct qc_plot *plot, unsigned int at, const struct qc_leg *leg,
-		       const char *name)
+static void draw_stage(const struct qc_plot *plot, unsigned int at,
+		       const struct qc_stage_times *stage, const char *name)
 {
 	static const char *const styles[] = { [QC_P50] = "rx", [QC_P99] = "stack" };
 	unsigned int i;
 
 	qc_plot_tick(plot, at + 0.5, name);
-	if (!leg->packets)
+	if (!stage->packets)
 		qc_plot_label(plot, at + 0.5, 0, "not measured");
 	for (i = QC_P50; i <= QC_P99; i++) {
-		struct qc_figure us = qc_microseconds(leg->figure[i]);
+		struct qc_figure us = qc_microseconds(stage->figure[i]);
 		double left = at + 0.2 + 0.3 * i;
 
 		if (us.measured)
@@ -41,7 +41,7 @@ static void draw_stage(const struct qc_plot *plot, unsigned int at, const struct
 	}
 }
 
-static void draw(FILE *out, const struct qc_leg *leg, const char *const *names)
+static void draw(FILE *out, const struct qc_stage_times *stage, const char *const *names)
 {
 	struct qc_plot plot = { .out = out,
 				.width = QC_WIDE_PLOT,
@@ -51,14 +51,14 @@ static void draw(FILE *out, const struct qc_leg *leg, const char *const *names)
 	unsigned int i, stages = 0;
 
 	for (; stages < QC_TOTAL && names[stages]; stages++)
-		plot.y_max = fmax(plot.y_max,
-				  fmax(leg[stages].figure[QC_P50].x, leg[stages].figure[QC_P99].x) /
-					  1000);
+		plot.y_max = fmax(plot.y_max, fmax(stage[stages].figure[QC_P50].x,
+						   stage[stages].figure[QC_P99].x) /
+						      1000);
 	plot.x_max = stages;
 	qc_html(out, "<div class=\"wide\">");
 	qc_plot_begin(&plot);
 	for (i = 0; i < stages; i++)
-		draw_stage(&plot, i, &leg[i], names[i]);
+		draw_stage(&plot, i, &stage[i], names[i]);
 	qc_plot_end(&plot);
 	qc_html(out, "</div>\n<p>");
 	qc_plot_key(out, "rx", qc_quantile_names[QC_P50]);
@@ -74,52 +74,55 @@ static void put_queue(FILE *out, const char *label, const struct qc_latency_queu
 	for (quantile = 0; quantile < QC_NR_QUANTILES; quantile++) {
 		qc_html(out, "<tr><td>%s<td>%s", quantile ? "" : label,
 			qc_quantile_names[quantile]);
-		for (i = 0; i < QC_NR_LEGS; i++)
+		for (i = 0; i < QC_LATENCY_STAGES; i++)
 			if (names[i])
-				put_time(out, queue->leg[i].figure[quantile]);
+				put_time(out, queue->stage[i].figure[quantile]);
 		qc_html(out, "<td class=\"number\">%s\n",
-			quantile ? "" : qc_grouped((double)queue->leg[QC_TOTAL].packets, 0).text);
+			quantile ? "" : qc_grouped((double)queue->stage[QC_TOTAL].packets, 0).text);
 	}
 }
 
-static void put_queues(FILE *out, const struct qc_latency_way *way, const char *const *names)
+static void put_queues(FILE *out, const struct qc_latency_direction *results,
+		       const char *const *names)
 {
 	unsigned int i;
 
 	qc_html(out, "<div class=\"scroll\"><table>\n<tr><th>queue<th>us");
 	head_stages(out, names);
 	qc_html(out, "<th class=\"number\">packets\n");
-	if (way->nr_queues > 1)
-		put_queue(out, "all", &way->all, names);
-	for (i = 0; i < way->nr_queues; i++)
-		put_queue(out, qc_latency_queue_name(way->queue[i].index), &way->queue[i], names);
+	if (results->nr_queues > 1)
+		put_queue(out, "all", &results->all, names);
+	for (i = 0; i < results->nr_queues; i++)
+		put_queue(out, qc_latency_queue_name(results->queue[i].index), &results->queue[i],
+			  names);
 	qc_html(out, "</table></div>\n");
 }
 
-static void put_slowest(FILE *out, const struct qc_latency_way *way, const char *const *names)
+static void put_slowest(FILE *out, const struct qc_latency_direction *results,
+			const char *const *names)
 {
-	const struct qc_passage *passage;
+	const struct qc_packet_times *times;
 	unsigned int i;
 
-	if (!way->nr_slowest)
+	if (!results->nr_slowest)
 		return;
 	qc_html(out, "<div class=\"scroll\"><table>\n<tr><th>slowest, us<th>process<th>queue");
 	head_stages(out, names);
-	for (passage = way->slowest; passage < way->slowest + way->nr_slowest; passage++) {
-		qc_html(out, "\n<tr><td>%s<td>%s<td>%s", qc_passage_packet(passage),
-			qc_passage_end(passage), qc_latency_queue_name(passage->queue));
-		for (i = 0; i < QC_NR_LEGS; i++)
+	for (times = results->slowest; times < results->slowest + results->nr_slowest; times++) {
+		qc_html(out, "\n<tr><td>%s<td>%s<td>%s", qc_packet_label(times),
+			qc_packet_outcome(times), qc_latency_queue_name(times->queue));
+		for (i = 0; i < QC_LATENCY_STAGES; i++)
 			if (names[i])
-				put_time(out, qc_figure_of(passage->leg[i]));
+				put_time(out, qc_figure_of(times->stage[i]));
 	}
 	qc_html(out, "\n</table></div>\n");
 }
 
-static int put_way(FILE *out, const struct qc_input *input, enum qc_direction direction)
+static int put_direction(FILE *out, const struct qc_input *input, enum qc_direction direction)
 {
 	const struct qc_latency *latency = input->model;
-	const struct qc_latency_way *way = &latency->way[direction];
-	const char *const *names = qc_leg_names[direction];
+	const struct qc_latency_direction *results = &latency->direction[direction];
+	const char *const *names = qc_latency_stage_names[direction];
 	struct qc_notes notes;
 	int ret;
 
@@ -128,10 +131,10 @@ static int put_way(FILE *out, const struct qc_input *input, enum qc_direction di
 	qc_figure_begin(out,
 			qc_word("%s: packets %s", input->name, qc_direction_names[direction]).text,
 			input->origin);
-	draw(out, way->all.leg, names);
-	put_queues(out, way, names);
-	put_slowest(out, way, names);
-	qc_note_way(notes.out, way, direction);
+	draw(out, results->all.stage, names);
+	put_queues(out, results, names);
+	put_slowest(out, results, names);
+	qc_note_direction(notes.out, results, direction);
 	qc_note_sampling(notes.out, latency);
 	ret = qc_notes_end(&notes, out);
 	qc_figure_end(out);
@@ -145,9 +148,9 @@ static int put_latency(FILE *out, const struct qc_input *input)
 	int figures = 0;
 
 	for (direction = 0; direction < QC_NR_DIRECTIONS; direction++) {
-		if (!latency->way[direction].nr_queues)
+		if (!latency->direction[direction].nr_queues)
 			continue;
-		if (put_way(out, input, direction))
+		if (put_direction(out, input, direction))
 			return -1;
 		figures++;
 	}

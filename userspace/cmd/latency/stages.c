@@ -39,83 +39,84 @@ static u64 later(u64 a, u64 b)
  * From the socket to the end of the call, the reader is waking up, or in the
  * call that takes the packet. For the rest, the packet just lies there.
  */
-static void reader_stages(struct qc_passage *passage, const struct qc_flight *flight, u64 end,
+static void reader_stages(struct qc_packet_times *times, const struct qc_flight *flight, u64 end,
 			  const char *no_socket)
 {
-	const struct qc_mark *read = &flight->read;
-	struct qc_value *leg = passage->leg;
+	const struct qc_latency_event *read = &flight->read;
+	struct qc_value *stage = times->stage;
 	u64 from = flight->enqueued, wakeup, call;
 
 	if (!from) {
-		leg[QC_IN_STACK] = qc_no_value(no_socket);
-		leg[QC_IN_SOCKET] = leg[QC_IN_STACK];
-		leg[QC_IN_WAKEUP] = leg[QC_IN_STACK];
-		leg[QC_IN_RECEIVE] = leg[QC_IN_STACK];
-		leg[QC_TOTAL] = between(passage->start, end ?: read->time, NULL);
+		stage[QC_IN_STACK] = qc_no_value(no_socket);
+		stage[QC_IN_SOCKET] = stage[QC_IN_STACK];
+		stage[QC_IN_WAKEUP] = stage[QC_IN_STACK];
+		stage[QC_IN_RECEIVE] = stage[QC_IN_STACK];
+		stage[QC_TOTAL] = between(times->start, end ?: read->time, NULL);
 		return;
 	}
 	wakeup = qc_sub(read->running, later(read->woken, from));
 	call = end ? later(later(read->called, read->running), from) : read->time;
-	leg[QC_IN_SOCKET] = qc_value(qc_sub(call, from + wakeup));
-	leg[QC_IN_WAKEUP] = qc_value(wakeup);
-	leg[QC_IN_RECEIVE] = between(call, end, NO_CALL);
+	stage[QC_IN_SOCKET] = qc_value(qc_sub(call, from + wakeup));
+	stage[QC_IN_WAKEUP] = qc_value(wakeup);
+	stage[QC_IN_RECEIVE] = between(call, end, NO_CALL);
 }
 
-static void stages_in(struct qc_passage *passage, const char *const *missing,
+static void stages_in(struct qc_packet_times *times, const char *const *missing,
 		      const struct qc_flight *flight, u64 end)
 {
-	const struct qc_mark *first = &flight->first;
+	const struct qc_latency_event *first = &flight->first;
 	const char *no_poll = missing[QC_FN_POLL] ?: NO_POLL;
 	const char *no_interrupt = first->poll ? missing[QC_FN_SCHEDULE] : no_poll;
 	const char *no_reader = NO_READER;
-	struct qc_value *leg = passage->leg;
+	struct qc_value *stage = times->stage;
 
-	if (passage->fate == QC_END_QUEUED)
+	if (times->fate == QC_FATE_QUEUED)
 		no_reader = missing[QC_FN_CONSUME_UDP] ?: NO_READ;
-	passage->start = first_known(first->interrupt, first->poll, first->handed);
-	passage->process = flight->read.process;
-	leg[QC_IN_INTERRUPT] = between(first->interrupt, first->poll, no_interrupt ?: NO_INTERRUPT);
-	leg[QC_IN_POLL] = between(first->poll, first->handed, no_poll);
-	leg[QC_IN_STACK] = between(first->handed, flight->enqueued ?: end, NULL);
-	leg[QC_IN_SOCKET] = between(flight->enqueued, end, no_reader);
-	leg[QC_IN_WAKEUP] = qc_no_value(no_reader);
-	leg[QC_IN_RECEIVE] = qc_no_value(no_reader);
-	if (passage->fate == QC_END_READ)
-		reader_stages(passage, flight, end, missing[QC_FN_READABLE] ?: NO_SOCKET);
+	times->start = first_known(first->interrupt, first->poll, first->handed);
+	times->process = flight->read.process;
+	stage[QC_IN_INTERRUPT] = between(first->interrupt, first->poll,
+					 no_interrupt ?: NO_INTERRUPT);
+	stage[QC_IN_POLL] = between(first->poll, first->handed, no_poll);
+	stage[QC_IN_STACK] = between(first->handed, flight->enqueued ?: end, NULL);
+	stage[QC_IN_SOCKET] = between(flight->enqueued, end, no_reader);
+	stage[QC_IN_WAKEUP] = qc_no_value(no_reader);
+	stage[QC_IN_RECEIVE] = qc_no_value(no_reader);
+	if (times->fate == QC_FATE_READ)
+		reader_stages(times, flight, end, missing[QC_FN_READABLE] ?: NO_SOCKET);
 }
 
-static void stages_out(struct qc_passage *passage, const char *const *missing,
+static void stages_out(struct qc_packet_times *times, const char *const *missing,
 		       const struct qc_flight *flight, u64 end)
 {
-	const struct qc_mark *first = &flight->first;
+	const struct qc_latency_event *first = &flight->first;
 	const char *no_ip = missing[QC_FN_IP_OUTPUT];
-	struct qc_value *leg = passage->leg;
+	struct qc_value *stage = times->stage;
 
-	passage->start = first_known(first->called, first->output, first->time);
-	passage->process = first->process;
-	leg[QC_OUT_SEND] = between(first->called, first->output ?: first->time, NO_SENDER);
-	leg[QC_OUT_STACK] = between(first->output, first->time,
-				    no_ip ? qc_intern("%s, so it is a part of send", no_ip) :
-					    NO_IP);
-	leg[QC_OUT_QDISC] = between(first->time, flight->started ?: end, NULL);
-	leg[QC_OUT_DOORBELL] = between(flight->started, flight->posted ?: end, NO_DRIVER);
-	leg[QC_OUT_COMPLETION] = between(passage->fate == QC_END_FORWARDED ? 0 : flight->posted,
-					 end, flight->started ? NO_COMPLETION : NO_DRIVER);
+	times->start = first_known(first->called, first->output, first->time);
+	times->process = first->process;
+	stage[QC_OUT_SEND] = between(first->called, first->output ?: first->time, NO_SENDER);
+	stage[QC_OUT_STACK] = between(first->output, first->time,
+				      no_ip ? qc_intern("%s, so it is a part of send", no_ip) :
+					      NO_IP);
+	stage[QC_OUT_QDISC] = between(first->time, flight->started ?: end, NULL);
+	stage[QC_OUT_DOORBELL] = between(flight->started, flight->posted ?: end, NO_DRIVER);
+	stage[QC_OUT_COMPLETION] = between(times->fate == QC_FATE_FORWARDED ? 0 : flight->posted,
+					   end, flight->started ? NO_COMPLETION : NO_DRIVER);
 }
 
-void qc_flight_stages(struct qc_passage *passage, const struct qc_matcher *matcher,
-		      const struct qc_flight *flight, enum qc_ending fate, u64 end)
+void qc_flight_stages(struct qc_packet_times *times, const struct qc_matcher *matcher,
+		      const struct qc_flight *flight, enum qc_latency_fate fate, u64 end)
 {
-	bool out = flight->first.kind == QC_MARK_SENT;
+	bool out = flight->first.kind == QC_EV_SENT;
 
-	*passage = (struct qc_passage){
+	*times = (struct qc_packet_times){
 		.direction = out ? QC_OUT : QC_IN,
 		.fate = fate,
 		.queue = flight->first.queue,
 		.packet = flight->first.packet,
 	};
-	(out ? stages_out : stages_in)(passage, matcher->missing, flight, end);
-	passage->start = qc_sub(passage->start, matcher->start);
-	passage->process.name[QC_COMM_SIZE - 1] = '\0';
-	qc_text_clean(passage->process.name);
+	(out ? stages_out : stages_in)(times, matcher->missing, flight, end);
+	times->start = qc_sub(times->start, matcher->start);
+	times->process.name[QC_COMM_SIZE - 1] = '\0';
+	qc_text_clean(times->process.name);
 }

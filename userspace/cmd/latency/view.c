@@ -16,9 +16,9 @@ const char *qc_latency_queue_name(u16 queue)
 	return queue == QC_NO_QUEUE ? "unknown" : qc_intern("%u", queue);
 }
 
-const char *qc_passage_packet(const struct qc_passage *passage)
+const char *qc_packet_label(const struct qc_packet_times *times)
 {
-	const struct qc_packet *packet = &passage->packet;
+	const struct qc_packet *packet = &times->packet;
 
 	if (!packet->protocol)
 		return "not IP";
@@ -29,22 +29,23 @@ const char *qc_passage_packet(const struct qc_passage *passage)
 }
 
 /* Whose it was, and what became of it unless that was the usual. */
-const char *qc_passage_end(const struct qc_passage *passage)
+const char *qc_packet_outcome(const struct qc_packet_times *times)
 {
-	const struct qc_process *process = &passage->process;
+	const struct qc_process *process = &times->process;
 
 	if (!process->pid)
-		return qc_ending_names[passage->fate];
-	if (passage->fate <= QC_END_COMPLETED)
+		return qc_latency_fate_names[times->fate];
+	if (times->fate <= QC_FATE_COMPLETED)
 		return qc_intern("%s[%u]", process->name, process->pid);
-	return qc_intern("%s[%u], %s", process->name, process->pid, qc_ending_names[passage->fate]);
+	return qc_intern("%s[%u], %s", process->name, process->pid,
+			 qc_latency_fate_names[times->fate]);
 }
 
 static void head_stages(struct qc_table *table, const char *const *names)
 {
 	unsigned int i;
 
-	for (i = 0; i < QC_NR_LEGS; i++)
+	for (i = 0; i < QC_LATENCY_STAGES; i++)
 		if (names[i])
 			qc_table_cell(table, "%s", names[i]);
 }
@@ -58,19 +59,20 @@ static void add_queue(struct qc_table *table, const char *label,
 		qc_table_line(table);
 		qc_table_cell(table, "%s", quantile ? "" : label);
 		qc_table_cell(table, "%s", qc_quantile_names[quantile]);
-		for (i = 0; i < QC_NR_LEGS; i++)
+		for (i = 0; i < QC_LATENCY_STAGES; i++)
 			if (names[i])
 				qc_table_figure(table,
-						qc_microseconds(queue->leg[i].figure[quantile]), 1);
+						qc_microseconds(queue->stage[i].figure[quantile]),
+						1);
 		if (!quantile)
-			qc_table_cell(table, "%" PRIu64, queue->leg[QC_TOTAL].packets);
+			qc_table_cell(table, "%" PRIu64, queue->stage[QC_TOTAL].packets);
 	}
 }
 
-static int print_queues(FILE *out, const struct qc_latency_way *way, enum qc_direction direction,
-			struct qc_error *err)
+static int print_queues(FILE *out, const struct qc_latency_direction *results,
+			enum qc_direction direction, struct qc_error *err)
 {
-	const char *const *names = qc_leg_names[direction];
+	const char *const *names = qc_latency_stage_names[direction];
 	struct qc_table table = { .left = 2 };
 	unsigned int i;
 
@@ -79,108 +81,109 @@ static int print_queues(FILE *out, const struct qc_latency_way *way, enum qc_dir
 	qc_table_cell(&table, "us");
 	head_stages(&table, names);
 	qc_table_cell(&table, "packets");
-	if (way->nr_queues > 1)
-		add_queue(&table, "all", &way->all, names);
-	for (i = 0; i < way->nr_queues; i++)
-		add_queue(&table, qc_latency_queue_name(way->queue[i].index), &way->queue[i],
-			  names);
+	if (results->nr_queues > 1)
+		add_queue(&table, "all", &results->all, names);
+	for (i = 0; i < results->nr_queues; i++)
+		add_queue(&table, qc_latency_queue_name(results->queue[i].index),
+			  &results->queue[i], names);
 	return qc_table_print(&table, out, err);
 }
 
-static int print_slowest(FILE *out, const struct qc_latency_way *way, enum qc_direction direction,
-			 struct qc_error *err)
+static int print_slowest(FILE *out, const struct qc_latency_direction *results,
+			 enum qc_direction direction, struct qc_error *err)
 {
-	const char *const *names = qc_leg_names[direction];
+	const char *const *names = qc_latency_stage_names[direction];
 	struct qc_table table = { .left = 2 };
-	const struct qc_passage *passage;
+	const struct qc_packet_times *times;
 	unsigned int i;
 
-	if (!way->nr_slowest)
+	if (!results->nr_slowest)
 		return 0;
 	qc_table_line(&table);
 	qc_table_cell(&table, "slowest, us");
 	qc_table_cell(&table, "process");
 	qc_table_cell(&table, "queue");
 	head_stages(&table, names);
-	for (passage = way->slowest; passage < way->slowest + way->nr_slowest; passage++) {
+	for (times = results->slowest; times < results->slowest + results->nr_slowest; times++) {
 		qc_table_line(&table);
-		qc_table_cell(&table, "%s", qc_passage_packet(passage));
-		qc_table_cell(&table, "%s", qc_passage_end(passage));
-		qc_table_cell(&table, "%s", qc_latency_queue_name(passage->queue));
-		for (i = 0; i < QC_NR_LEGS; i++)
+		qc_table_cell(&table, "%s", qc_packet_label(times));
+		qc_table_cell(&table, "%s", qc_packet_outcome(times));
+		qc_table_cell(&table, "%s", qc_latency_queue_name(times->queue));
+		for (i = 0; i < QC_LATENCY_STAGES; i++)
 			if (names[i])
 				qc_table_figure(&table,
-						qc_microseconds(qc_figure_of(passage->leg[i])), 1);
+						qc_microseconds(qc_figure_of(times->stage[i])), 1);
 	}
 	return qc_table_print(&table, out, err);
 }
 
 /* Neighbours that lack figures for one reason share a line. */
-static void note_unmeasured(FILE *out, const struct qc_leg *leg, const char *const *names)
+static void note_unmeasured(FILE *out, const struct qc_stage_times *stage, const char *const *names)
 {
 	const char *list = NULL, *why;
 	unsigned int i;
 
 	for (i = 0; i < QC_TOTAL; i++) {
-		if (!names[i] || leg[i].packets)
+		if (!names[i] || stage[i].packets)
 			continue;
-		why = qc_why(leg[i].figure[QC_P50].why);
+		why = qc_why(stage[i].figure[QC_P50].why);
 		list = list ? qc_intern("%s, %s", list, names[i]) : names[i];
-		if (names[i + 1] && !leg[i + 1].packets &&
-		    !strcmp(why, qc_why(leg[i + 1].figure[QC_P50].why)))
+		if (names[i + 1] && !stage[i + 1].packets &&
+		    !strcmp(why, qc_why(stage[i + 1].figure[QC_P50].why)))
 			continue;
 		qc_paragraph(out, "%s: not measured: %s.", list, why);
 		list = NULL;
 	}
 }
 
-static void note_partial(FILE *out, const struct qc_leg *leg, const char *const *names)
+static void note_partial(FILE *out, const struct qc_stage_times *stage, const char *const *names)
 {
 	const char *list = "";
 	unsigned int i;
 
 	for (i = 0; i < QC_TOTAL; i++)
-		if (leg[i].packets && leg[i].packets < leg[QC_TOTAL].packets)
-			list = qc_intern("%s, %s %" PRIu64, list, names[i], leg[i].packets);
+		if (stage[i].packets && stage[i].packets < stage[QC_TOTAL].packets)
+			list = qc_intern("%s, %s %" PRIu64, list, names[i], stage[i].packets);
 	if (*list)
 		qc_paragraph(out, "Packets that had the stage, where not all did:%s.", list + 1);
 }
 
-void qc_note_way(FILE *out, const struct qc_latency_way *way, enum qc_direction direction)
+void qc_note_direction(FILE *out, const struct qc_latency_direction *results,
+		       enum qc_direction direction)
 {
 	const char *list = "";
 	unsigned int i;
 
-	for (i = 0; i < QC_NR_ENDINGS; i++)
-		if (way->fate[i])
-			list = qc_intern("%s, %" PRIu64 " %s", list, way->fate[i],
-					 qc_ending_names[i]);
+	for (i = 0; i < QC_NR_LATENCY_FATES; i++)
+		if (results->fate[i])
+			list = qc_intern("%s, %" PRIu64 " %s", list, results->fate[i],
+					 qc_latency_fate_names[i]);
 	qc_paragraph(out, "Packets %s:%s.", qc_direction_names[direction],
 		     *list ? list + 1 : " none was timed");
-	if (way->unfinished)
+	if (results->unfinished)
 		qc_paragraph(out,
 			     "%" PRIu64
 			     " more are in no figure: they were still queued after a second, or were freed unseen.",
-			     way->unfinished);
+			     results->unfinished);
 	if (!*list)
 		return;
-	if (way->nr_queues && way->queue[way->nr_queues - 1].index == QC_NO_QUEUE)
+	if (results->nr_queues && results->queue[results->nr_queues - 1].index == QC_NO_QUEUE)
 		qc_paragraph(
 			out,
 			"Queue unknown: these packets' skbs named none. Some drivers record no queue, and some kernels clear a veth's.");
-	note_unmeasured(out, way->all.leg, qc_leg_names[direction]);
-	note_partial(out, way->all.leg, qc_leg_names[direction]);
+	note_unmeasured(out, results->all.stage, qc_latency_stage_names[direction]);
+	note_partial(out, results->all.stage, qc_latency_stage_names[direction]);
 }
 
-static bool lacks_p99(const struct qc_latency_way *way)
+static bool lacks_p99(const struct qc_latency_direction *results)
 {
 	unsigned int queue, i;
 
-	for (queue = 0; queue < way->nr_queues; queue++)
-		for (i = 0; i < QC_NR_LEGS; i++) {
-			const struct qc_leg *leg = &way->queue[queue].leg[i];
+	for (queue = 0; queue < results->nr_queues; queue++)
+		for (i = 0; i < QC_LATENCY_STAGES; i++) {
+			const struct qc_stage_times *stage = &results->queue[queue].stage[i];
 
-			if (leg->packets && !leg->figure[QC_P99].measured)
+			if (stage->packets && !stage->figure[QC_P99].measured)
 				return true;
 		}
 	return false;
@@ -208,7 +211,8 @@ void qc_note_sampling(FILE *out, const struct qc_latency *latency)
 			     latency->overflows);
 	qc_paragraph(out,
 		     "Percentiles are of single packets, within 3.2%%%s. Times include the probes' own.",
-		     lacks_p99(&latency->way[QC_IN]) || lacks_p99(&latency->way[QC_OUT]) ?
+		     lacks_p99(&latency->direction[QC_IN]) ||
+				     lacks_p99(&latency->direction[QC_OUT]) ?
 			     "; p99 needs 100 packets" :
 			     "");
 }
@@ -219,15 +223,15 @@ int qc_view_latency(FILE *out, const struct qc_latency *latency, struct qc_error
 
 	qc_note_machine(out, QC_PATH("Latency on %s: ", latency->port.name), &latency->machine);
 	for (i = 0; i < QC_NR_DIRECTIONS; i++) {
-		const struct qc_latency_way *way = &latency->way[i];
+		const struct qc_latency_direction *results = &latency->direction[i];
 
-		if (!way->watched)
+		if (!results->watched)
 			continue;
-		if (way->nr_queues &&
-		    (print_queues(out, way, i, err) || print_slowest(out, way, i, err)))
+		if (results->nr_queues &&
+		    (print_queues(out, results, i, err) || print_slowest(out, results, i, err)))
 			return -1;
 		fputc('\n', out);
-		qc_note_way(out, way, i);
+		qc_note_direction(out, results, i);
 	}
 	fputc('\n', out);
 	qc_note_sampling(out, latency);

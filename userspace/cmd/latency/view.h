@@ -12,9 +12,10 @@ int qc_view_latency(FILE *out, const struct qc_latency *latency, struct qc_error
 /* The parts that a page shows too. The texts are interned. */
 extern const char *const qc_quantile_names[QC_NR_QUANTILES];
 const char *qc_latency_queue_name(u16 queue);
-const char *qc_passage_packet(const struct qc_passage *passage);
-const char *qc_passage_end(const struct qc_passage *passage);
-void qc_note_way(FILE *out, const struct qc_latency_way *way, enum qc_direction direction);
+const char *qc_packet_label(const struct qc_packet_times *times);
+const char *qc_packet_outcome(const struct qc_packet_times *times);
+void qc_note_direction(FILE *out, const struct qc_latency_direction *results,
+		       enum qc_direction direction);
 void qc_note_sampling(FILE *out, const struct qc_latency *latency);
 
 static inline struct qc_figure qc_microseconds(struct qc_figure ns)

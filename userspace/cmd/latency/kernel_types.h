@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The kernel's fields that latency.bpf.c reads. libbpf finds where they are. */
-#ifndef QC_CMD_LATENCY_BPF_TYPES_H
-#define QC_CMD_LATENCY_BPF_TYPES_H
+#ifndef QC_CMD_LATENCY_KERNEL_TYPES_H
+#define QC_CMD_LATENCY_KERNEL_TYPES_H
 
 #define NAPIF_STATE_SCHED 1
 #define NETDEV_TX_BUSY 0x10
@@ -82,4 +82,4 @@ struct tcp_skb_cb {
 
 #pragma clang attribute pop
 
-#endif /* QC_CMD_LATENCY_BPF_TYPES_H */
+#endif /* QC_CMD_LATENCY_KERNEL_TYPES_H */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Choosing packets, and writing their marks. A part of latency.bpf.c. */
-#ifndef QC_CMD_LATENCY_BPF_MARK_H
-#define QC_CMD_LATENCY_BPF_MARK_H
+/* Choosing packets, and writing their events. A part of latency.bpf.c. */
+#ifndef QC_CMD_LATENCY_BPF_EVENTS_H
+#define QC_CMD_LATENCY_BPF_EVENTS_H
 
 #include <linux/bpf.h>
 #include <linux/if_ether.h>
@@ -12,8 +12,8 @@
 #include <bpf/bpf_helpers.h>
 #include <bpf/bpf_tracing.h>
 
-#include "cmd/latency/bpf_types.h"
-#include "cmd/latency/marks.h"
+#include "cmd/latency/kernel_types.h"
+#include "cmd/latency/events.h"
 
 #define BUCKET_BITS 11
 #define BUCKET_SIZE 4
@@ -27,7 +27,7 @@ const volatile bool is_veth;
 
 u64 opened; /* when the window did, or 0. An older timestamp may lack its sequel */
 s64 room = -1; /* for more packets; -1 once the window has closed */
-bool overflowed; /* once a mark is lost, those after it would mislead */
+bool overflowed; /* once an event is lost, those after it would mislead */
 
 /* What a probe leaves for the next one. */
 struct note {
@@ -66,11 +66,11 @@ struct thread {
 		__type(value, value_type);   \
 	} name SEC(".maps")
 
-ARRAY(cpus, BPF_MAP_TYPE_PERCPU_ARRAY, struct qc_marks_cpu, 1);
+ARRAY(cpus, BPF_MAP_TYPE_PERCPU_ARRAY, struct qc_latency_cpu, 1);
 ARRAY(notes, BPF_MAP_TYPE_ARRAY, struct bucket, SHELVES << BUCKET_BITS);
 ARRAY(threads, BPF_MAP_TYPE_ARRAY, struct thread, THREADS);
 
-/* The addresses of the skbs and TCP sockets whose marks the tool awaits. */
+/* The addresses of the skbs and TCP sockets whose events the tool awaits. */
 struct {
 	__uint(type, BPF_MAP_TYPE_HASH);
 	__uint(max_entries, 32768);
@@ -81,9 +81,9 @@ struct {
 struct {
 	__uint(type, BPF_MAP_TYPE_RINGBUF);
 	__uint(max_entries, 8 << 20);
-} marks SEC(".maps");
+} events SEC(".maps");
 
-static __always_inline struct qc_marks_cpu *this_cpu(void)
+static __always_inline struct qc_latency_cpu *this_cpu(void)
 {
 	u32 only = 0;
 
@@ -91,18 +91,18 @@ static __always_inline struct qc_marks_cpu *this_cpu(void)
 }
 
 /* Every tracepoint starts with this, so that the tool knows what it costs. */
-static __always_inline struct qc_marks_cpu *hit(void)
+static __always_inline struct qc_latency_cpu *hit(void)
 {
-	struct qc_marks_cpu *cpu = this_cpu();
+	struct qc_latency_cpu *cpu = this_cpu();
 
 	if (cpu)
 		cpu->hits++;
 	return cpu;
 }
 
-static __always_inline struct qc_marks_cpu *call(enum qc_probed function)
+static __always_inline struct qc_latency_cpu *call(enum qc_probed function)
 {
-	struct qc_marks_cpu *cpu = this_cpu();
+	struct qc_latency_cpu *cpu = this_cpu();
 
 	if (cpu)
 		cpu->calls[function]++;
@@ -114,7 +114,7 @@ static __always_inline u64 fresh(u64 time)
 	return opened && time >= opened ? time : 0;
 }
 
-static __always_inline bool in_softirq(const struct qc_marks_cpu *cpu)
+static __always_inline bool in_softirq(const struct qc_latency_cpu *cpu)
 {
 	return fresh(cpu->softirq);
 }
@@ -124,7 +124,7 @@ static __always_inline bool is_port(const struct net_device *dev)
 	return (u32)dev->ifindex == ifindex && dev->nd_net.net->ns.inum == netns;
 }
 
-static __always_inline struct bucket *bucket_of(struct qc_marks_cpu *cpu, enum shelf shelf,
+static __always_inline struct bucket *bucket_of(struct qc_latency_cpu *cpu, enum shelf shelf,
 						const void *object)
 {
 	/* The verifier lets us multiply a pointer once it has been in a map. */
@@ -138,7 +138,7 @@ static __always_inline struct bucket *bucket_of(struct qc_marks_cpu *cpu, enum s
 }
 
 /* The place for a new note. Some notes are never taken, so the oldest gives way. */
-static __always_inline struct note *note_of(struct qc_marks_cpu *cpu, enum shelf shelf,
+static __always_inline struct note *note_of(struct qc_latency_cpu *cpu, enum shelf shelf,
 					    const void *object)
 {
 	struct bucket *bucket = bucket_of(cpu, shelf, object);
@@ -160,7 +160,7 @@ static __always_inline struct note *note_of(struct qc_marks_cpu *cpu, enum shelf
 }
 
 /* NULL if there is none from this window. It serves only once. */
-static __always_inline struct note *take_note(struct qc_marks_cpu *cpu, enum shelf shelf,
+static __always_inline struct note *take_note(struct qc_latency_cpu *cpu, enum shelf shelf,
 					      const void *object)
 {
 	struct bucket *bucket = bucket_of(cpu, shelf, object);
@@ -213,44 +213,45 @@ static __always_inline bool unfollow(const void *object)
 	return is_followed(object) && !bpf_map_delete_elem(&followed, &object);
 }
 
-static __always_inline struct qc_mark *begin(enum qc_mark_kind kind, const struct sk_buff *skb)
+static __always_inline struct qc_latency_event *begin(enum qc_latency_event_kind kind,
+						      const struct sk_buff *skb)
 {
-	struct qc_mark *mark;
+	struct qc_latency_event *event;
 
 	if (overflowed)
 		return NULL;
-	mark = bpf_ringbuf_reserve(&marks, sizeof(*mark), 0);
-	if (!mark) {
+	event = bpf_ringbuf_reserve(&events, sizeof(*event), 0);
+	if (!event) {
 		overflowed = true;
 		return NULL;
 	}
-	__builtin_memset(mark, 0, sizeof(*mark));
-	mark->time = bpf_ktime_get_ns();
-	mark->kind = kind;
-	mark->cpu = bpf_get_smp_processor_id();
-	mark->skb = (u64)skb;
+	__builtin_memset(event, 0, sizeof(*event));
+	event->time = bpf_ktime_get_ns();
+	event->kind = kind;
+	event->cpu = bpf_get_smp_processor_id();
+	event->skb = (u64)skb;
 	if (skb)
-		mark->head = (u64)skb->head;
-	return mark;
+		event->head = (u64)skb->head;
+	return event;
 }
 
 /* The tool looks by itself: a wake-up would delay the packet. */
-static __always_inline void submit(struct qc_mark *mark)
+static __always_inline void submit(struct qc_latency_event *event)
 {
-	if (mark)
-		bpf_ringbuf_submit(mark, BPF_RB_NO_WAKEUP);
+	if (event)
+		bpf_ringbuf_submit(event, BPF_RB_NO_WAKEUP);
 }
 
-static __always_inline void add_thread(struct qc_mark *mark, const struct thread *thread)
+static __always_inline void add_thread(struct qc_latency_event *event, const struct thread *thread)
 {
 	struct task_struct *task = (void *)bpf_get_current_task();
 
-	mark->thread = thread->id;
-	mark->called = fresh(thread->called);
-	mark->woken = thread->woken;
-	mark->running = thread->running;
-	mark->process.pid = bpf_get_current_pid_tgid() >> 32;
-	BPF_CORE_READ_INTO(&mark->process.name, task, group_leader, comm);
+	event->thread = thread->id;
+	event->called = fresh(thread->called);
+	event->woken = thread->woken;
+	event->running = thread->running;
+	event->process.pid = bpf_get_current_pid_tgid() >> 32;
+	BPF_CORE_READ_INTO(&event->process.name, task, group_leader, comm);
 }
 
 /* @ip is where the header of protocol skb->protocol starts. */
@@ -296,4 +297,4 @@ static __always_inline bool admit(struct qc_packet *packet, const struct sk_buff
 	return follow(skb);
 }
 
-#endif /* QC_CMD_LATENCY_BPF_MARK_H */
+#endif /* QC_CMD_LATENCY_BPF_EVENTS_H */

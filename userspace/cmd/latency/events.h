@@ -1,26 +1,26 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What latency.bpf.c tells the tool: a mark each time a packet passes a probe. */
-#ifndef QC_CMD_LATENCY_MARKS_H
-#define QC_CMD_LATENCY_MARKS_H
+/* What latency.bpf.c tells the tool: an event each time a packet passes a probe. */
+#ifndef QC_CMD_LATENCY_EVENTS_H
+#define QC_CMD_LATENCY_EVENTS_H
 
 #include <qcycles/base.h>
 
-enum qc_mark_kind {
-	QC_MARK_RECEIVED, /* by the stack, from the port */
-	QC_MARK_REUSED, /* the skb is now a packet that we do not follow */
-	QC_MARK_PASSED, /* it was received from another device */
-	QC_MARK_ENQUEUED, /* on a datagram socket */
-	QC_MARK_SEGMENT, /* TCP has taken it */
-	QC_MARK_COPIED, /* a TCP socket was read up to @sequence */
-	QC_MARK_CLOSED, /* a TCP socket is gone */
-	QC_MARK_RETURNED, /* the reader has left its system call */
-	QC_MARK_SENT, /* to the port's qdisc */
-	QC_MARK_FORWARDED, /* to some qdisc, and not followed there */
-	QC_MARK_STARTED, /* the driver was given it */
-	QC_MARK_POSTED, /* the driver has returned */
-	QC_MARK_REFUSED, /* it has returned busy */
-	QC_MARK_CONSUMED,
-	QC_MARK_DROPPED,
+enum qc_latency_event_kind {
+	QC_EV_RECEIVED, /* by the stack, from the port */
+	QC_EV_REUSED, /* the skb is now a packet that we do not follow */
+	QC_EV_PASSED, /* it was received from another device */
+	QC_EV_ENQUEUED, /* on a datagram socket */
+	QC_EV_SEGMENT, /* TCP has taken it */
+	QC_EV_COPIED, /* a TCP socket was read up to @sequence */
+	QC_EV_CLOSED, /* a TCP socket is gone */
+	QC_EV_RETURNED, /* the reader has left its system call */
+	QC_EV_SENT, /* to the port's qdisc */
+	QC_EV_FORWARDED, /* to some qdisc, and not followed there */
+	QC_EV_STARTED, /* the driver was given it */
+	QC_EV_POSTED, /* the driver has returned */
+	QC_EV_REFUSED, /* it has returned busy */
+	QC_EV_CONSUMED,
+	QC_EV_DROPPED,
 };
 
 #define QC_NO_QUEUE 0xffff
@@ -39,7 +39,7 @@ struct qc_process {
 };
 
 /* Times are of CLOCK_MONOTONIC, and 0 where they are not known. */
-struct qc_mark {
+struct qc_latency_event {
 	u64 time;
 	u64 skb;
 	u64 head; /* the skb's buffer, which its clones share */
@@ -80,7 +80,7 @@ enum qc_probed {
 };
 
 /* One CPU's counts, and then its state. */
-struct qc_marks_cpu {
+struct qc_latency_cpu {
 	u64 calls[QC_NR_FUNCTIONS];
 	u64 hits; /* of tracepoints */
 	u64 interrupt; /* when the one that runs now began */
@@ -90,4 +90,4 @@ struct qc_marks_cpu {
 	u64 address;
 };
 
-#endif /* QC_CMD_LATENCY_MARKS_H */
+#endif /* QC_CMD_LATENCY_EVENTS_H */

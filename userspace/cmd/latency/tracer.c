@@ -22,7 +22,7 @@
 #define WINDOW_NS 4e6
 #define PACKET_NS 4e3
 
-/* For a tick. The ring holds eight marks for each, and as many again. */
+/* For a tick. The ring holds eight events for each, and as many again. */
 #define MAX_ROOM 4096
 
 /* The part of the budget that a probe on a function may take while idle. */
@@ -36,7 +36,7 @@ enum phase {
 
 struct qc_tracer {
 	struct qc_latency *latency;
-	struct qc_marker *marker;
+	struct qc_latency_probes *probes;
 	double share;
 	enum phase phase;
 	u64 since; /* the phase began; while it is open, the last tick */
@@ -50,7 +50,7 @@ struct qc_tracer {
 
 static u64 spending(struct qc_tracer *tracer)
 {
-	return qc_marker_cost(tracer->marker) + qc_read_clock(CLOCK_THREAD_CPUTIME_ID);
+	return qc_latency_probes_cost(tracer->probes) + qc_read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
 /* The credit with which a window starts. */
@@ -77,7 +77,7 @@ static void count_traced(struct qc_tracer *tracer)
 	u64 now = qc_now();
 
 	tracer->latency->traced +=
-		qc_sub(qc_marker_is_full(tracer->marker) ? tracer->matcher.latest : now,
+		qc_sub(qc_latency_probes_is_full(tracer->probes) ? tracer->matcher.latest : now,
 		       tracer->since);
 	tracer->since = now;
 }
@@ -86,7 +86,7 @@ static void enter(struct qc_tracer *tracer, enum phase phase)
 {
 	if (tracer->phase == OPEN) {
 		count_traced(tracer);
-		qc_marker_admit(tracer->marker, -1);
+		qc_latency_probes_admit(tracer->probes, -1);
 	}
 	tracer->phase = phase;
 	tracer->since = qc_now();
@@ -94,15 +94,16 @@ static void enter(struct qc_tracer *tracer, enum phase phase)
 
 static void admit(struct qc_tracer *tracer)
 {
-	qc_marker_admit(tracer->marker,
-			tracer->share >= 1 ? MAX_ROOM : (s64)ceil(tracer->credit / PACKET_NS));
+	qc_latency_probes_admit(tracer->probes, tracer->share >= 1 ?
+							MAX_ROOM :
+							(s64)ceil(tracer->credit / PACKET_NS));
 }
 
 static int open_window(struct qc_tracer *tracer, struct qc_error *err)
 {
 	u64 before = spending(tracer);
 
-	if (qc_marker_attach(tracer->marker, err))
+	if (qc_latency_probes_attach(tracer->probes, err))
 		return -1;
 	tracer->spent = spending(tracer);
 	tracer->held_back = tracer->reserve - (double)(tracer->spent - before);
@@ -119,14 +120,14 @@ static void shed(struct qc_tracer *tracer)
 {
 	u64 before = qc_read_clock(CLOCK_THREAD_CPUTIME_ID);
 
-	if (tracer->share < 1 && qc_marker_shed(tracer->marker, tracer->share * IDLE_PART))
+	if (tracer->share < 1 && qc_latency_probes_shed(tracer->probes, tracer->share * IDLE_PART))
 		tracer->reserve += 2 * (double)(qc_read_clock(CLOCK_THREAD_CPUTIME_ID) - before);
 }
 
 static void close_window(struct qc_tracer *tracer)
 {
 	enter(tracer, RESTING);
-	qc_marker_rest(tracer->marker);
+	qc_latency_probes_rest(tracer->probes);
 	tracer->credit += tracer->held_back;
 	shed(tracer);
 }
@@ -138,7 +139,7 @@ static bool has_drained(const struct qc_tracer *tracer)
 
 static void step_window(struct qc_tracer *tracer)
 {
-	bool whole = qc_marker_read(tracer->marker);
+	bool whole = qc_latency_probes_read(tracer->probes);
 
 	settle(tracer);
 	tracer->latency->overflows += !whole;
@@ -174,8 +175,8 @@ static void describe(struct qc_latency *latency, const struct qc_link *link,
 	qc_ethtool_port(&latency->port, link->name);
 	QC_TEXT_SET(latency->process, options->process ?: "");
 	latency->port_filter = options->port;
-	latency->way[QC_IN].watched = options->watched[QC_IN];
-	latency->way[QC_OUT].watched = options->watched[QC_OUT];
+	latency->direction[QC_IN].watched = options->watched[QC_IN];
+	latency->direction[QC_OUT].watched = options->watched[QC_OUT];
 }
 
 struct qc_tracer *qc_tracer_start(struct qc_latency *latency, const struct qc_link *link,
@@ -194,14 +195,14 @@ struct qc_tracer *qc_tracer_start(struct qc_latency *latency, const struct qc_li
 	tracer->matcher.totals.latency = latency;
 	tracer->matcher.totals.slowest = options->slowest;
 	tracer->matcher.process = options->process;
-	tracer->marker = qc_marker_load(link, options, &tracer->matcher, err);
-	if (tracer->marker && !open_window(tracer, err)) {
+	tracer->probes = qc_latency_probes_load(link, options, &tracer->matcher, err);
+	if (tracer->probes && !open_window(tracer, err)) {
 		/* Like loading, the first attaching is no cost of packets. */
 		tracer->held_back = 0;
 		tracer->matcher.start = tracer->since;
 		return tracer;
 	}
-	qc_marker_free(tracer->marker);
+	qc_latency_probes_free(tracer->probes);
 	free(tracer);
 	return NULL;
 }
@@ -221,7 +222,7 @@ int qc_tracer_finish(struct qc_tracer *tracer, struct qc_error *err)
 		nanosleep(&tick, NULL);
 		step_window(tracer);
 	}
-	qc_marker_free(tracer->marker);
+	qc_latency_probes_free(tracer->probes);
 	ret = qc_latency_finish(&tracer->matcher.totals, err);
 	free(tracer);
 	return ret;

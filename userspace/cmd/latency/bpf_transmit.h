@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The probes on the way out. A part of latency.bpf.c. */
-#ifndef QC_CMD_LATENCY_BPF_OUT_H
-#define QC_CMD_LATENCY_BPF_OUT_H
+#ifndef QC_CMD_LATENCY_BPF_TRANSMIT_H
+#define QC_CMD_LATENCY_BPF_TRANSMIT_H
 
-#include "cmd/latency/bpf_mark.h"
+#include "cmd/latency/bpf_events.h"
 
 static __always_inline int output(enum qc_probed function, const struct sk_buff *skb)
 {
-	struct qc_marks_cpu *cpu = call(function);
+	struct qc_latency_cpu *cpu = call(function);
 	struct note *note;
 
 	if (!cpu || !opened)
@@ -30,41 +30,41 @@ int BPF_PROG(out_ip6, void *net, void *sk, const struct sk_buff *skb)
 	return output(QC_FN_IP6_OUTPUT, skb);
 }
 
-static __always_inline void add_sender(struct qc_mark *mark, struct qc_marks_cpu *cpu,
+static __always_inline void add_sender(struct qc_latency_event *event, struct qc_latency_cpu *cpu,
 				       const struct sk_buff *skb)
 {
 	struct note *note = take_note(cpu, OUTGOING, skb);
 	struct thread *thread = this_thread();
 
-	mark->socket = (u64)skb->sk;
-	if (note && mark->packet.protocol)
-		mark->output = note->time;
+	event->socket = (u64)skb->sk;
+	if (note && event->packet.protocol)
+		event->output = note->time;
 	if (thread && skb->sk && !in_softirq(cpu) && thread->sends && fresh(thread->called))
-		add_thread(mark, thread);
+		add_thread(event, thread);
 }
 
 SEC("tp_btf/net_dev_queue")
 int BPF_PROG(both_queue, const struct sk_buff *skb)
 {
-	struct qc_marks_cpu *cpu = hit();
+	struct qc_latency_cpu *cpu = hit();
 	struct qc_packet packet = {};
-	struct qc_mark *mark;
+	struct qc_latency_event *event;
 
 	if (!cpu)
 		return 0;
 	if (!outgoing || room <= 0 || !is_port(skb->dev) ||
 	    !admit(&packet, skb, BPF_CORE_READ(skb, head) + skb->network_header)) {
 		if (unfollow(skb))
-			submit(begin(QC_MARK_FORWARDED, skb));
+			submit(begin(QC_EV_FORWARDED, skb));
 		return 0;
 	}
-	mark = begin(QC_MARK_SENT, skb);
-	if (!mark)
+	event = begin(QC_EV_SENT, skb);
+	if (!event)
 		return 0;
-	mark->packet = packet;
-	mark->queue = skb->queue_mapping;
-	add_sender(mark, cpu, skb);
-	submit(mark);
+	event->packet = packet;
+	event->queue = skb->queue_mapping;
+	add_sender(event, cpu, skb);
+	submit(event);
 	return 0;
 }
 
@@ -72,7 +72,7 @@ SEC("tp_btf/net_dev_start_xmit")
 int BPF_PROG(out_start, const struct sk_buff *skb)
 {
 	if (hit() && is_followed(skb))
-		submit(begin(QC_MARK_STARTED, skb));
+		submit(begin(QC_EV_STARTED, skb));
 	return 0;
 }
 
@@ -80,15 +80,15 @@ int BPF_PROG(out_start, const struct sk_buff *skb)
 SEC("tp_btf/net_dev_xmit")
 int BPF_PROG(out_posted, const struct sk_buff *skb, int result)
 {
-	struct qc_mark *mark;
+	struct qc_latency_event *event;
 
 	if (!hit() || !is_followed(skb))
 		return 0;
-	mark = begin(result == NETDEV_TX_BUSY ? QC_MARK_REFUSED : QC_MARK_POSTED, NULL);
-	if (mark)
-		mark->skb = (u64)skb;
-	submit(mark);
+	event = begin(result == NETDEV_TX_BUSY ? QC_EV_REFUSED : QC_EV_POSTED, NULL);
+	if (event)
+		event->skb = (u64)skb;
+	submit(event);
 	return 0;
 }
 
-#endif /* QC_CMD_LATENCY_BPF_OUT_H */
+#endif /* QC_CMD_LATENCY_BPF_TRANSMIT_H */

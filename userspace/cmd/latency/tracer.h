@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Timing single packets through a port, on any driver. It changes nothing. */
-#ifndef QC_CMD_LATENCY_WATCH_H
-#define QC_CMD_LATENCY_WATCH_H
+#ifndef QC_CMD_LATENCY_TRACER_H
+#define QC_CMD_LATENCY_TRACER_H
 
 #include "cmd/latency/model.h"
 #include "sys/link.h"
@@ -34,4 +34,4 @@ int qc_tracer_step(struct qc_tracer *tracer, u64 *next, struct qc_error *err);
 /* Waits for the packets on their way, completes the record, and frees @tracer. */
 int qc_tracer_finish(struct qc_tracer *tracer, struct qc_error *err);
 
-#endif /* QC_CMD_LATENCY_WATCH_H */
+#endif /* QC_CMD_LATENCY_TRACER_H */
