@@ -72,6 +72,11 @@ edit_row() {
 	done
 }
 
+@test "damaged UTF-16 is refused with its line" {
+	printf '\xff\xfea\0\n\0b\0\0\xd8c\0\n\0' >half-a-pair
+	refuses 2 "line 2 is not valid UTF-16" doctor half-a-pair
+}
+
 @test "UTF-16 without a byte order mark is refused by name" {
 	for order in le be; do
 		iconv -f utf-8 -t utf-16$order "$data/recording-1.jsonl" >bare

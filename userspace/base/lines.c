@@ -5,8 +5,6 @@
 
 #include "base/lines.h"
 
-#define MAX_CHARACTER 4 /* bytes of UTF-8 */
-#define INCOMPLETE (-2) /* from u16_mbtoucr() */
 #define ROOM_STEP 4096
 
 #define CAPTURE \
@@ -35,15 +33,6 @@ static bool starts_with(const struct qc_lines *lines, const char *magic)
 	return lines->head_size >= strlen(magic) && !memcmp(lines->head, magic, strlen(magic));
 }
 
-/* Every other byte is a NUL, which no UTF-8 text has. */
-static bool is_unmarked_utf16(const struct qc_lines *lines)
-{
-	const u8 *head = lines->head;
-
-	return lines->head_size == sizeof(lines->head) && !head[0] == !head[2] &&
-	       !head[1] == !head[3] && !head[0] != !head[1];
-}
-
 static int cannot_read(const struct qc_lines *lines, struct qc_error *err)
 {
 	if (errno == EISDIR)
@@ -62,17 +51,17 @@ static int read_head(struct qc_lines *lines, struct qc_error *err)
 	for (i = 0; i < QC_ARRAY_SIZE(binaries); i++)
 		if (starts_with(lines, binaries[i].magic))
 			return qc_bad_input(err, "'%s' is %s", lines->name, binaries[i].what);
-	if (is_unmarked_utf16(lines))
-		return qc_bad_input(
-			err,
-			"'%s' looks like UTF-16 without a byte order mark; save it as UTF-8, or with the mark",
-			lines->name);
 	for (i = 0; i < QC_ARRAY_SIZE(byte_order_marks); i++) {
 		if (starts_with(lines, byte_order_marks[i])) {
 			lines->encoding = i;
 			lines->head_at = strlen(byte_order_marks[i]);
 		}
 	}
+	if (!lines->head_at && memchr(lines->head, 0, lines->head_size))
+		return qc_bad_input(
+			err,
+			"'%s' is not a qcycles file or other text: it is binary, or UTF-16 without a byte order mark; save it as UTF-8, or with the mark",
+			lines->name);
 	return 0;
 }
 
@@ -104,50 +93,64 @@ static inline int next_byte(struct qc_lines *lines)
 	return byte;
 }
 
-/* Half a pair of surrogates comes as U+FFFD. */
-static int next_utf16(struct qc_lines *lines)
-{
-	bool big = lines->encoding == QC_UTF16_BE;
-	size_t count = 0;
-	u16 units[2];
-	ucs4_t code;
-
-	do {
-		int first = next_byte(lines), second = next_byte(lines);
-
-		if (second == EOF)
-			return EOF;
-		units[count++] = big ? first << 8 | second : second << 8 | first;
-	} while (u16_mbtoucr(&code, units, count) == INCOMPLETE);
-	return (int)code;
-}
-
-/* A byte of UTF-8, a character of UTF-16, or EOF. */
+/* A code unit, which is a byte of UTF-8 or two of UTF-16, or EOF. */
 static inline int next_code(struct qc_lines *lines)
 {
-	return lines->encoding == QC_UTF8 ? next_byte(lines) : next_utf16(lines);
+	int first = next_byte(lines), second;
+
+	if (lines->encoding == QC_UTF8)
+		return first;
+	second = next_byte(lines);
+	if (second == EOF)
+		return EOF;
+	return lines->encoding == QC_UTF16_BE ? first << 8 | second : second << 8 | first;
 }
 
 static int make_room(struct qc_lines *lines, struct qc_error *err)
 {
-	if (lines->room >= QC_MAX_LINE)
+	size_t last = lines->length + ROOM_STEP;
+
+	if (lines->length >= QC_MAX_LINE)
 		return qc_bad_input(
 			err,
 			"'%s' line %lu is longer than the limit of %d MiB; give a file that qcycles wrote",
 			lines->name, lines->number, QC_MAX_LINE_MIB);
-	if (!qc_array_reach(lines, text, room, lines->room + ROOM_STEP - 1))
+	if (lines->encoding == QC_UTF8 ? !qc_array_reach(lines, text, room, last) :
+					 !qc_array_reach(lines, utf16, utf16_room, last))
 		return qc_no_memory(err);
 	return 0;
 }
 
 static int append(struct qc_lines *lines, int code, struct qc_error *err)
 {
-	if (lines->length + MAX_CHARACTER >= lines->room && make_room(lines, err))
+	if (lines->length % ROOM_STEP == 0 && make_room(lines, err))
 		return -1;
 	if (lines->encoding == QC_UTF8)
 		lines->text[lines->length++] = (char)code;
 	else
-		lines->length += u8_uctomb((u8 *)lines->text + lines->length, code, MAX_CHARACTER);
+		lines->utf16[lines->length++] = code;
+	return 0;
+}
+
+/* Ends the line with a NUL, in UTF-8. */
+static int finish_line(struct qc_lines *lines, struct qc_error *err)
+{
+	size_t size;
+
+	if (lines->encoding == QC_UTF8) {
+		lines->text[lines->length] = '\0';
+		return 0;
+	}
+	lines->utf16[lines->length] = 0;
+	free(lines->text);
+	lines->text = (char *)u16_to_u8(lines->utf16, lines->length + 1, NULL, &size);
+	if (!lines->text && errno == ENOMEM)
+		return qc_no_memory(err);
+	if (!lines->text)
+		return qc_bad_input(err,
+				    "'%s' line %lu is not valid UTF-16; save it again, as UTF-8",
+				    lines->name, lines->number);
+	lines->length = size - 1;
 	return 0;
 }
 
@@ -172,7 +175,9 @@ static int read_line(struct qc_lines *lines, struct qc_error *err)
 	lines->after_cr = code == '\r';
 	lines->ended = code <= 0;
 	lines->hit_nul = !code;
-	return ferror(lines->file) ? cannot_read(lines, err) : 0;
+	if (ferror(lines->file))
+		return cannot_read(lines, err);
+	return lines->length ? finish_line(lines, err) : 0;
 }
 
 /* Under nohup or "2>&1", messages land between the lines of a recording. */
@@ -182,8 +187,7 @@ static bool is_stray(const struct qc_lines *lines)
 	size_t i;
 
 	for (i = 0; i < QC_ARRAY_SIZE(starts); i++)
-		if (lines->length >= strlen(starts[i]) &&
-		    !memcmp(lines->text, starts[i], strlen(starts[i])))
+		if (!strncmp(lines->text, starts[i], strlen(starts[i])))
 			return true;
 	return false;
 }
@@ -199,7 +203,6 @@ int qc_lines_next(struct qc_lines *lines, struct qc_error *err)
 		if (read_line(lines, err))
 			return -1;
 	} while (!lines->length || is_stray(lines));
-	lines->text[lines->length] = '\0';
 	return 1;
 }
 
@@ -208,4 +211,5 @@ void qc_lines_close(struct qc_lines *lines)
 	if (lines->file != stdin)
 		fclose(lines->file);
 	free(lines->text);
+	free(lines->utf16);
 }

@@ -32,6 +32,7 @@ struct qc_lines {
 
 	FILE *file;
 	enum qc_encoding encoding;
+	QC_ARRAY(u16, utf16, utf16_room); /* the line as a file in UTF-16 has it */
 	bool after_cr;
 	u8 head[4]; /* read to tell the kind of file */
 	size_t head_size;
