@@ -72,6 +72,7 @@ struct qc_events {
 	const char *covers;
 	struct qc_event event[QC_MAX_EVENTS];
 	unsigned int count;
+
 	QC_ARRAY(struct qc_event_queue, queue, nr_queues);
 };
 

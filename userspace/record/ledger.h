@@ -67,6 +67,7 @@ struct qc_loss {
  */
 struct qc_ledger {
 	bool measured;
+
 	QC_ARRAY(struct qc_loss, line, count);
 	const char *unseen[QC_NR_PLACES];
 	struct qc_value dropped;

@@ -18,6 +18,7 @@ void qc_find_owners(struct qc_ledger *now, const struct qc_ledger *before);
 struct qc_mapped_rings {
 	struct rings_bpf *bpf;
 	const char *why_not;
+
 	QC_ARRAY(struct qc_ring, ring, count);
 };
 
