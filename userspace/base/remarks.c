@@ -6,7 +6,7 @@
 
 void qc_remark(struct qc_remarks *remarks, const char *format, ...)
 {
-	char text[320];
+	char text[QC_INTERN_SIZE];
 	unsigned int i;
 	va_list args;
 	int length;

@@ -357,6 +357,14 @@ static void an_interval_keeps_the_rise_of_pause_frames(void **state UNUSED)
 	qc_snapshot_free(&last);
 }
 
+static void a_long_note_is_kept_whole(void **state UNUSED)
+{
+	struct qc_remarks notes = {};
+
+	qc_remark(&notes, "%*s", QC_INTERN_SIZE - 1, "end");
+	assert_mentions(notes.text[0], "end");
+}
+
 int main(void)
 {
 	static const struct CMUnitTest tests[] = {
@@ -375,6 +383,7 @@ int main(void)
 		cmocka_unit_test(flow_director_matters_only_to_a_capture),
 		cmocka_unit_test(dpdk_has_only_the_nic_s_drops),
 		cmocka_unit_test(an_interval_keeps_the_rise_of_pause_frames),
+		cmocka_unit_test(a_long_note_is_kept_whole),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
