@@ -10,16 +10,12 @@ set_level poll
 traffic --count 3000
 agree "bursts of 2" --source=bpf --count 6000 --burst 2
 
-# After a flood, a CPU times one poll in 64. The queues that share it have three each.
-crowd_irqs
+# A flood through the backlog leaves the CPU timing one poll in 64.
 watch --source=bpf
-for queue in 1 2 3; do
-	traffic --count 2000 --burst 1 --queue 0
-	traffic --count 3 --burst 1 --queue $queue
-done
+ping -q -A -c 3000 127.0.0.1 >/dev/null
+traffic --count 2 --burst 1
 conclude
-expect_json "quiet queues beside a flood" '[.paths[0].queues[].cycles_per_packet > 0]' \
-	'[true,true,true,true]'
+expect_json "two polls after a flood" '.paths[0] | [.packets, .cycles_per_packet > 0]' '[2,true]'
 
 # GRO holds these until the poll has returned, and so after the tracepoint.
 without_fentry
