@@ -7,7 +7,7 @@
 
 #include "poller.h"
 #include "port.h"
-#include "record/cpus.h"
+#include "record/parts/cpus.h"
 #include "writing.h"
 
 struct capture {

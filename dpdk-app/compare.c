@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "compare.h"
 #include "handlers.h"
-#include "record/state.h"
+#include "record/files/state.h"
 #include "source/hooks/watch.h"
 
 static bool adopt(struct qc_handler_spec *handler, const char *name)

@@ -2,7 +2,7 @@
 /*
  * How much of a poll that was interrupted, or that ran late, is its own. Only
  * time that is known to be another's is taken off, so a slow handler counts in
- * full. What has no known cause is counted, for record/disturbance.h to judge.
+ * full. What has no known cause is counted, for record/figures/disturbance.h to judge.
  *
  * Empty polls are the control: they do no work, so all their delay is foreign.
  */
@@ -12,7 +12,7 @@
 #include "burst.h"
 #include "handlers.h"
 #include "offcpu.h"
-#include "record/delay.h"
+#include "record/parts/delay.h"
 
 /* Less than it takes to switch to another task and back. */
 #define DELAY_SLACK_TICKS 4096

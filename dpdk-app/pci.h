@@ -17,7 +17,7 @@ struct nic {
 };
 
 struct nics {
-	QC_ARRAY(struct nic, nic, count);
+	QC_DECLARE_ARRAY(struct nic, nic, count);
 };
 
 /*

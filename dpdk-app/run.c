@@ -7,7 +7,7 @@
 
 #include "base/clock.h"
 #include "cli/say.h"
-#include "record/recording.h"
+#include "record/files/recording.h"
 #include "run.h"
 #include "signals.h"
 #include "source.h"

@@ -7,7 +7,7 @@
 #include <qcycles/parse.h>
 
 #include "base/text.h"
-#include "record/drops.h"
+#include "record/ledger/drops.h"
 #include "source.h"
 #include "sys/cpus.h"
 #include "sys/machine.h"

@@ -8,7 +8,7 @@
 
 #include "base/file.h"
 #include "cmd/sweep/loop.h"
-#include "record/fair.h"
+#include "record/figures/fair.h"
 #include "source/dpdk/dpdk.h"
 #include "source/platform/parts.h"
 #include "sys/sysfs.h"

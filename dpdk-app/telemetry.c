@@ -7,9 +7,9 @@
 #include <rte_version.h>
 
 #include "base/file.h"
-#include "record/cost.h"
-#include "record/disturbance.h"
-#include "record/drops.h"
+#include "record/figures/cost.h"
+#include "record/figures/disturbance.h"
+#include "record/ledger/drops.h"
 #include "source.h"
 #include "telemetry.h"
 

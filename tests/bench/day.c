@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "record/codec.h"
-#include "record/recording.h"
+#include "record/files/recording.h"
+#include "record/json/codec.h"
 
 #define NIC_COUNTERS 100
 #define PACKETS 100000

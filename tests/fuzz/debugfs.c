@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "fuzz.h"
-#include "record/codec.h"
+#include "record/json/codec.h"
 #include "source/hooks/debugfs.h"
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)

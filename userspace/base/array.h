@@ -11,7 +11,7 @@
 
 /* Members of a struct: @items, and how many they are in @count. */
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
-#define QC_ARRAY(type, items, count)           \
+#define QC_DECLARE_ARRAY(type, items, count)   \
 	struct {                               \
 		type *items;                   \
 		unsigned int count;            \

@@ -67,7 +67,7 @@ struct qc_field {
 /* A field for each of the elements @first to @end - 1 of an array. */
 #define QC_EACH(owner, array, first, end) .from = (first), .to = (end), QC_ITEMS(owner, array)
 
-/* The items of a QC_ARRAY(), for a list. */
+/* The items of a QC_DECLARE_ARRAY(), for a list. */
 #define QC_ITEMS(owner, items) \
 	.offset = offsetof(owner, items), .size = sizeof(*((owner *)0)->items)
 

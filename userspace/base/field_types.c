@@ -346,9 +346,9 @@ static bool object_fell(const struct qc_field *field, const void *first, const v
 const struct qc_type qc_object_type = { put_object, get_object, object_is_empty, add_object,
 					object_fell };
 
-/* What every QC_ARRAY() looks like. */
+/* What every QC_DECLARE_ARRAY() looks like. */
 struct __attribute__((may_alias)) list {
-	QC_ARRAY(char, items, count);
+	QC_DECLARE_ARRAY(char, items, count);
 };
 
 static struct qc_array array_of(struct list *list, const struct qc_field *field)

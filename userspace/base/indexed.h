@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * Arrays of queues or CPUs, sorted by their numbers, which may have gaps. Each is
- * a QC_ARRAY() of structs that begin with "unsigned int index".
+ * a QC_DECLARE_ARRAY() of structs that begin with "unsigned int index".
  */
 #ifndef QC_BASE_INDEXED_H
 #define QC_BASE_INDEXED_H

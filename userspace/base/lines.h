@@ -21,7 +21,7 @@ enum qc_encoding {
 };
 
 struct qc_lines {
-	QC_ARRAY(char, text, room); /* the current line in UTF-8, without its end */
+	QC_DECLARE_ARRAY(char, text, room); /* the current line in UTF-8, without its end */
 	size_t length;
 	unsigned long number;
 	const char *name;
@@ -32,7 +32,7 @@ struct qc_lines {
 
 	FILE *file;
 	enum qc_encoding encoding;
-	QC_ARRAY(u16, utf16, utf16_room); /* the line as a file in UTF-16 has it */
+	QC_DECLARE_ARRAY(u16, utf16, utf16_room); /* the line as a file in UTF-16 has it */
 	bool after_cr;
 	u8 head[4]; /* read to tell the kind of file */
 	size_t head_size;

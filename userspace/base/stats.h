@@ -15,7 +15,7 @@ struct qc_stat {
 
 /* Starts zeroed. Keeps its order, and may hold a name twice, as ethtool may. */
 struct qc_stats {
-	QC_ARRAY(struct qc_stat, stat, count);
+	QC_DECLARE_ARRAY(struct qc_stat, stat, count);
 };
 
 #define QC_MAX_STATS 65536

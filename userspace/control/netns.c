@@ -24,7 +24,7 @@ struct netns {
 
 /* A path to each, as last listed. */
 static struct {
-	QC_ARRAY(struct netns, netns, count);
+	QC_DECLARE_ARRAY(struct netns, netns, count);
 } listed;
 
 u64 qc_netns_current(void)

@@ -4,7 +4,7 @@
 #define QC_CONTROL_TUNING_H
 
 #include "base/json.h"
-#include "record/sweep.h"
+#include "record/sweep/sweep.h"
 
 struct qc_range {
 	unsigned int now;

@@ -5,7 +5,7 @@
 
 #include "base/shell.h"
 #include "diagnosis/case.h"
-#include "record/cost.h"
+#include "record/figures/cost.h"
 
 static int copy_ledger(struct qc_case *c)
 {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Diagnosing an interval or a sweep, whether live or stored. */
 #include "diagnosis/rules.h"
-#include "record/drops.h"
+#include "record/ledger/drops.h"
 
 static void tell_basis(const struct qc_case *c, const struct qc_interval *interval)
 {

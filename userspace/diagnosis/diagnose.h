@@ -5,7 +5,7 @@
 
 #include "diagnosis/finding.h"
 #include "record/interval.h"
-#include "record/sweep.h"
+#include "record/sweep/sweep.h"
 
 /*
  * Adds what @interval shows to @findings, which starts zeroed and may gather

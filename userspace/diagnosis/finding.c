@@ -3,7 +3,7 @@
 
 #include "base/field.h"
 #include "diagnosis/finding.h"
-#include "record/recording.h"
+#include "record/files/recording.h"
 
 static const char *const certainty_names[QC_NR_CERTAINTIES] = { "certain", "likely", "possible" };
 

@@ -15,7 +15,7 @@
 /* Starts zeroed, but for @left: how many columns of text come first. */
 struct qc_table {
 	unsigned int left;
-	QC_ARRAY(struct qc_table_line, line, nr_lines);
+	QC_DECLARE_ARRAY(struct qc_table_line, line, nr_lines);
 	unsigned int column;
 	bool out_of_memory;
 };

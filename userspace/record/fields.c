@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Users' files, scripts and dashboards hold these names: add, and never rename. */
 #include "record/fields.h"
-#include "record/histogram.h"
+#include "record/parts/histogram.h"
 
 const char *const qc_gauge_names[QC_NR_GAUGES] = {
 	[QC_CPU] = "cpu",

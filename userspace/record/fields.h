@@ -13,7 +13,7 @@
 
 #include "base/array.h"
 #include "base/field.h"
-#include "record/delay.h"
+#include "record/parts/delay.h"
 
 #define QC_MAX_QUEUES 1024
 
@@ -44,7 +44,7 @@ struct qc_queue {
 
 /* Sorted by index, which may have gaps. */
 struct qc_queues {
-	QC_ARRAY(struct qc_queue, queue, count);
+	QC_DECLARE_ARRAY(struct qc_queue, queue, count);
 };
 
 /* The first is its index. */
@@ -114,7 +114,7 @@ enum {
 
 /* How a figure comes from a member of struct qc_queue. */
 enum qc_derivation {
-	QC_BY_CODE, /* it does not: see cost.c, summary.c and live.c */
+	QC_BY_CODE, /* it does not: see figures/ and live.c */
 	QC_AS_GAUGE, /* of one queue */
 	QC_AS_SUM, /* its metric is then a counter */
 	QC_AS_PER_PACKET,

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/clock.h"
 #include "base/text.h"
-#include "record/indicators.h"
 #include "record/interval.h"
+#include "record/parts/indicators.h"
 
 /* Sources list every queue that has counted, so a new one started at 0. */
 static int add_queues(struct qc_queues *sums, const struct qc_queues *first,

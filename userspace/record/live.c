@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "record/cost.h"
-#include "record/headroom.h"
+#include "record/figures/cost.h"
+#include "record/figures/headroom.h"
 #include "record/interval.h"
 
 static struct qc_figure per_second(const struct qc_live *live, struct qc_figure count,

@@ -61,7 +61,7 @@ struct qc_row {
 	struct qc_stats drops;
 	struct qc_events events;
 
-	QC_ARRAY(struct qc_queue_row, queue, nr_queues);
+	QC_DECLARE_ARRAY(struct qc_queue_row, queue, nr_queues);
 	struct qc_queue_row unqueued[QC_NR_UNQUEUED];
 	unsigned int nr_unqueued;
 	struct qc_cpus cpus;

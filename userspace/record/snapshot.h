@@ -11,12 +11,12 @@
 #include <qcycles/account.h>
 
 #include "base/stats.h"
-#include "record/cpus.h"
-#include "record/events.h"
 #include "record/fields.h"
-#include "record/ledger.h"
-#include "record/platform.h"
-#include "record/readers.h"
+#include "record/ledger/ledger.h"
+#include "record/parts/cpus.h"
+#include "record/parts/events.h"
+#include "record/parts/platform.h"
+#include "record/parts/readers.h"
 
 /* In the order of a table's rows. */
 enum qc_path {
@@ -90,7 +90,7 @@ extern const char *const qc_setting_names[QC_NR_SETTINGS];
 #define QC_HOST_KEY_SIZE 33
 
 struct qc_machine {
-	char host[QC_NAME_SIZE]; /* its name, or a pseudonym: see record/host.h */
+	char host[QC_NAME_SIZE]; /* its name, or a pseudonym: see record/privacy/host.h */
 	char cpu[QC_NAME_SIZE];
 	char kernel[QC_NAME_SIZE];
 	enum qc_environment environment;

@@ -6,8 +6,8 @@
 
 #include "base/file.h"
 #include "cli/say.h"
-#include "record/drops.h"
-#include "record/fair.h"
+#include "record/figures/fair.h"
+#include "record/ledger/drops.h"
 #include "source/measure.h"
 #include "source/source.h"
 #include "source/traffic.h"

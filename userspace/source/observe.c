@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 
-#include "record/collection.h"
+#include "record/files/collection.h"
 #include "source/observe.h"
 #include "sys/perf.h"
 

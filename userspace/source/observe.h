@@ -4,7 +4,7 @@
 #define QC_SOURCE_OBSERVE_H
 
 #include "record/interval.h"
-#include "record/profile.h"
+#include "record/profile/profile.h"
 #include "source/options.h"
 
 #define QC_MAX_OBSERVED 64

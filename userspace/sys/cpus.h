@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "record/cpus.h"
+#include "record/parts/cpus.h"
 
 /* They leave @cpus empty if there is no such text, and fail only for memory. */
 int qc_cpus_parse(struct qc_cpus *cpus, FILE *stat);

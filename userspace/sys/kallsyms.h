@@ -15,7 +15,7 @@ struct qc_kallsym {
 
 /* Starts zeroed. */
 struct qc_kallsyms {
-	QC_ARRAY(struct qc_kallsym, symbol, count);
+	QC_DECLARE_ARRAY(struct qc_kallsym, symbol, count);
 };
 
 /* Fails if the kernel hides the addresses. */

@@ -4,7 +4,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "record/host.h"
+#include "record/privacy/host.h"
 #include "sys/machine.h"
 
 #define CPUID_FEATURES 1

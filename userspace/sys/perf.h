@@ -15,7 +15,7 @@
 #include <stdio.h>
 
 #include "base/process.h"
-#include "record/profile.h"
+#include "record/profile/profile.h"
 #include "sys/perf_script.h"
 
 /* Prime, so as not to keep step with a timer. */

@@ -90,7 +90,7 @@ struct chain {
 struct parser {
 	struct qc_perf_script *script;
 	struct chain chain;
-	QC_ARRAY(u8, roles, nr_roles); /* by symbol, as matching patterns is slow */
+	QC_DECLARE_ARRAY(u8, roles, nr_roles); /* by symbol, as matching patterns is slow */
 };
 
 /* Cuts the last word off @line. */

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "base/value.h"
-#include "record/stacks.h"
+#include "record/profile/stacks.h"
 #include "sys/kallsyms.h"
 
 /**

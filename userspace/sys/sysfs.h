@@ -3,7 +3,7 @@
 #ifndef QC_SYS_SYSFS_H
 #define QC_SYS_SYSFS_H
 
-#include "record/platform.h"
+#include "record/parts/platform.h"
 
 /*
  * The number that the file starts with. If there is none, or it is negative,

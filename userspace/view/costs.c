@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 
-#include "record/fair.h"
+#include "record/figures/fair.h"
 #include "view/costs.h"
 #include "view/notes.h"
 

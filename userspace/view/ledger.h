@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "base/remarks.h"
-#include "record/ledger.h"
+#include "record/ledger/ledger.h"
 
 /**
  * struct qc_ledger_entry - one line of the view

@@ -2,8 +2,8 @@
 /* top without a terminal: every column, in whole numbers, or JSON. */
 #include "base/file.h"
 #include "out/table.h"
-#include "record/codec.h"
-#include "record/recording.h"
+#include "record/files/recording.h"
+#include "record/json/codec.h"
 #include "view/events.h"
 #include "view/ledger.h"
 #include "view/live.h"

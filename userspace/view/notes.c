@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "out/table.h"
-#include "record/disturbance.h"
+#include "record/figures/disturbance.h"
 #include "view/notes.h"
 
 void qc_note_machine(FILE *out, const char *lead, const struct qc_machine *machine)

@@ -3,8 +3,8 @@
 
 #include "base/file.h"
 #include "out/table.h"
-#include "record/codec.h"
-#include "record/fair.h"
+#include "record/figures/fair.h"
+#include "record/json/codec.h"
 #include "view/cpus.h"
 #include "view/events.h"
 #include "view/notes.h"

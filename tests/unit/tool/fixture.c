@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "fixture.h"
-#include "record/drops.h"
+#include "record/ledger/drops.h"
 
 void make_snapshot(struct qc_snapshot *snapshot, unsigned int at)
 {

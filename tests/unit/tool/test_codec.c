@@ -2,7 +2,7 @@
 /* What is written can be read back, and text stays text. */
 #include "fixture.h"
 #include "out/table.h"
-#include "record/codec.h"
+#include "record/json/codec.h"
 
 /* Frees both. */
 static void assert_same_json(json_t *a, json_t *b)
@@ -71,7 +71,7 @@ struct item {
 };
 
 struct items {
-	QC_ARRAY(struct item, item, count);
+	QC_DECLARE_ARRAY(struct item, item, count);
 };
 
 static const struct qc_field item_fields[] = {

@@ -7,7 +7,7 @@
 #include "fixture.h"
 
 struct numbers {
-	QC_ARRAY(int, n, count);
+	QC_DECLARE_ARRAY(int, n, count);
 };
 
 static void an_array_keeps_its_order_as_it_grows(void **state)

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Which rows lose their ratio, and which their cost. */
 #include "fixture.h"
-#include "record/codec.h"
-#include "record/fair.h"
-#include "record/sweep.h"
+#include "record/figures/fair.h"
+#include "record/json/codec.h"
+#include "record/sweep/sweep.h"
 
 static struct qc_snapshot first, last;
 static struct qc_row row, clean;

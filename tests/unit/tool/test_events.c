@@ -7,7 +7,7 @@
 #include "cmd/check/check.h"
 #include "sys/events/thread.h"
 #include "fixture.h"
-#include "record/codec.h"
+#include "record/json/codec.h"
 #include "view/events.h"
 
 enum {

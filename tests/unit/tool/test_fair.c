@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Comparability, digests, repeats and regressions. */
 #include "fixture.h"
-#include "record/fair.h"
+#include "record/figures/fair.h"
 
 static struct qc_rows rows;
 static struct qc_row *const a = &rows.row[0], *const b = &rows.row[1];

@@ -2,7 +2,7 @@
 /* The ledger's sums, its differences and each driver's counters. */
 #include "fixture.h"
 #include "nic/nic.h"
-#include "record/codec.h"
+#include "record/json/codec.h"
 #include "source/ledger/nic.h"
 
 static struct qc_snapshot a, b;

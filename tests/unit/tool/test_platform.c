@@ -6,7 +6,7 @@
 
 #include "base/file.h"
 #include "fixture.h"
-#include "record/codec.h"
+#include "record/json/codec.h"
 #include "source/platform/parts.h"
 #include "source/platform/platform.h"
 

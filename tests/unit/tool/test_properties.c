@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "fixture.h"
-#include "record/cost.h"
-#include "record/drops.h"
+#include "record/figures/cost.h"
+#include "record/ledger/drops.h"
 
 #define SEEDS 200
 #define MAX_VALUES 500

@@ -5,8 +5,8 @@
 #include "fixture.h"
 #include "cmd/record/history.h"
 #include "cmd/report/series.h"
-#include "record/codec.h"
-#include "record/recording.h"
+#include "record/files/recording.h"
+#include "record/json/codec.h"
 
 #define LINES 70
 #define CHANGE 5

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "fixture.h"
-#include "record/codec.h"
-#include "record/collection.h"
+#include "record/files/collection.h"
+#include "record/json/codec.h"
 
 static void assert_redacted(const char *key, const char *text, const char *expected)
 {

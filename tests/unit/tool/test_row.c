@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The figures of a row, from two snapshots. */
 #include "fixture.h"
-#include "record/cost.h"
+#include "record/figures/cost.h"
 
 static struct qc_snapshot a, b;
 static struct qc_row row;

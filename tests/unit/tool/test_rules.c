@@ -2,7 +2,7 @@
 /* The rules that the lab cannot plant, each beside the healthy case nearest to it. */
 #include "diagnosis/diagnose.h"
 #include "fixture.h"
-#include "record/drops.h"
+#include "record/ledger/drops.h"
 
 #define PACKETS 1000000
 

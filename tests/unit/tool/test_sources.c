@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The parsers of what the kernel publishes, and the drop tables. */
 #include "control/guard.h"
-#include "record/drops.h"
+#include "record/ledger/drops.h"
 #include "source/ledger/nic.h"
 #include "fixture.h"
 #include "nic/nic.h"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The sources that need no patch, as far as they need no kernel either. */
 #include "fixture.h"
-#include "record/codec.h"
+#include "record/json/codec.h"
 #include "source/bpf/counts.h"
 #include "source/counters/counters.h"
 #include "sys/cpus.h"

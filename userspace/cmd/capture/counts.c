@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "cmd/capture/counts.h"
-#include "record/codec.h"
-#include "record/recording.h"
+#include "record/files/recording.h"
+#include "record/json/codec.h"
 
 const char *const qc_fate_names[QC_NR_FATES] = {
 	[QC_FATE_WRITTEN] = "written",	   [QC_FATE_MERGED] = "merged",

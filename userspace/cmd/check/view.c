@@ -2,8 +2,8 @@
 #include "base/file.h"
 #include "cmd/check/view.h"
 #include "out/wrap.h"
-#include "record/codec.h"
-#include "record/recording.h"
+#include "record/files/recording.h"
+#include "record/json/codec.h"
 #include "view/notes.h"
 
 #define RESULT_WIDTH 13

@@ -5,8 +5,8 @@
 
 #include "diagnosis/diagnose.h"
 #include "out/file.h"
-#include "record/collection.h"
-#include "record/recording.h"
+#include "record/files/collection.h"
+#include "record/files/recording.h"
 #include "source/observe.h"
 #include "sys/link.h"
 

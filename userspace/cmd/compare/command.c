@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/shell.h"
 #include "cmd/compare/paths.h"
-#include "record/fair.h"
-#include "record/state.h"
+#include "record/figures/fair.h"
+#include "record/files/state.h"
 #include "source/events.h"
 #include "view/rows.h"
 

@@ -6,7 +6,7 @@
 #include "control/guard.h"
 #include "control/pci.h"
 #include "control/pci_check.h"
-#include "record/state.h"
+#include "record/files/state.h"
 #include "source/af_packet/af_packet.h"
 #include "source/hooks/debugfs.h"
 #include "sys/ethtool.h"

@@ -4,8 +4,8 @@
 
 #include "cmd/diff/changes.h"
 #include "nic/nic.h"
-#include "record/drops.h"
 #include "record/interval.h"
+#include "record/ledger/drops.h"
 #include "source/text/guess.h"
 #include "source/text/merge.h"
 

@@ -15,7 +15,7 @@ struct qc_change {
 struct qc_changes {
 	struct qc_row row;
 
-	QC_ARRAY(struct qc_change, change, count);
+	QC_DECLARE_ARRAY(struct qc_change, change, count);
 	bool of_nic; /* they are the NIC's counters, and not the interface's */
 };
 

@@ -2,7 +2,7 @@
 #include "cli/command.h"
 #include "cmd/diff/counters.h"
 #include "cmd/diff/view.h"
-#include "record/load.h"
+#include "record/files/load.h"
 #include "view/rows.h"
 
 enum {

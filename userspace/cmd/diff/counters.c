@@ -10,7 +10,7 @@ struct pairing {
 	struct qc_transcript *a;
 	const struct qc_transcript *b;
 
-	QC_ARRAY(struct qc_changes, port, count);
+	QC_DECLARE_ARRAY(struct qc_changes, port, count);
 };
 
 /* A configuration file has lines of "NAME: NUMBER" too. */

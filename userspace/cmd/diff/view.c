@@ -2,8 +2,8 @@
 #include "base/file.h"
 #include "cmd/diff/view.h"
 #include "out/table.h"
-#include "record/codec.h"
-#include "record/recording.h"
+#include "record/files/recording.h"
+#include "record/json/codec.h"
 #include "view/notes.h"
 
 /* In percent of @a. */

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "record/fair.h"
+#include "record/figures/fair.h"
 
 /* @names are those of the two inputs. */
 int qc_view_diff(FILE *out, const struct qc_diff *diff, const char *const names[2], bool json,

@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "cmd/diff/view_changes.h"
 #include "out/table.h"
-#include "record/codec.h"
+#include "record/json/codec.h"
 #include "view/rows.h"
 
 #define NO_ENVIRONMENT \

@@ -5,8 +5,8 @@
 
 #include "base/file.h"
 #include "diagnosis/diagnose.h"
-#include "record/collection.h"
-#include "record/replay.h"
+#include "record/files/collection.h"
+#include "record/files/replay.h"
 #include "source/observe.h"
 #include "source/text/transcript.h"
 #include "view/findings.h"

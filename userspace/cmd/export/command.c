@@ -9,7 +9,7 @@
 #include "cmd/export/prometheus.h"
 #include "cmd/export/textfile.h"
 #include "out/file.h"
-#include "record/replay.h"
+#include "record/files/replay.h"
 #include "source/follow.h"
 #include "view/live.h"
 

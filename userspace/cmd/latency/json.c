@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "cmd/latency/model.h"
-#include "record/codec.h"
-#include "record/recording.h"
+#include "record/files/recording.h"
+#include "record/json/codec.h"
 
 static const char *const quantile_keys[] = { "p50_ns", "p99_ns", "max_ns" };
 

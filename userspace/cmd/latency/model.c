@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "cmd/latency/model.h"
-#include "record/cost.h"
+#include "record/figures/cost.h"
 
 /* Below this, the 99th percentile of a sample is only its maximum. */
 #define MIN_PACKETS_FOR_P99 100

@@ -4,7 +4,7 @@
 
 #include "cmd/latency/view.h"
 #include "out/plot.h"
-#include "record/cost.h"
+#include "record/figures/cost.h"
 #include "view/report.h"
 
 static void put_time(FILE *out, struct qc_figure ns)

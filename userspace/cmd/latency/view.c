@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "cmd/latency/view.h"
 #include "out/table.h"
-#include "record/cost.h"
+#include "record/figures/cost.h"
 #include "view/notes.h"
 
 const char *const qc_quantile_names[] = { "p50", "p99", "max" };

@@ -10,7 +10,7 @@
 #include "control/netdev.h"
 #include "control/toggle.h"
 #include "nic/nic.h"
-#include "record/fair.h"
+#include "record/figures/fair.h"
 #include "source/options.h"
 #include "source/source.h"
 #include "sys/memory.h"

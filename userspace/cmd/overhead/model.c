@@ -2,9 +2,9 @@
 #include <math.h>
 
 #include "cmd/overhead/model.h"
-#include "record/codec.h"
-#include "record/fair.h"
-#include "record/recording.h"
+#include "record/figures/fair.h"
+#include "record/files/recording.h"
+#include "record/json/codec.h"
 
 const char *const qc_side_names[] = { "off", "on" };
 

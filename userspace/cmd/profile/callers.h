@@ -3,7 +3,7 @@
 #ifndef QC_CMD_PROFILE_CALLERS_H
 #define QC_CMD_PROFILE_CALLERS_H
 
-#include "record/profile.h"
+#include "record/profile/profile.h"
 
 /*
  * Makes both for the functions called @name, each entry with the weight that

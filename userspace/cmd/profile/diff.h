@@ -19,7 +19,7 @@ struct qc_diff_line {
 
 /* Largest change first. free(@line) frees it. */
 struct qc_profile_diff {
-	QC_ARRAY(struct qc_diff_line, line, count);
+	QC_DECLARE_ARRAY(struct qc_diff_line, line, count);
 	bool per_packet;
 	struct qc_diff_line whole;
 };

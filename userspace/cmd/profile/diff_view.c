@@ -5,10 +5,10 @@
 #include "base/file.h"
 #include "cmd/profile/diff.h"
 #include "cmd/profile/hotspots_view.h"
-#include "record/codec.h"
-#include "record/fair.h"
-#include "record/host.h"
-#include "record/recording.h"
+#include "record/figures/fair.h"
+#include "record/files/recording.h"
+#include "record/json/codec.h"
+#include "record/privacy/host.h"
 #include "view/notes.h"
 
 struct diff {

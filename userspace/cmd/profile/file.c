@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/file.h"
 #include "cmd/profile/file.h"
-#include "record/host.h"
-#include "record/load.h"
-#include "record/recording.h"
-#include "record/replay.h"
+#include "record/files/load.h"
+#include "record/files/recording.h"
+#include "record/files/replay.h"
+#include "record/privacy/host.h"
 
 void qc_get_profile_file(struct qc_profile_file *file, const json_t *json, const char **bad)
 {

@@ -5,7 +5,7 @@
 
 #include "cmd/profile/hotspots.h"
 #include "cmd/profile/waits.h"
-#include "record/redact.h"
+#include "record/privacy/redact.h"
 
 /* Starts zeroed. It holds one of the two. */
 struct qc_profile_file {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "cmd/profile/hotspots.h"
-#include "record/codec.h"
+#include "record/json/codec.h"
 
 static const char *const sampler_names[QC_NR_SAMPLERS] = {
 	[QC_ON_CYCLES] = "cycles",

@@ -29,7 +29,7 @@ struct qc_instruction {
 struct qc_annotation {
 	char function[QC_SYMBOL_SIZE];
 	const char *absent;
-	QC_ARRAY(struct qc_instruction, line, count);
+	QC_DECLARE_ARRAY(struct qc_instruction, line, count);
 };
 
 /**
@@ -60,7 +60,7 @@ struct qc_hotspots {
 	struct qc_port port;
 	bool sent;
 	struct qc_value packets;
-	QC_ARRAY(struct qc_hot_queue, queue, nr_queues);
+	QC_DECLARE_ARRAY(struct qc_hot_queue, queue, nr_queues);
 	const char *no_queues;
 	struct qc_annotation annotation;
 };

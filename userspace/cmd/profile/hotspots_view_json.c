@@ -2,7 +2,7 @@
 /* What was measured, and then what follows from it, which readers work out anew. */
 #include "cmd/profile/callers.h"
 #include "cmd/profile/hotspots_view.h"
-#include "record/codec.h"
+#include "record/json/codec.h"
 
 /* What a list's figures are relative to. */
 struct scale {

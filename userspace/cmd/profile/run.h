@@ -3,7 +3,7 @@
 #ifndef QC_CMD_PROFILE_RUN_H
 #define QC_CMD_PROFILE_RUN_H
 
-#include "record/profile.h"
+#include "record/profile/profile.h"
 #include "record/row.h"
 
 #define QC_PROFILE_NOTES 12

@@ -63,7 +63,7 @@ struct qc_wait_place {
 struct qc_waits {
 	struct qc_profile_run run;
 	u64 tick_ns;
-	QC_ARRAY(struct qc_wait_place, place, count); /* longest first */
+	QC_DECLARE_ARRAY(struct qc_wait_place, place, count); /* longest first */
 };
 
 /* Works out what follows from the sums, and sorts the places. */

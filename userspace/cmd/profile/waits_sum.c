@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "cmd/profile/waits_sum.h"
-#include "record/cost.h"
+#include "record/figures/cost.h"
 
 /* Past this many places, new ones are told apart only by their kind. */
 #define MAX_PLACES 4096

@@ -11,7 +11,7 @@
 struct qc_waits_sum {
 	struct qc_waits *waits;
 	struct qc_kallsyms symbols;
-	QC_ARRAY(struct qc_hist, hist, nr_hists); /* by place */
+	QC_DECLARE_ARRAY(struct qc_hist, hist, nr_hists); /* by place */
 	struct qc_map numbers; /* of the places */
 };
 

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "cmd/record/history.h"
-#include "record/codec.h"
-#include "record/recording.h"
+#include "record/files/recording.h"
+#include "record/json/codec.h"
 
 struct qc_history_entry {
 	STAILQ_ENTRY(qc_history_entry) link;

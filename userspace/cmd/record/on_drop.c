@@ -4,8 +4,8 @@
 #include "base/clock.h"
 #include "cli/command.h"
 #include "cmd/record/on_drop.h"
-#include "record/drops.h"
-#include "record/losses.h"
+#include "record/ledger/drops.h"
+#include "record/ledger/losses.h"
 
 int on_drop_start(struct on_drop *trigger, const struct qc_snapshot *first, struct qc_error *err)
 {

@@ -5,8 +5,8 @@
 #include "cmd/record/output.h"
 #include "out/file.h"
 #include "out/table.h"
-#include "record/codec.h"
-#include "record/state.h"
+#include "record/files/state.h"
+#include "record/json/codec.h"
 #include "view/ledger.h"
 #include "view/rows.h"
 

@@ -4,8 +4,8 @@
 #define QC_CMD_RECORD_OUTPUT_H
 
 #include "base/file.h"
+#include "record/files/recording.h"
 #include "record/interval.h"
-#include "record/recording.h"
 
 /**
  * struct output - starts zeroed, but for the first two

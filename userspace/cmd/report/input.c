@@ -4,10 +4,10 @@
 #include "base/file.h"
 #include "cmd/report/input.h"
 #include "cmd/report/recording.h"
-#include "record/codec.h"
-#include "record/collection.h"
-#include "record/load.h"
-#include "record/replay.h"
+#include "record/files/collection.h"
+#include "record/files/load.h"
+#include "record/files/replay.h"
+#include "record/json/codec.h"
 
 #define WHAT_IT_READS "give a file from qcycles record, compare --json or sweep --json"
 

@@ -3,7 +3,7 @@
 #ifndef QC_CMD_REPORT_INPUT_H
 #define QC_CMD_REPORT_INPUT_H
 
-#include "record/redact.h"
+#include "record/privacy/redact.h"
 #include "view/report.h"
 
 /* Each port of a collection counts. */

@@ -7,8 +7,8 @@
 #include "cmd/report/page.h"
 #include "cmd/report/recording.h"
 #include "cmd/report/summary.h"
-#include "record/fair.h"
-#include "record/recording.h"
+#include "record/figures/fair.h"
+#include "record/files/recording.h"
 #include "view/notes.h"
 
 static int by_order(const void *left, const void *right)

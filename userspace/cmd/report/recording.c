@@ -3,8 +3,8 @@
 
 #include "cmd/report/recording.h"
 #include "diagnosis/diagnose.h"
-#include "record/collection.h"
-#include "record/replay.h"
+#include "record/files/collection.h"
+#include "record/files/replay.h"
 
 static int take_step(void *data, const struct qc_snapshot *first, const struct qc_snapshot *last,
 		     struct qc_error *err)

@@ -5,7 +5,7 @@
 
 #include "base/lines.h"
 #include "cmd/report/series.h"
-#include "record/redact.h"
+#include "record/privacy/redact.h"
 #include "view/report.h"
 
 /**

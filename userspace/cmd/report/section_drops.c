@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "cmd/report/recording.h"
 #include "out/plot.h"
-#include "record/cost.h"
+#include "record/figures/cost.h"
 #include "view/ledger.h"
 
 enum track {

@@ -5,7 +5,7 @@
 
 #include "cmd/report/recording.h"
 #include "out/plot.h"
-#include "record/cost.h"
+#include "record/figures/cost.h"
 
 /* From this ratio of the largest value to the least, the axis is logarithmic. */
 #define WIDE_RANGE 16

@@ -5,7 +5,7 @@
  */
 #include <stdlib.h>
 
-#include "record/fair.h"
+#include "record/figures/fair.h"
 #include "view/bars.h"
 
 static bool has_cost(const struct qc_row *row)

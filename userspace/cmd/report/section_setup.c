@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The port's and the machine's settings, under their names in a recording. */
 #include "cmd/report/recording.h"
-#include "record/codec.h"
+#include "record/json/codec.h"
 
 static void put_scalar(FILE *out, const json_t *json)
 {

@@ -6,7 +6,7 @@
 #ifndef QC_CMD_REPORT_SERIES_H
 #define QC_CMD_REPORT_SERIES_H
 
-#include "record/losses.h"
+#include "record/ledger/losses.h"
 
 #define QC_MAX_BINS 240
 

@@ -5,7 +5,7 @@
 #include "base/wait.h"
 #include "cmd/sweep/loop.h"
 #include "cmd/sweep/view.h"
-#include "record/fair.h"
+#include "record/figures/fair.h"
 
 /* irqbalance looks every ten seconds, so it seldom disturbs two runs together. */
 #define SPARE_RUNS 3

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "diagnosis/diagnose.h"
-#include "record/fair.h"
+#include "record/figures/fair.h"
 #include "view/bars.h"
 
 static const char *const axis_titles[QC_NR_AXES] = {

@@ -2,7 +2,7 @@
 #ifndef QC_CMD_SWEEP_VALUES_H
 #define QC_CMD_SWEEP_VALUES_H
 
-#include "record/sweep.h"
+#include "record/sweep/sweep.h"
 
 /* The values to try: rising, and none twice. */
 struct qc_values {

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "record/sweep.h"
+#include "record/sweep/sweep.h"
 
 /*
  * Prints the cost by stage at each step, what tells the causes apart, and the

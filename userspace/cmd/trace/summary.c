@@ -5,8 +5,8 @@
 #include "base/file.h"
 #include "cmd/trace/view.h"
 #include "out/table.h"
-#include "record/codec.h"
-#include "record/recording.h"
+#include "record/files/recording.h"
+#include "record/json/codec.h"
 #include "view/notes.h"
 
 #define NO_INTERRUPT "no poll followed an interrupt"

@@ -4,8 +4,8 @@
 
 #include "base/file.h"
 #include "cmd/trace/view.h"
-#include "record/codec.h"
-#include "record/recording.h"
+#include "record/files/recording.h"
+#include "record/json/codec.h"
 
 /* The format groups tracks as a process's threads. Viewers treat id 0 apart. */
 enum group {

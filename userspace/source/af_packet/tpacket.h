@@ -8,7 +8,7 @@
 
 #include <qcycles/state.h>
 
-#include "record/readers.h"
+#include "record/parts/readers.h"
 #include "sys/own_time.h"
 
 #define QC_TPACKET_BLOCK_SIZE (64 << 10)

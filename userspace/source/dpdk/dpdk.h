@@ -4,7 +4,7 @@
 #define QC_SOURCE_DPDK_DPDK_H
 
 #include "base/process.h"
-#include "record/recording.h"
+#include "record/files/recording.h"
 
 struct qc_dpdk_setup {
 	const char *const *argv; /* a whole command line, in place of the rest */

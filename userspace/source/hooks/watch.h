@@ -24,7 +24,7 @@ struct qc_watched {
 };
 
 struct qc_watch {
-	QC_ARRAY(struct qc_watched, port, count);
+	QC_DECLARE_ARRAY(struct qc_watched, port, count);
 };
 
 /* A port that cannot be read, for want of capmod or of root, is left out. */

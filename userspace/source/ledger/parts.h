@@ -6,7 +6,7 @@
 #ifndef QC_SOURCE_LEDGER_PARTS_H
 #define QC_SOURCE_LEDGER_PARTS_H
 
-#include "record/ledger.h"
+#include "record/ledger/ledger.h"
 
 /*
  * Names the process that holds each socket in @now. Those that @before has
@@ -19,7 +19,7 @@ struct qc_mapped_rings {
 	struct rings_bpf *bpf;
 	const char *why_not;
 
-	QC_ARRAY(struct qc_ring, ring, count);
+	QC_DECLARE_ARRAY(struct qc_ring, ring, count);
 };
 
 /* Fills in the count of @loss, which is a socket with a ring. */

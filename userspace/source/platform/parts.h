@@ -5,7 +5,7 @@
 
 #include <limits.h>
 
-#include "record/platform.h"
+#include "record/parts/platform.h"
 
 /**
  * struct qc_whereabouts - where the kernel describes one interface

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/text.h"
-#include "record/drops.h"
+#include "record/ledger/drops.h"
 #include "source/text/guess.h"
 
 static unsigned int fit(const struct qc_nic *nic, const struct qc_stats *stats)

@@ -4,7 +4,7 @@
 #define QC_SOURCE_TEXT_GUESS_H
 
 #include "nic/nic.h"
-#include "record/ledger.h"
+#include "record/ledger/ledger.h"
 
 /* Many drivers have these, and mean different things by them. */
 #define QC_VAGUE_DROPS "rx_dropped|rx_discards|rx_fifo_errors|rx_over_errors"

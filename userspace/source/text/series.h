@@ -114,7 +114,7 @@ struct qc_text_series {
 	char driver[QC_NAME_SIZE];
 	char bus[QC_NAME_SIZE];
 
-	QC_ARRAY(struct qc_text_counter, counter, count);
+	QC_DECLARE_ARRAY(struct qc_text_counter, counter, count);
 	struct qc_map index;
 	unsigned long readings;
 	char repeated[QC_NAME_SIZE];

@@ -35,7 +35,7 @@
 struct qc_transcript {
 	bool every_counter;
 
-	QC_ARRAY(struct qc_text_series, series, count);
+	QC_DECLARE_ARRAY(struct qc_text_series, series, count);
 	struct qc_map named;
 	struct qc_map latest;
 	unsigned long counters;

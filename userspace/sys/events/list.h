@@ -5,7 +5,7 @@
 
 #include <linux/perf_event.h>
 
-#include "record/events.h"
+#include "record/parts/events.h"
 #include "sys/events/meter.h"
 
 /**

@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The notes that an interval gives its row. */
+#include <inttypes.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "record/figures/cost.h"
+#include "record/interval.h"
+
+static void note_source(struct qc_row *row, const struct qc_snapshot *sum)
+{
+	u64 packets = qc_queues_total(&sum->rx, QC_PACKETS).n;
+	u64 slack = packets / 100 + QC_PACKETS_IN_FLIGHT;
+	u64 untimed = qc_sub(packets, qc_timed_packets(&sum->rx).n);
+
+	if (row->estimated)
+		qc_row_note(row,
+			    "the queues' packets are estimated: the driver has no counters for them");
+	if (untimed > slack && untimed < packets)
+		qc_row_note(row, qc_intern("the costs leave out %" PRIu64
+					   " packets whose polls could not be timed",
+					   untimed));
+	if (sum->source != QC_SOURCE_HOOKS && packets && sum->received.n > packets + slack)
+		qc_row_note(row, qc_intern("%" PRIu64 " packets are in no queue's count",
+					   sum->received.n - packets));
+}
+
+void qc_row_add_remarks(struct qc_row *row, const struct qc_interval *interval)
+{
+	const struct qc_queues *rx = &interval->sum.rx;
+	u64 merged = qc_queues_total(rx, QC_MERGED).n;
+	u64 damaged = qc_queues_total(rx, QC_BAD_FRAMES).n;
+
+	if (qc_queues_total(rx, QC_RPS_POLLS).n) {
+		row->incomplete = true;
+		if (row->source == QC_SOURCE_BPF)
+			qc_row_note(
+				row,
+				"incomplete: RPS moved the stack's work from the queues to the backlog");
+		else
+			qc_row_note(
+				row,
+				"incomplete: RPS moved the stack's work out of the poll; clear rps_cpus to see it");
+	}
+	note_source(row, &interval->sum);
+	if (merged)
+		qc_row_note(row,
+			    qc_intern("GRO or LRO merged %" PRIu64 " frames into others", merged));
+	if (damaged)
+		qc_row_note(row,
+			    qc_intern("%" PRIu64 " damaged frames are in neither packets nor drops",
+				      damaged));
+	if (interval->skipped_why)
+		qc_row_note(row, qc_intern("%.1f s left out: %s", qc_seconds(interval->skipped_ns),
+					   interval->skipped_why));
+}

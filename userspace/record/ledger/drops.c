@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "base/field.h"
+#include "record/ledger/drops.h"
+
+/* In a file. They are searched by name. */
+#define MAX_REASONS 64
+
+bool qc_is_drop(const struct qc_loss *loss)
+{
+	return loss->kind == QC_LOST && loss->place >= QC_AT_NIC_BUFFER &&
+	       loss->place <= QC_AT_DRIVER;
+}
+
+const char *qc_drops_unseen(const struct qc_ledger *ledger)
+{
+	unsigned int place;
+
+	for (place = QC_AT_NIC_BUFFER; place <= QC_AT_DRIVER; place++)
+		if (ledger->unseen[place])
+			return ledger->unseen[place];
+	return NULL;
+}
+
+const char *qc_drops_reset(const struct qc_ledger *ledger)
+{
+	const struct qc_loss *loss;
+
+	qc_for_each_loss(loss, ledger)
+		if (qc_is_drop(loss) && loss->at_least)
+			return qc_intern("%s was reset", loss->name);
+	return NULL;
+}
+
+/* A reason has the value of the driver's counter, and virtio_net's holds XDP's drops too. */
+static u64 count(const struct qc_ledger *ledger, const struct qc_loss *drop)
+{
+	const struct qc_loss *loss;
+	u64 n = drop->n.n;
+
+	if (drop->place != QC_AT_DRIVER || !drop->in_dropped)
+		return n;
+	qc_for_each_loss(loss, ledger)
+		if (loss->place == QC_AT_XDP && loss->in_dropped)
+			n += loss->n.n;
+	return n;
+}
+
+/* One reason, however a kernel spells the queue. */
+static const char *reason(const struct qc_loss *drop)
+{
+	static const char *const by_queue[] = { "rx_queue_N_drops", "rxN_drops", NULL };
+
+	return qc_name_matches(by_queue, drop->name) ? "rx_queue_drops" : drop->name;
+}
+
+u64 qc_drops_seen(const struct qc_ledger *ledger)
+{
+	const struct qc_loss *loss;
+	u64 sum = 0;
+
+	qc_for_each_loss(loss, ledger)
+		if (qc_is_drop(loss))
+			sum += count(ledger, loss);
+	return sum;
+}
+
+struct qc_value qc_drops(const struct qc_ledger *ledger)
+{
+	const char *why = qc_drops_reset(ledger) ?: qc_drops_unseen(ledger);
+	const struct qc_loss *loss;
+
+	qc_for_each_loss(loss, ledger)
+		if (!why && qc_is_drop(loss))
+			return qc_value(qc_drops_seen(ledger));
+	return qc_no_value(why);
+}
+
+int qc_drops_by_reason(struct qc_stats *reasons, const struct qc_ledger *ledger)
+{
+	const struct qc_loss *loss;
+
+	qc_for_each_loss(loss, ledger)
+		if (qc_is_drop(loss) && !qc_stats_add(reasons, reason(loss), count(ledger, loss)))
+			return -1;
+	return 0;
+}
+
+struct qc_loss *qc_drops_insert(struct qc_ledger *ledger, const char *driver, const char *name,
+				u64 n)
+{
+	const struct qc_nic_counter *known = qc_nic_counter(qc_nic_find(driver), name);
+	struct qc_loss loss = { .place = known ? known->place : QC_AT_NIC, .n = qc_value(n) };
+
+	if (!qc_is_drop(&loss))
+		loss.place = QC_AT_NIC;
+	QC_TEXT_SET(loss.name, name);
+	return qc_ledger_insert(ledger, &loss);
+}
+
+void qc_drops_put(json_t *json, const struct qc_ledger *ledger)
+{
+	json_t *reasons = json_object(), *narrow = json_array();
+	const char *unseen = qc_drops_unseen(ledger);
+	const struct qc_loss *loss;
+
+	qc_for_each_loss(loss, ledger) {
+		if (!qc_is_drop(loss))
+			continue;
+		qc_json_put(reasons, reason(loss), qc_json_u64(count(ledger, loss)));
+		if (loss->wraps32)
+			qc_json_append(narrow, json_string(reason(loss)));
+	}
+	qc_json_put(json, "drops", reasons);
+	qc_json_put(json, "drops_32bit", narrow);
+	if (unseen)
+		qc_json_put(json, "drops_unseen", json_string(unseen));
+}
+
+static bool is_listed(const json_t *names, const char *name)
+{
+	const json_t *one;
+	size_t i;
+
+	json_array_foreach(names, i, one)
+		if (!strcmp(json_string_value(one) ?: "", name))
+			return true;
+	return false;
+}
+
+void qc_drops_get(struct qc_ledger *ledger, const char *driver, const json_t *json,
+		  const char **bad)
+{
+	json_t *reasons = qc_json_get(json, "drops", JSON_OBJECT, bad), *n;
+	const char *name;
+
+	json_object_foreach(reasons, name, n) {
+		struct qc_loss *loss = NULL;
+
+		if (ledger->count < MAX_REASONS)
+			loss = qc_drops_insert(ledger, driver, name, qc_json_as_u64(n, name, bad));
+		if (!loss) {
+			qc_json_refuse(bad, "drops");
+			return;
+		}
+		loss->wraps32 = is_listed(json_object_get(json, "drops_32bit"), name);
+	}
+	ledger->unseen[QC_AT_RING] = qc_get_interned(json, "drops_unseen");
+}

@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/clock.h"
+#include "record/figures/cost.h"
+#include "record/interval.h"
+#include "record/parts/readers.h"
+
+#define SATURATED_BUSY_PERCENT 90
+#define SATURATED_DROP_SHARE 0.01
+#define TWO_PLACES "a packet is paid for in a poll, and again in a reader"
+
+u64 qc_readers_total(const struct qc_readers *readers, enum qc_reader_counter counter)
+{
+	unsigned int i;
+	u64 total = 0;
+
+	for (i = 0; i < readers->count; i++)
+		total += readers->reader[i].count[counter];
+	return total;
+}
+
+u64 qc_readers_backlog(const struct qc_readers *readers)
+{
+	return qc_sub(qc_readers_total(readers, QC_READER_QUEUED),
+		      qc_readers_total(readers, QC_READER_PACKETS));
+}
+
+static struct qc_reader rise(const struct qc_snapshot *first, const struct qc_snapshot *last,
+			     unsigned int index)
+{
+	struct qc_reader rise = {};
+	unsigned int i;
+
+	for (i = 0; index < last->readers.count && i < QC_NR_READER_COUNTERS; i++)
+		rise.count[i] = last->readers.reader[index].count[i] -
+				first->readers.reader[index].count[i];
+	return rise;
+}
+
+static void leave_out(struct qc_figure *figure, enum qc_figure_id id, enum qc_figure_id last,
+		      const char *why)
+{
+	while (id <= last)
+		figure[id++] = qc_no_figure(why);
+}
+
+static double per_packet(const struct qc_reader *reader, enum qc_reader_counter ns, double ghz)
+{
+	return (double)reader->count[ns] * ghz / (double)reader->count[QC_READER_PACKETS];
+}
+
+/* The packets that get through pay for the kernel's work on those dropped. */
+static void add_costs(struct qc_figure *figure, const struct qc_reader *reader, double ghz)
+{
+	double queued = (double)reader->count[QC_READER_QUEUED];
+	double weight = 1 + (double)reader->count[QC_READER_DROPS] / queued;
+	double all = per_packet(reader, QC_READER_NS, ghz);
+	double handler = fmin(all, per_packet(reader, QC_READER_HANDLER_NS, ghz));
+
+	figure[QC_FIG_CYCLES].x = figure[QC_FIG_CYCLES].x * weight + all;
+	figure[QC_FIG_NS].x = figure[QC_FIG_CYCLES].x / ghz;
+	figure[QC_FIG_RX].x *= weight;
+	figure[QC_FIG_STACK].x = (figure[QC_FIG_STACK].x + figure[QC_FIG_HANDLER].x) * weight +
+				 all - handler;
+	figure[QC_FIG_HANDLER] = qc_figure(handler);
+	figure[QC_FIG_PROBE].x = figure[QC_FIG_PROBE].x * weight +
+				 per_packet(reader, QC_READER_PROBE_NS, ghz);
+}
+
+static void add_reader(struct qc_figure *figure, const struct qc_reader *reader, double ghz)
+{
+	const u64 *count = reader->count;
+	unsigned int id;
+
+	if (!count[QC_READER_PACKETS] || !count[QC_READER_QUEUED]) {
+		leave_out(figure, QC_FIG_CYCLES, QC_FIG_P99, "no packet reached the reader");
+	} else if (ghz <= 0) {
+		leave_out(figure, QC_FIG_CYCLES, QC_FIG_P99, "the TSC's rate is not known");
+	} else {
+		add_costs(figure, reader, ghz);
+		leave_out(figure, QC_FIG_P50, QC_FIG_P99, TWO_PLACES);
+	}
+	for (id = QC_FIG_CYCLES; id <= QC_FIG_PROBE; id++)
+		if (!figure[id].measured)
+			figure[id].x = 0;
+	figure[QC_FIG_PACKETS] = qc_figure((double)count[QC_READER_PACKETS]);
+	figure[QC_FIG_BYTES] = qc_figure((double)count[QC_READER_BYTES]);
+}
+
+static bool saw_all(const struct qc_reader *reader, double polled, u64 skew)
+{
+	double seen = (double)(reader->count[QC_READER_QUEUED] + reader->count[QC_READER_DROPS]);
+
+	return fabs(seen - polled) <= (double)skew + fmin(polled / 50, QC_PACKETS_IN_FLIGHT);
+}
+
+/* Returns the readers' sum. A driver may not tell the socket the queue. */
+static struct qc_reader add_to_queues(struct qc_row *row, const struct qc_snapshot *first,
+				      const struct qc_snapshot *last, double ghz)
+{
+	struct qc_reader sum = {}, one;
+	unsigned int i, j;
+
+	for (i = 0; i < row->nr_queues; i++) {
+		struct qc_figure *figure = row->queue[i].figure;
+		bool matches;
+
+		one = rise(first, last, row->queue[i].index);
+		matches = saw_all(&one, figure[QC_FIG_PACKETS].x, first->skew + last->skew);
+		if (matches)
+			add_reader(figure, &one, ghz);
+		else
+			leave_out(figure, QC_FIG_CYCLES, QC_FIG_P99,
+				  "the queue's packets did not all go to its reader");
+	}
+	for (i = 0; i < last->readers.count; i++) {
+		one = rise(first, last, i);
+		row->saturated |= (double)one.count[QC_READER_NS] * 100 >=
+				  SATURATED_BUSY_PERCENT *
+					  (double)(last->clock_ns - first->clock_ns);
+		for (j = 0; j < QC_NR_READER_COUNTERS; j++)
+			sum.count[j] += one.count[j];
+	}
+	return sum;
+}
+
+static int add_drops(struct qc_row *row, const u64 *count)
+{
+	struct qc_figure *total = &row->figure[QC_FIG_DROPS];
+	double drops = (double)count[QC_READER_DROPS];
+
+	if (!qc_stats_add(&row->drops, "tp_drops", count[QC_READER_DROPS]))
+		return -1;
+	if (drops <= 0)
+		return 0;
+	if (total->measured)
+		total->x += drops;
+	row->saturated |= drops >= SATURATED_DROP_SHARE * (drops + (double)count[QC_READER_QUEUED]);
+	row->digest = qc_no_value("the sockets dropped packets");
+	qc_row_note(
+		row,
+		"the packets that were read pay for the kernel's work on those that the sockets dropped");
+	return 0;
+}
+
+int qc_row_add_readers(struct qc_row *row, const struct qc_snapshot *first,
+		       const struct qc_snapshot *last, struct qc_error *err)
+{
+	double ghz = (double)last->tsc_khz.n / 1e6;
+	struct qc_figure *figure = row->figure;
+	struct qc_reader sum;
+
+	if (row->absent || !last->readers.count)
+		return 0;
+	sum = add_to_queues(row, first, last, ghz);
+	row->digest = qc_value(sum.count[QC_READER_DIGEST]);
+	if (!saw_all(&sum, figure[QC_FIG_PACKETS].x,
+		     first->skew + last->skew + QC_PACKETS_IN_FLIGHT * qc_sub(row->nr_queues, 1))) {
+		row->incomplete = true;
+		qc_row_note(row, qc_intern("incomplete: the sockets saw %" PRIu64
+					   " of %.0f packets; XDP or a merge came between",
+					   sum.count[QC_READER_QUEUED] + sum.count[QC_READER_DROPS],
+					   figure[QC_FIG_PACKETS].x));
+	}
+	add_reader(figure, &sum, ghz);
+	figure[QC_FIG_FRAME] = qc_ratio(qc_value(sum.count[QC_READER_BYTES]),
+					qc_value(sum.count[QC_READER_PACKETS]), QC_NO_PACKETS);
+	if (figure[QC_FIG_CYCLES].measured)
+		qc_row_note(row,
+			    qc_intern("%.1f cycles a packet are the readers': the handler, and part of the stack stage",
+				      per_packet(&sum, QC_READER_NS, ghz)));
+	return add_drops(row, sum.count) ? qc_no_memory(err) : 0;
+}
