@@ -43,7 +43,7 @@ with() {
 @test "the last CPU and drop reason are read, and one more is refused" {
 	cpu='.cpus = [{cpu: N, total_ms: 1, busy_ms: 1, softirq_ms: 1}]'
 	qcycles diff <(with "${cpu/N/8191}")
-	refuses 2 '"cpus"' diff <(with "${cpu/N/8192}")
+	refuses 2 '"cpu"' diff <(with "${cpu/N/8192}")
 
 	drops='.drops = ([range(N) | {key: "reason_\(.)", value: 0}] | from_entries)'
 	qcycles diff <(with "${drops/N/64}")

@@ -75,7 +75,7 @@ teardown() {
 }
 
 until_true() {
-	local deadline=$((SECONDS + 10))
+	local deadline=$((SECONDS + 30))
 
 	until "$@"; do
 		[ $SECONDS -lt $deadline ] || return

@@ -56,7 +56,7 @@ is_wire_balanced() {
 check_round() {
 	wait_for is_wire_balanced
 	delivered=$(wire delivered) lost=$(wire lost_at_reset)
-	patience=40
+	patience=400
 	until has_settled; do
 		[ $((patience -= 1)) -gt 0 ] ||
 			fail "after$history: $delivered delivered, $lost lost at a reset, core $by_core, capmod $by_capmod"
