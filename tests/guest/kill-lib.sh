@@ -7,16 +7,16 @@
 # before it looks at its own interface, so one that does not exist ends it there.
 # The parts of a scenario share out the steps.
 kill_at_each_step() {
-	least=$1 step=${PART:-1} last=0
+	least=$1 step=${PART:-1}
 	shift
 	remember_machine
-	while lab-kill $step qcycles "$@" >"$tmp/killed" 2>&1 || is_past_the_end $?; do
+	while lab-kill "$step" qcycles "$@" >"$tmp/killed" 2>&1 || is_past_the_end $?; do
 		run 2 sweep nowhere0
 		expect_restored "$1, killed at step $step"
-		last=$step step=$((step + ${PARTS:-1}))
+		step=$((step + ${PARTS:-1}))
 	done
 	expect_restored "$1, to its end"
-	expect_between "$1: the last step" $last "$least" any
+	expect_between "$1: steps" $((step - 1)) "$least" any
 }
 
 is_past_the_end() {
