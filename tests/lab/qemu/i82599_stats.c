@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Each event, counted in the NIC's registers and in the wire's own tally. */
+/* Each event, counted in the NIC's registers and in the wire's own counts. */
 #include "qemu/osdep.h"
 
 #include "i82599.h"

@@ -82,10 +82,10 @@ void source_frame(struct source *source, uint64_t n, struct frame *frame)
 {
 	uint32_t bad_every = source->request.bad_every;
 	uint32_t train = source->request.origin == WIRE_TCP ? TCP_TRAIN : 1;
-	uint32_t turn = n / train % source->picks->len;
+	uint32_t flow = n / train % source->picks->len;
 	uint64_t round = n / train / source->picks->len;
 
-	build(source, g_array_index(source->picks, uint32_t, turn), round * train + n % train,
+	build(source, g_array_index(source->picks, uint32_t, flow), round * train + n % train,
 	      frame);
 	frame->bad_crc = bad_every && (n + 1) % bad_every == 0;
 }
