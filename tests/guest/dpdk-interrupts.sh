@@ -23,6 +23,10 @@ agrees() {
 	expect_cost "$1" "$(row dpdk "$2")" "$3" $(($3 / 10))
 }
 
+# At these rates the debug kernel would leave DPDK nothing of the CPU.
+slower=1
+! is_debug_kernel || slower=100
+
 start lab-traffic --count 0 --port dpdk --rate 200000 --burst 32
 measure ./dpdk-cap -l 0-7 --
 alone=$(row dpdk .cycles_per_packet) rx=$(row dpdk .stages.rx) p50=$(row dpdk .p50)
@@ -34,7 +38,7 @@ measure dpdk-cap-slow -- --handler user
 agrees "a slow handler" .cycles_per_packet $((alone + 1000))
 
 load_capmod
-start lab-traffic --count 0 --rate 210000 --burst 61
+start lab-traffic --count 0 --rate $((210000 / slower)) --burst 61
 measure ./dpdk-cap -l 0-7 --
 agrees "beside the kernel" .cycles_per_packet "$alone"
 agrees "its rx stage" .stages.rx "$rx"
@@ -56,6 +60,6 @@ expect_match "and why" "$(row dpdk .not_measured.cycles_per_packet)" "needs root
 
 # Each of DPDK's bursts now comes at the same instant as a short interrupt.
 stop
-start lab-traffic --count 0 --rate 50000 --burst 1
+start lab-traffic --count 0 --rate $((50000 / slower)) --burst 1
 measure ./dpdk-cap --
 agrees "with every poll interrupted" .cycles_per_packet "$alone"
