@@ -80,8 +80,7 @@ from_peer() {
 	gives '.in | .fates.read == 5 or (.stages.socket.not_measured.p50_ns | test("skb_consume_udp"))' true
 }
 
-# Some kernels clear the number on the way, which the reader sees for itself.
-# The scenario latency-veth has a kernel that keeps it.
+# In some kernels veth_xmit() clears the number, which the reader sees for itself.
 @test "latency: a veth's queue is the one that its peer sent on, or unknown if the skb has lost it" {
 	local -A queues=([2]='[2]' [0]='[null]')
 
