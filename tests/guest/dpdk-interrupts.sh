@@ -23,9 +23,10 @@ agrees() {
 	expect_cost "$1" "$(row dpdk "$2")" "$3" $(($3 / 10))
 }
 
-# At these rates the debug kernel would leave DPDK nothing of the CPU.
-slower=1
-! is_debug_kernel || slower=100
+# At these rates the debug kernel would leave DPDK nothing of the CPU. Its
+# interrupts are so long that they do disturb a little; the slow handler would be 90%.
+slower=1 disturbed=0
+! is_debug_kernel || slower=100 disturbed=5
 
 start lab-traffic --count 0 --port dpdk --rate 200000 --burst 32
 measure ./dpdk-cap -l 0-7 --
@@ -49,7 +50,7 @@ expect_between "its p99" "$(row dpdk .p99)" "$p50" $((2 * p50))
 measure dpdk-cap-slow -- --handler user
 agrees "a slow handler beside the kernel" .cycles_per_packet $((alone + 1000))
 agrees "its handler stage" .stages.handler $((handler + 1000))
-expect "it is not taken for a disturbance" "$(row dpdk .disturbed_percent)" 0
+expect_between "it is not taken for a disturbance" "$(row dpdk .disturbed_percent)" 0 $disturbed
 
 measure lab-no-bpf ./dpdk-cap --
 agrees "without BPF" .cycles_per_packet "$alone"
