@@ -120,9 +120,35 @@ ring_loss='.ledger.lines += [{place: "ring", kind: "lost", name: "full", count: 
 	[[ $output == *"There is no counted loss to explain. The first finding, in sweep-1.json, is that CPUs wait"* ]]
 }
 
+@test "the summary does not blame a small loss for a large one that has no rule" {
+	# shellcheck disable=SC2016 # for jq
+	seen "$ring_loss"' | .ledger.lines += [{place: "xdp", kind: "lost", name: "aborted", count: ($n * 7000)}]' >xdp
+	summary xdp
+	gives .lost_packets 14014
+	[[ $output == *"(ring-full, certain). That explains only 14 of the packets."* ]]
+}
+
+@test "the summary does not ask for a collection that it has been given" {
+	edited table.json '.paths[0].drops = 5000'
+	summary table.json "$data/collection-1.jsonl"
+	gives '[.lost_packets, .finding]' '[5000,"socket-full"]'
+	[[ $output == *"Not known. The first finding, in collection-1.jsonl, eth2, is that a reader"* ]]
+}
+
+@test "files that cannot be diagnosed do not have 0 findings" {
+	seen . >clean
+	run -0 qcycles report "$data"/{compare,profile}-1.json -o page.html
+	[[ $output == "Wrote page.html: 2 files, not diagnosed." ]]
+	run -0 qcycles report clean "$data/compare-1.json" -o page.html
+	[[ $output == "Wrote page.html: 2 files, 0 findings, but not all could be diagnosed." ]]
+	run -0 qcycles report clean -o page.html
+	[[ $output == "Wrote page.html: 1 file, 0 findings." ]]
+}
+
 @test "a sweep with too few packets is not diagnosed" {
 	jq '.steps[].packets = 5' "$data/sweep-1.json" >few.json
-	qcycles report few.json -o page.html
+	run -0 qcycles report few.json -o page.html
+	[[ $output == *"1 file, not diagnosed." ]]
 	[[ $(section findings) == *"Not diagnosed."*"No step had 1000 packets"* ]]
 }
 

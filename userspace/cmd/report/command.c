@@ -52,18 +52,30 @@ static int write_file(const struct qc_report *report, const char *path, struct q
 	return close_output(&draft, qc_report_write(draft.file, report, err), err);
 }
 
+static const char *count_findings(const struct qc_report *report)
+{
+	unsigned int findings = 0, diagnosed = 0;
+	const struct qc_input *input;
+
+	qc_for_each_input(input, report) {
+		findings += input->findings ? input->findings->count : 0;
+		diagnosed += qc_input_is_diagnosed(input);
+	}
+	if (!diagnosed)
+		return "not diagnosed";
+	if (!findings && diagnosed < report->count)
+		return "0 findings, but not all could be diagnosed";
+	return qc_intern("%u finding%s", findings, findings == 1 ? "" : "s");
+}
+
 static int tell_written(const struct qc_report *report, unsigned int files, const char *path,
 			struct qc_error *err)
 {
-	const struct qc_input *input;
-	unsigned int findings = 0;
 	char name[PATH_MAX];
 
-	qc_for_each_input(input, report)
-		findings += input->findings ? input->findings->count : 0;
 	QC_TEXT_SET(name, path);
-	printf("Wrote %s: %u file%s, %u finding%s.\n", name, files, files == 1 ? "" : "s", findings,
-	       findings == 1 ? "" : "s");
+	printf("Wrote %s: %u file%s, %s.\n", name, files, files == 1 ? "" : "s",
+	       count_findings(report));
 	return qc_flush(stdout, err);
 }
 
@@ -79,8 +91,9 @@ static int make_report(struct qc_report *report, const struct arguments *args, c
 		return -1;
 	if (args->json)
 		return qc_json_write(stdout, qc_report_json(report), JSON_INDENT(2), err);
-	return path ? tell_written(report, args->operands, path, err) :
-		      qc_report_write(stdout, report, err);
+	if (path)
+		return tell_written(report, args->operands, path, err);
+	return qc_report_write(stdout, report, err);
 }
 
 static int run_report(const struct arguments *args, struct qc_error *err)

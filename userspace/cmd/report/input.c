@@ -182,6 +182,15 @@ const char *qc_input_type(const struct qc_input *input)
 	return is_collected(input) ? "collection" : input->kind->name;
 }
 
+bool qc_input_is_diagnosed(const struct qc_input *input)
+{
+	const struct qc_findings *findings = input->findings;
+
+	if (!findings || !findings->environment)
+		return false;
+	return findings->count || !input->rows || !input->rows->row->absent;
+}
+
 static const char *path_or_stdin(const char *path)
 {
 	return strcmp(path, "-") != 0 ? path : "standard input";

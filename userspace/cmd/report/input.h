@@ -28,4 +28,7 @@ struct qc_word qc_file_label(const char *path);
 /* "recording", "collection", "sweep" and so on. */
 const char *qc_input_type(const struct qc_input *input);
 
+/* False if no cause could be looked for, so that having no findings says nothing. */
+bool qc_input_is_diagnosed(const struct qc_input *input);
+
 #endif /* QC_CMD_REPORT_INPUT_H */

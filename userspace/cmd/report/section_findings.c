@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What doctor and sweep conclude. */
+#include "cmd/report/input.h"
 #include "cmd/report/page.h"
 #include "view/findings.h"
 
@@ -55,7 +56,7 @@ static int put_findings(FILE *out, const struct qc_input *input)
 		for (i = 0; i < findings->count; i++)
 			put_finding(out, &findings->finding[i]);
 		qc_html(out, "</ol>\n");
-	} else if (!findings->environment || (input->rows && input->rows->row->absent)) {
+	} else if (!qc_input_is_diagnosed(input)) {
 		qc_html(out, "<p>Not diagnosed.</p>\n");
 	} else {
 		qc_html(out, "<p>Nothing found.</p>\n");

@@ -10,6 +10,8 @@
 #include "cmd/report/page.h"
 #include "cmd/report/summary.h"
 
+#define NOTHING_COUNTS "no file here counts lost packets"
+
 /**
  * struct summary - a line is one or more sentences
  * @input: the one that it is about
@@ -78,22 +80,20 @@ static const char *where_lost(const struct qc_input *input)
 static const char *tell_loss(const struct qc_input *input)
 {
 	const struct qc_input_loss *loss = &input->loss;
+	const char *shared = " Some were counted for the whole machine, and may be other ports'.";
 	const char *unseen = loss->at_least ? " Not all losses could be seen." : "";
 
 	switch (news_of(loss)) {
 	case NO_COUNTERS:
-		return "Not measured: no file here counts lost packets.";
+		return "Not measured: " NOTHING_COUNTS ".";
 	case NOT_MEASURED:
 		return qc_intern("Not measured%s: %s.", where_lost(input),
 				 qc_why(loss->packets.why));
 	case LOST:
-		return qc_intern(
-			"%s%s packet%s%s.%s", loss->at_least ? "At least " : "",
-			qc_grouped((double)loss->packets.n, 0).text,
-			loss->packets.n == 1 ? "" : "s", where_lost(input),
-			loss->machine_wide ?
-				" Some were counted for the whole machine, and may be other ports'." :
-				"");
+		return qc_intern("%s%s packet%s%s.%s", loss->at_least ? "At least " : "",
+				 qc_grouped((double)loss->packets.n, 0).text,
+				 loss->packets.n == 1 ? "" : "s", where_lost(input),
+				 loss->machine_wide ? shared : "");
 	default:
 		return qc_intern("No loss was counted%s.%s", where_lost(input), unseen);
 	}
@@ -120,15 +120,19 @@ static const struct qc_finding *first_finding(const struct qc_input *input)
 	return input->findings && input->findings->count ? input->findings->finding : NULL;
 }
 
-/* Losses rank by size. A sweep's full ring has no count. */
+/* A sweep's full ring has no count. */
 static const struct qc_finding *largest_loss(const struct qc_findings *findings)
 {
+	const struct qc_finding *largest = NULL;
 	unsigned int i;
 
-	for (i = 0; findings && i < findings->count; i++)
-		if (findings->finding[i].lost || findings->finding[i].overflow)
-			return &findings->finding[i];
-	return NULL;
+	for (i = 0; findings && i < findings->count; i++) {
+		const struct qc_finding *finding = &findings->finding[i];
+
+		if (largest ? finding->lost > largest->lost : finding->lost || finding->overflow)
+			largest = finding;
+	}
+	return largest;
 }
 
 static const char *describe(const struct qc_finding *finding)
@@ -137,32 +141,28 @@ static const char *describe(const struct qc_finding *finding)
 			 qc_certainty_name(finding->certainty));
 }
 
-static void explain_loss(struct summary *summary)
+static void explain_loss(struct summary *summary, const struct qc_finding *loss)
 {
 	const struct qc_finding *first = first_finding(summary->input);
-	const struct qc_finding *loss = largest_loss(summary->input->findings);
-	const char *text;
+	const char *text = describe(loss);
 
-	summary->finding = first;
-	if (!loss) {
-		summary->why = "Not known.";
-		if (first)
-			summary->why = qc_intern("Not established. The first finding is that %s.",
-						 describe(first));
-		return;
-	}
+	summary->finding = loss;
 	/* A slow receive path explains an overflow, and not a bad cable or a slow reader. */
-	if (!loss->overflow)
-		summary->finding = loss;
-	text = describe(summary->finding);
-	if (summary->finding != loss)
-		text = qc_intern("%s, and %s", text, describe(loss));
+	if (loss->overflow && first->rank < loss->rank) {
+		summary->finding = first;
+		text = qc_intern("%s, and %s", describe(first), text);
+	}
 	summary->why = qc_intern("%c%s.", toupper((unsigned char)*text), text + 1);
+	/* The losses may be spread out, and some places have no rule. */
+	if (loss->lost && loss->lost < summary->input->loss.packets.n / 2)
+		summary->why = qc_intern("%s That explains only %s of the packets.", summary->why,
+					 qc_grouped((double)loss->lost, 0).text);
 }
 
-/* With no loss to explain, the first finding of any input is what there is to do. */
-static void explain_no_loss(struct summary *summary, const struct qc_report *report)
+/* With no loss that a finding explains, the first finding of any input is what there is to do. */
+static void explain_otherwise(struct summary *summary, const struct qc_report *report)
 {
+	struct qc_value lost = summary->input->loss.packets;
 	const struct qc_input *input, *source = NULL;
 
 	qc_for_each_input(input, report) {
@@ -173,9 +173,9 @@ static void explain_no_loss(struct summary *summary, const struct qc_report *rep
 			summary->finding = first;
 		}
 	}
-	summary->why = summary->input->loss.packets.measured ?
-			       "There is no counted loss to explain." :
-			       "Not known.";
+	summary->why = "Not known.";
+	if (lost.measured && !lost.n)
+		summary->why = "There is no counted loss to explain.";
 	if (source)
 		summary->why = qc_intern("%s The first finding, in %s, is that %s.", summary->why,
 					 source->name, describe(summary->finding));
@@ -200,13 +200,14 @@ static const char *advise(const struct qc_input *input)
 static struct summary summarise(const struct qc_report *report)
 {
 	struct summary summary = { .input = worst_input(report) };
+	const struct qc_finding *loss = largest_loss(summary.input->findings);
 
 	summary.lost = qc_intern("%s%s", tell_loss(summary.input),
 				 tell_others(report, summary.input));
-	if (summary.input->loss.packets.n)
-		explain_loss(&summary);
+	if (summary.input->loss.packets.n && loss)
+		explain_loss(&summary, loss);
 	else
-		explain_no_loss(&summary, report);
+		explain_otherwise(&summary, report);
 	summary.fix = summary.finding ? summary.finding->fix : advise(summary.input);
 	return summary;
 }
@@ -234,7 +235,6 @@ json_t *qc_summary_json(const struct qc_report *report)
 		qc_put_value(json, "lost_packets", loss->packets);
 	else
 		qc_put_unmeasured(json, "lost_packets",
-				  loss->row ? loss->packets.why :
-					      "no file here counts lost packets");
+				  loss->row ? loss->packets.why : NOTHING_COUNTS);
 	return json;
 }
