@@ -43,31 +43,40 @@ bool qc_wait_fits_tick(u64 ns, u64 tick_ns, bool ended_by_tick)
 	return qc_distance(ns, tick_ns) <= slack || qc_distance(ns, 2 * tick_ns) <= slack;
 }
 
-u64 qc_waits_time(const struct qc_waits *waits, const char *thread)
+static int by_thread(const void *left, const void *right)
 {
-	unsigned int i;
-	u64 sum = 0;
+	const struct qc_wait_place *a = left, *b = right;
 
-	for (i = 0; i < waits->count; i++)
-		if (!thread || !strcmp(waits->place[i].thread, thread))
-			sum += waits->place[i].total_ns;
-	return sum;
+	return strcmp(a->thread, b->thread);
+}
+
+/* Finishes the places from @first on that have its thread, and returns the next. */
+static struct qc_wait_place *finish_thread(struct qc_wait_place *first,
+					   const struct qc_wait_place *end)
+{
+	struct qc_wait_place *place, *next;
+	u64 thread_ns = 0;
+
+	for (next = first; next < end && !by_thread(next, first); next++)
+		thread_ns += next->total_ns;
+	for (place = first; place < next; place++) {
+		place->percent = qc_figure(qc_percent_of(place->total_ns, thread_ns));
+		place->at_tick = place->tick_count >= CLUSTER_WAITS &&
+				 qc_percent_of(place->tick_ns, place->total_ns) >= CLUSTER_PERCENT;
+	}
+	return next;
 }
 
 void qc_waits_finish(struct qc_waits *waits)
 {
-	unsigned int i;
+	struct qc_wait_place *place = waits->place;
 
-	for (i = 0; i < waits->count; i++) {
-		struct qc_wait_place *place = &waits->place[i];
-
-		place->percent = qc_figure(
-			qc_percent_of(place->total_ns, qc_waits_time(waits, place->thread)));
-		place->at_tick = place->tick_count >= CLUSTER_WAITS &&
-				 qc_percent_of(place->tick_ns, place->total_ns) >= CLUSTER_PERCENT;
-	}
-	if (waits->count)
-		qsort(waits->place, waits->count, sizeof(*waits->place), by_interest);
+	if (!waits->count)
+		return;
+	qsort(waits->place, waits->count, sizeof(*place), by_thread);
+	while (place < waits->place + waits->count)
+		place = finish_thread(place, waits->place + waits->count);
+	qsort(waits->place, waits->count, sizeof(*place), by_interest);
 }
 
 u64 qc_waits_of_kind(const struct qc_waits *waits, enum qc_wait_kind kind)

@@ -72,8 +72,6 @@ void qc_waits_finish(struct qc_waits *waits);
 /* Whether one wait looks like the tick's doing. */
 bool qc_wait_fits_tick(u64 ns, u64 tick_ns, bool ended_by_tick);
 
-/* The time of all threads called @thread, or of all if it is NULL. */
-u64 qc_waits_time(const struct qc_waits *waits, const char *thread);
 u64 qc_waits_of_kind(const struct qc_waits *waits, enum qc_wait_kind kind);
 
 void qc_waits_free(struct qc_waits *waits);

@@ -16,10 +16,13 @@ static double milliseconds(u64 ns)
 /* A parent's wait for its children would count their time twice. */
 void qc_waits_heading(FILE *out, const struct qc_waits *waits)
 {
-	u64 all = qc_waits_time(waits, NULL) - qc_waits_of_kind(waits, QC_WAIT_CHILD);
 	const char *shares = "";
 	unsigned int kind;
+	u64 all = 0;
 
+	for (kind = 0; kind < QC_NR_WAIT_KINDS; kind++)
+		if (kind != QC_WAIT_CHILD)
+			all += qc_waits_of_kind(waits, kind);
 	for (kind = 0; kind < QC_NR_WAIT_KINDS; kind++) {
 		double percent = qc_percent_of(qc_waits_of_kind(waits, kind), all);
 
