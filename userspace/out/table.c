@@ -2,6 +2,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+#include "out/html.h"
 #include "out/table.h"
 
 struct qc_table_line {
@@ -31,15 +32,12 @@ void qc_table_cell(struct qc_table *table, const char *format, ...)
 
 void qc_table_figure(struct qc_table *table, struct qc_figure figure, int decimals)
 {
-	if (figure.measured)
-		qc_table_cell(table, "%.*f", decimals, figure.x);
-	else
+	if (!figure.measured)
 		qc_table_cell(table, "-");
-}
-
-const char *qc_table_text(const struct qc_table *table, unsigned int line, unsigned int column)
-{
-	return table->line[line].cell[column];
+	else if (table->grouped)
+		qc_table_cell(table, "%s", qc_grouped(figure.x, decimals).text);
+	else
+		qc_table_cell(table, "%.*f", decimals, figure.x);
 }
 
 static int characters(const char *text)
@@ -97,4 +95,21 @@ int qc_table_print(struct qc_table *table, FILE *out, struct qc_error *err)
 		print_line(table, &table->line[i], width, gap, out);
 	free(table->line);
 	return table->out_of_memory ? qc_no_memory(err) : 0;
+}
+
+int qc_table_html(struct qc_table *table, FILE *out)
+{
+	unsigned int i, j;
+
+	qc_html(out, "<div class=\"scroll\"><table>\n");
+	for (i = 0; i < table->nr_lines; i++) {
+		qc_html(out, "<tr>");
+		for (j = 0; j < QC_MAX_COLUMNS && *table->line[0].cell[j]; j++)
+			qc_html(out, j < table->left ? "<%s>%s" : "<%s class=\"number\">%s",
+				i ? "td" : "th", table->line[i].cell[j]);
+		qc_html(out, "\n");
+	}
+	qc_html(out, "</table></div>\n");
+	free(table->line);
+	return table->out_of_memory ? -1 : 0;
 }

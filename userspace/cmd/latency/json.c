@@ -155,7 +155,7 @@ static void get_stages(struct qc_latency_queue *queue, const json_t *object,
 	}
 }
 
-static void get_passage(struct qc_packet_times *times, const json_t *json, const char **bad)
+static void get_times(struct qc_packet_times *times, const json_t *json, const char **bad)
 {
 	const char *const *names = qc_latency_stage_names[times->direction];
 	json_t *stages = qc_json_get(json, "stages_ns", JSON_OBJECT, bad);
@@ -193,7 +193,7 @@ static void get_direction(struct qc_latency_direction *results, enum qc_directio
 	}
 	json_array_foreach(slowest, i, each) {
 		results->slowest[i].direction = direction;
-		get_passage(&results->slowest[results->nr_slowest++], each, bad);
+		get_times(&results->slowest[results->nr_slowest++], each, bad);
 	}
 }
 

@@ -4,22 +4,7 @@
 
 #include "cmd/latency/view.h"
 #include "out/plot.h"
-#include "record/figures/cost.h"
 #include "view/report.h"
-
-static void put_time(FILE *out, struct qc_figure ns)
-{
-	qc_html(out, "<td class=\"number\">%s", qc_figure_word(qc_microseconds(ns), 1).text);
-}
-
-static void head_stages(FILE *out, const char *const *names)
-{
-	unsigned int i;
-
-	for (i = 0; i < QC_LATENCY_STAGES; i++)
-		if (names[i])
-			qc_html(out, "<th class=\"number\">%s", names[i]);
-}
 
 static void draw_stage(const struct qc_plot *plot, unsigned int at,
 		       const struct qc_stage_times *stage, const char *name)
@@ -66,74 +51,32 @@ static void draw(FILE *out, const struct qc_stage_times *stage, const char *cons
 	qc_html(out, "</p>\n");
 }
 
-static void put_queue(FILE *out, const char *label, const struct qc_latency_queue *queue,
-		      const char *const *names)
+static int put_tables(FILE *out, const struct qc_latency *latency, enum qc_direction direction)
 {
-	unsigned int quantile, i;
+	struct qc_table queues = { .grouped = true }, slowest = { .grouped = true };
 
-	for (quantile = 0; quantile < QC_NR_QUANTILES; quantile++) {
-		qc_html(out, "<tr><td>%s<td>%s", quantile ? "" : label,
-			qc_quantile_names[quantile]);
-		for (i = 0; i < QC_LATENCY_STAGES; i++)
-			if (names[i])
-				put_time(out, queue->stage[i].figure[quantile]);
-		qc_html(out, "<td class=\"number\">%s\n",
-			quantile ? "" : qc_grouped((double)queue->stage[QC_TOTAL].packets, 0).text);
-	}
-}
-
-static void put_queues(FILE *out, const struct qc_latency_direction *results,
-		       const char *const *names)
-{
-	unsigned int i;
-
-	qc_html(out, "<div class=\"scroll\"><table>\n<tr><th>queue<th>us");
-	head_stages(out, names);
-	qc_html(out, "<th class=\"number\">packets\n");
-	if (results->nr_queues > 1)
-		put_queue(out, "all", &results->all, names);
-	for (i = 0; i < results->nr_queues; i++)
-		put_queue(out, qc_latency_queue_name(results->queue[i].index), &results->queue[i],
-			  names);
-	qc_html(out, "</table></div>\n");
-}
-
-static void put_slowest(FILE *out, const struct qc_latency_direction *results,
-			const char *const *names)
-{
-	const struct qc_packet_times *times;
-	unsigned int i;
-
-	if (!results->nr_slowest)
-		return;
-	qc_html(out, "<div class=\"scroll\"><table>\n<tr><th>slowest, us<th>process<th>queue");
-	head_stages(out, names);
-	for (times = results->slowest; times < results->slowest + results->nr_slowest; times++) {
-		qc_html(out, "\n<tr><td>%s<td>%s<td>%s", qc_packet_label(times),
-			qc_packet_outcome(times), qc_latency_queue_name(times->queue));
-		for (i = 0; i < QC_LATENCY_STAGES; i++)
-			if (names[i])
-				put_time(out, qc_figure_of(times->stage[i]));
-	}
-	qc_html(out, "\n</table></div>\n");
+	qc_latency_queues(&queues, latency, direction);
+	if (qc_table_html(&queues, out))
+		return -1;
+	if (!latency->direction[direction].nr_slowest)
+		return 0;
+	qc_latency_slowest(&slowest, latency, direction);
+	return qc_table_html(&slowest, out);
 }
 
 static int put_direction(FILE *out, const struct qc_input *input, enum qc_direction direction)
 {
 	const struct qc_latency *latency = input->model;
 	const struct qc_latency_direction *results = &latency->direction[direction];
-	const char *const *names = qc_latency_stage_names[direction];
 	struct qc_notes notes;
 	int ret;
 
-	if (qc_notes_begin(&notes))
-		return -1;
 	qc_figure_begin(out,
 			qc_word("%s: packets %s", input->name, qc_direction_names[direction]).text,
 			input->origin);
-	draw(out, results->all.stage, names);
-	put_queues(out, results, names);
-	put_slowest(out, results, names);
+	draw(out, results->all.stage, qc_latency_stage_names[direction]);
+	if (put_tables(out, latency, direction) || qc_notes_begin(&notes))
+		return -1;
 	qc_note_direction(notes.out, results, direction);
 	qc_note_sampling(notes.out, latency);
 	ret = qc_notes_end(&notes, out);

@@ -5,18 +5,17 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "cmd/latency/view.h"
-#include "out/table.h"
 #include "record/figures/cost.h"
 #include "view/notes.h"
 
 const char *const qc_quantile_names[] = { "p50", "p99", "max" };
 
-const char *qc_latency_queue_name(u16 queue)
+static const char *queue_name(u16 queue)
 {
 	return queue == QC_NO_QUEUE ? "unknown" : qc_intern("%u", queue);
 }
 
-const char *qc_packet_label(const struct qc_packet_times *times)
+static const char *packet_label(const struct qc_packet_times *times)
 {
 	const struct qc_packet *packet = &times->packet;
 
@@ -29,7 +28,7 @@ const char *qc_packet_label(const struct qc_packet_times *times)
 }
 
 /* Whose it was, and what became of it unless that was the usual. */
-const char *qc_packet_outcome(const struct qc_packet_times *times)
+static const char *packet_outcome(const struct qc_packet_times *times)
 {
 	const struct qc_process *process = &times->process;
 
@@ -65,56 +64,54 @@ static void add_queue(struct qc_table *table, const char *label,
 						qc_microseconds(queue->stage[i].figure[quantile]),
 						1);
 		if (!quantile)
-			qc_table_cell(table, "%" PRIu64, queue->stage[QC_TOTAL].packets);
+			qc_table_figure(table, qc_figure((double)queue->stage[QC_TOTAL].packets),
+					0);
 	}
 }
 
-static int print_queues(FILE *out, const struct qc_latency_direction *results,
-			enum qc_direction direction, struct qc_error *err)
+void qc_latency_queues(struct qc_table *table, const struct qc_latency *latency,
+		       enum qc_direction direction)
 {
+	const struct qc_latency_direction *results = &latency->direction[direction];
 	const char *const *names = qc_latency_stage_names[direction];
-	struct qc_table table = { .left = 2 };
 	unsigned int i;
 
-	qc_table_line(&table);
-	qc_table_cell(&table, "%s: queue", qc_direction_names[direction]);
-	qc_table_cell(&table, "us");
-	head_stages(&table, names);
-	qc_table_cell(&table, "packets");
+	table->left = 2;
+	qc_table_line(table);
+	qc_table_cell(table, "%s: queue", qc_direction_names[direction]);
+	qc_table_cell(table, "us");
+	head_stages(table, names);
+	qc_table_cell(table, "packets");
 	if (results->nr_queues > 1)
-		add_queue(&table, "all", &results->all, names);
+		add_queue(table, "all", &results->all, names);
 	for (i = 0; i < results->nr_queues; i++)
-		add_queue(&table, qc_latency_queue_name(results->queue[i].index),
-			  &results->queue[i], names);
-	return qc_table_print(&table, out, err);
+		add_queue(table, queue_name(results->queue[i].index), &results->queue[i], names);
 }
 
-static int print_slowest(FILE *out, const struct qc_latency_direction *results,
-			 enum qc_direction direction, struct qc_error *err)
+void qc_latency_slowest(struct qc_table *table, const struct qc_latency *latency,
+			enum qc_direction direction)
 {
+	const struct qc_latency_direction *results = &latency->direction[direction];
 	const char *const *names = qc_latency_stage_names[direction];
-	struct qc_table table = { .left = 2 };
 	const struct qc_packet_times *times;
 	unsigned int i;
 
-	if (!results->nr_slowest)
-		return 0;
-	qc_table_line(&table);
-	qc_table_cell(&table, "slowest, us");
-	qc_table_cell(&table, "process");
-	qc_table_cell(&table, "queue");
-	head_stages(&table, names);
+	table->left = 2;
+	qc_table_line(table);
+	qc_table_cell(table, "slowest, us");
+	qc_table_cell(table, "process");
+	qc_table_cell(table, "queue");
+	head_stages(table, names);
 	for (times = results->slowest; times < results->slowest + results->nr_slowest; times++) {
-		qc_table_line(&table);
-		qc_table_cell(&table, "%s", qc_packet_label(times));
-		qc_table_cell(&table, "%s", qc_packet_outcome(times));
-		qc_table_cell(&table, "%s", qc_latency_queue_name(times->queue));
+		qc_table_line(table);
+		qc_table_cell(table, "%s", packet_label(times));
+		qc_table_cell(table, "%s", packet_outcome(times));
+		qc_table_cell(table, "%s", queue_name(times->queue));
 		for (i = 0; i < QC_LATENCY_STAGES; i++)
 			if (names[i])
-				qc_table_figure(&table,
+				qc_table_figure(table,
 						qc_microseconds(qc_figure_of(times->stage[i])), 1);
 	}
-	return qc_table_print(&table, out, err);
 }
 
 /* Neighbours that lack figures for one reason share a line. */
@@ -217,6 +214,20 @@ void qc_note_sampling(FILE *out, const struct qc_latency *latency)
 			     "");
 }
 
+static int print_tables(FILE *out, const struct qc_latency *latency, enum qc_direction direction,
+			struct qc_error *err)
+{
+	struct qc_table queues = {}, slowest = {};
+
+	qc_latency_queues(&queues, latency, direction);
+	if (qc_table_print(&queues, out, err))
+		return -1;
+	if (!latency->direction[direction].nr_slowest)
+		return 0;
+	qc_latency_slowest(&slowest, latency, direction);
+	return qc_table_print(&slowest, out, err);
+}
+
 int qc_view_latency(FILE *out, const struct qc_latency *latency, struct qc_error *err)
 {
 	unsigned int i;
@@ -227,8 +238,7 @@ int qc_view_latency(FILE *out, const struct qc_latency *latency, struct qc_error
 
 		if (!results->watched)
 			continue;
-		if (results->nr_queues &&
-		    (print_queues(out, results, i, err) || print_slowest(out, results, i, err)))
+		if (results->nr_queues && print_tables(out, latency, i, err))
 			return -1;
 		fputc('\n', out);
 		qc_note_direction(out, results, i);

@@ -6,14 +6,16 @@
 #include <stdio.h>
 
 #include "cmd/latency/model.h"
+#include "out/table.h"
 
 int qc_view_latency(FILE *out, const struct qc_latency *latency, struct qc_error *err);
 
-/* The parts that a page shows too. The texts are interned. */
+/* The parts that a page shows too. The tables start empty. */
 extern const char *const qc_quantile_names[QC_NR_QUANTILES];
-const char *qc_latency_queue_name(u16 queue);
-const char *qc_packet_label(const struct qc_packet_times *times);
-const char *qc_packet_outcome(const struct qc_packet_times *times);
+void qc_latency_queues(struct qc_table *table, const struct qc_latency *latency,
+		       enum qc_direction direction);
+void qc_latency_slowest(struct qc_table *table, const struct qc_latency *latency,
+			enum qc_direction direction);
 void qc_note_direction(FILE *out, const struct qc_latency_direction *results,
 		       enum qc_direction direction);
 void qc_note_sampling(FILE *out, const struct qc_latency *latency);

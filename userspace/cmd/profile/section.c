@@ -1,33 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Profiles of work and of waits: the terminal's tables, and a flame graph. */
-#include <stdlib.h>
-
 #include "cmd/profile/flamegraph.h"
 #include "cmd/profile/hotspots_view.h"
 #include "cmd/profile/waits_view.h"
 #include "view/report.h"
 
 #define LINES_OF_A_QUEUE 5
-
-/* Frees @table. Its first line is the heading. */
-static int put_table(FILE *out, struct qc_table *table)
-{
-	unsigned int line, column;
-
-	qc_html(out, "<div class=\"scroll\"><table>\n");
-	for (line = 0; line < table->nr_lines; line++) {
-		qc_html(out, "<tr>");
-		for (column = 0; column < QC_MAX_COLUMNS && *qc_table_text(table, 0, column);
-		     column++)
-			qc_html(out, "<%s class=\"%s\">%s", line ? "td" : "th",
-				column < table->left ? "" : "number",
-				qc_table_text(table, line, column));
-		qc_html(out, "\n");
-	}
-	qc_html(out, "</table></div>\n");
-	free(table->line);
-	return table->out_of_memory ? -1 : 0;
-}
 
 static int put_flame(FILE *out, const struct qc_profile_file *file)
 {
@@ -56,7 +34,7 @@ static int put_queues(FILE *out, const struct qc_hotspots *hot)
 		qc_html(out, "<p>%s</p>\n", qc_part_title(hot, &part, &profile));
 		if (profile.count) {
 			qc_hotspots_list(&table, hot, &profile, part.packets, LINES_OF_A_QUEUE);
-			ret = put_table(out, &table);
+			ret = qc_table_html(&table, out);
 		}
 		qc_profile_free(&profile);
 	}
@@ -76,8 +54,8 @@ static int put_work(FILE *out, const struct qc_profile_file *file)
 		return -1;
 	qc_hotspots_summary(&summary, hot, &all);
 	qc_hotspots_list(&list, hot, &all, hot->packets, QC_TOP_LINES);
-	ret = put_table(out, &summary);
-	ret |= put_table(out, &list);
+	ret = qc_table_html(&summary, out);
+	ret |= qc_table_html(&list, out);
 	ret = ret || put_flame(out, file) || put_queues(out, hot) || qc_notes_begin(&notes);
 	if (!ret) {
 		qc_hotspots_heading(notes.out, hot);
@@ -94,7 +72,7 @@ static int put_waits(FILE *out, const struct qc_profile_file *file)
 	struct qc_notes notes;
 
 	qc_waits_list(&table, &file->waits, QC_TOP_LINES);
-	if (put_table(out, &table) || qc_notes_begin(&notes))
+	if (qc_table_html(&table, out) || qc_notes_begin(&notes))
 		return -1;
 	qc_waits_heading(notes.out, &file->waits);
 	qc_waits_notes(notes.out, &file->waits);
