@@ -117,12 +117,16 @@ static int cap_move_to_driver(struct cap_port *port, u32 flags)
 
 static int cap_take(struct cap_port *port, u32 flags)
 {
+	int err;
+
 	switch (cap_extra_take(flags)) {
 	case QC_RING_TAKE_DRIVER:
 		return cap_move_to_driver(port, flags);
 	case QC_RING_TAKE_EXCLUSIVE:
-		return cap_check_reader_flags(port, flags) ?:
-			       cap_hook_swallow(port->dev, "--exclusive");
+		err = cap_check_reader_flags(port, flags);
+		if (err)
+			return err;
+		return cap_hook_swallow(port->dev, "--exclusive");
 	default:
 		return 0;
 	}

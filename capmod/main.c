@@ -109,6 +109,7 @@ static int cap_prepare_port(unsigned int index)
 {
 	struct net_device *netdev = cap_find_device(index);
 	unsigned int i;
+	int err;
 
 	if (!netdev) {
 		pr_err("no interface \"%.32s\"; \"ip link\" lists them\n", dev[index]);
@@ -120,8 +121,10 @@ static int cap_prepare_port(unsigned int index)
 			return -EINVAL;
 		}
 	}
-	return cap_check_port(&cap_ports[index], netdev, 0) ?:
-		       cap_port_alloc(&cap_ports[index], netdev->num_rx_queues);
+	err = cap_check_port(&cap_ports[index], netdev, 0);
+	if (err)
+		return err;
+	return cap_port_alloc(&cap_ports[index], netdev->num_rx_queues);
 }
 
 /* Every port is checked before any is touched, so a refusal changes nothing. */

@@ -134,11 +134,12 @@ int cap_rings_map(const struct cap_reader *reader, struct vm_area_struct *vma)
 	    vma->vm_end - vma->vm_start != reader->setup.map_size)
 		return -EINVAL;
 	err = cap_map_part(vma, &address, (u8 *)reader->controls, cap_controls_size());
-	for_each_possible_cpu(cpu)
-		err = err   ?:
-			      cap_map_part(vma, &address,
-					   per_cpu_ptr(reader->rings, cpu)->producer.data,
-					   cap_ring_span(&reader->setup));
+	for_each_possible_cpu(cpu) {
+		if (err)
+			break;
+		err = cap_map_part(vma, &address, per_cpu_ptr(reader->rings, cpu)->producer.data,
+				   cap_ring_span(&reader->setup));
+	}
 	return err;
 }
 

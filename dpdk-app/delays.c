@@ -126,8 +126,9 @@ static bool match_stall(struct delays *delays, u64 delay)
 /* There is no usual yet. */
 static u64 first_poll_limit(const struct delays *delays, unsigned int packets)
 {
-	return delays->limit == NO_LIMIT ? NO_LIMIT :
-					   delays->limit + packets * delays->handler_limit;
+	if (delays->limit == NO_LIMIT)
+		return NO_LIMIT;
+	return delays->limit + packets * delays->handler_limit;
 }
 
 static u64 cut_short(struct delays *delays, unsigned int packets, u64 own, u64 usual)
@@ -171,6 +172,7 @@ static u64 add_busy(struct delays *delays, unsigned int packets, u64 ticks,
 u64 delays_add_late(struct delays *delays, unsigned int packets, u64 ticks,
 		    const struct absence *absence)
 {
-	return packets ? add_busy(delays, packets, ticks, absence) :
-			 add_empty(delays, ticks, absence);
+	if (!packets)
+		return add_empty(delays, ticks, absence);
+	return add_busy(delays, packets, ticks, absence);
 }

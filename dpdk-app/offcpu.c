@@ -53,7 +53,7 @@ void offcpu_init(struct offcpu *offcpu, const struct qc_own_clock *clock, u64 ts
 }
 
 /* The clock is written only while the thread is away, so never half-way. */
-struct offcpu_reading offcpu_read(const struct offcpu *offcpu)
+static struct offcpu_reading offcpu_read(const struct offcpu *offcpu)
 {
 	struct offcpu_reading now;
 

@@ -64,8 +64,6 @@ static inline bool offcpu_interrupted(const struct offcpu *offcpu)
 	return offcpu->clock->sequence != offcpu->last.sequence;
 }
 
-struct offcpu_reading offcpu_read(const struct offcpu *offcpu);
-
 /* What BPF saw since @first. */
 struct absence offcpu_since(const struct offcpu *offcpu, const struct offcpu_reading *first);
 

@@ -21,8 +21,9 @@ static struct qc_figure sum_meminfo(const char *const *kinds, size_t count)
 	}
 	if (file)
 		fclose(file);
-	return found == count ? qc_figure(kib * 1024) :
-				qc_no_figure("/proc/meminfo does not show it");
+	if (found != count)
+		return qc_no_figure("/proc/meminfo does not show it");
+	return qc_figure(kib * 1024);
 }
 
 struct qc_figure qc_kernel_memory(void)
@@ -43,6 +44,7 @@ struct qc_figure qc_module_memory(const char *name)
 	u64 bytes;
 
 	qc_file_read(QC_PATH("/sys/module/%s/coresize", name), text, sizeof(text));
-	return qc_parse_u64(text, 10, &bytes) ? qc_figure((double)bytes) :
-						qc_no_figure("/sys/module does not show it");
+	if (!qc_parse_u64(text, 10, &bytes))
+		return qc_no_figure("/sys/module does not show it");
+	return qc_figure((double)bytes);
 }

@@ -34,8 +34,9 @@ int qc_rings_open(struct qc_rings *rings, const struct qc_reader_options *option
 	if (!rings->reader)
 		return explain(why, err);
 	setup = qc_reader_setup(rings->reader);
-	totals->path = qc_path_names[setup->features & QC_RING_DRIVER_PATH ? QC_PATH_DRIVER :
-									     QC_PATH_CAPMOD];
+	totals->path = qc_path_names[QC_PATH_CAPMOD];
+	if (setup->features & QC_RING_DRIVER_PATH)
+		totals->path = qc_path_names[QC_PATH_DRIVER];
 	totals->environment = qc_environment_names[qc_this_machine()->environment];
 	for (i = 0; i < setup->nr_ports; i++) {
 		const struct qc_ring_port *port = &setup->port[i];

@@ -216,10 +216,10 @@ static void step_many(struct qc_matcher *matcher, const struct qc_latency_event 
 		if (flight->key != key ||
 		    flight->awaits != (tcp ? QC_AWAITS_COPY : QC_AWAITS_RETURN))
 			continue;
-		if (!tcp)
-			finish(matcher, flight, QC_FATE_READ,
-			       event->yes && event->called == flight->read.called ? event->time :
-										    0);
+		if (!tcp && event->yes && event->called == flight->read.called)
+			finish(matcher, flight, QC_FATE_READ, event->time);
+		else if (!tcp)
+			finish(matcher, flight, QC_FATE_READ, 0);
 		else if (event->kind == QC_EV_CLOSED)
 			finish(matcher, flight, QC_FATE_DROPPED, event->time);
 		else if (event->sequence - flight->sequence <= INT32_MAX)

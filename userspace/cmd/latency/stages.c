@@ -89,15 +89,15 @@ static void stages_out(struct qc_packet_times *times, const char *const *missing
 		       const struct qc_flight *flight, u64 end)
 {
 	const struct qc_latency_event *first = &flight->first;
-	const char *no_ip = missing[QC_FN_IP_OUTPUT];
 	struct qc_value *stage = times->stage;
+	const char *no_ip = NO_IP;
 
+	if (missing[QC_FN_IP_OUTPUT])
+		no_ip = qc_intern("%s, so it is a part of send", missing[QC_FN_IP_OUTPUT]);
 	times->start = first_known(first->called, first->output, first->time);
 	times->process = first->process;
 	stage[QC_OUT_SEND] = between(first->called, first->output ?: first->time, NO_SENDER);
-	stage[QC_OUT_STACK] = between(first->output, first->time,
-				      no_ip ? qc_intern("%s, so it is a part of send", no_ip) :
-					      NO_IP);
+	stage[QC_OUT_STACK] = between(first->output, first->time, no_ip);
 	stage[QC_OUT_QDISC] = between(first->time, flight->started ?: end, NULL);
 	stage[QC_OUT_DOORBELL] = between(flight->started, flight->posted ?: end, NO_DRIVER);
 	stage[QC_OUT_COMPLETION] = between(times->fate == QC_FATE_FORWARDED ? 0 : flight->posted,

@@ -189,6 +189,7 @@ static bool lacks_p99(const struct qc_latency_direction *results)
 void qc_note_sampling(FILE *out, const struct qc_latency *latency)
 {
 	double traced = qc_seconds(latency->traced), duration = qc_seconds(latency->duration);
+	bool few = lacks_p99(&latency->direction[QC_IN]) || lacks_p99(&latency->direction[QC_OUT]);
 
 	if (*latency->process)
 		qc_paragraph(out, "Only the packets of process %s.", latency->process);
@@ -208,10 +209,7 @@ void qc_note_sampling(FILE *out, const struct qc_latency *latency)
 			     latency->overflows);
 	qc_paragraph(out,
 		     "Percentiles are of single packets, within 3.2%%%s. Times include the probes' own.",
-		     lacks_p99(&latency->direction[QC_IN]) ||
-				     lacks_p99(&latency->direction[QC_OUT]) ?
-			     "; p99 needs 100 packets" :
-			     "");
+		     few ? "; p99 needs 100 packets" : "");
 }
 
 static int print_tables(FILE *out, const struct qc_latency *latency, enum qc_direction direction,

@@ -48,9 +48,9 @@ struct qc_difference qc_overhead_difference(const struct qc_overhead *overhead)
 	margin = student(pairs - 1) * sqrt(squares / (pairs - 1) / pairs);
 	result.low = result.cycles - margin;
 	result.high = result.cycles + margin;
-	result.percent = result.mean[QC_OFF] > 0 ?
-				 qc_figure(100 * result.cycles / result.mean[QC_OFF]) :
-				 qc_no_figure("the cost to divide by is 0");
+	result.percent = qc_no_figure("the cost to divide by is 0");
+	if (result.mean[QC_OFF] > 0)
+		result.percent = qc_figure(100 * result.cycles / result.mean[QC_OFF]);
 	if (result.low <= 0 && result.high >= 0)
 		result.why_none = "the interval includes 0";
 	else if (result.percent.measured && fabs(result.percent.x) < QC_LEAST_PERCENT)

@@ -20,14 +20,12 @@ const char *qc_overhead_subject(const struct qc_overhead *overhead)
 const char *qc_overhead_verdict(const struct qc_overhead *overhead)
 {
 	struct qc_difference difference = qc_overhead_difference(overhead);
-	const char *figures =
-		qc_intern("%+.1f cycles per packet%s; %d%% confidence interval %+.1f to %+.1f",
-			  difference.cycles,
-			  difference.percent.measured ?
-				  qc_intern(" (%+.1f%%)", difference.percent.x) :
-				  "",
-			  QC_CONFIDENCE_PERCENT, difference.low, difference.high);
+	const char *figures = qc_intern("%+.1f cycles per packet", difference.cycles);
 
+	if (difference.percent.measured)
+		figures = qc_intern("%s (%+.1f%%)", figures, difference.percent.x);
+	figures = qc_intern("%s; %d%% confidence interval %+.1f to %+.1f", figures,
+			    QC_CONFIDENCE_PERCENT, difference.low, difference.high);
 	if (difference.why_none)
 		return qc_intern("Result: no measurable difference, as %s: %s.",
 				 difference.why_none, figures);
@@ -80,11 +78,12 @@ static void add_headings(struct qc_table *table, const struct qc_overhead *overh
 	qc_table_line(table);
 	qc_table_cell(table, "%s", "");
 	qc_table_cell(table, "%s", units ? "cyc/pkt" : "mean");
-	for (i = 0; i < QC_ARRAY_SIZE(columns); i++)
+	for (i = 0; i < QC_ARRAY_SIZE(columns); i++) {
+		const struct qc_label *label = &qc_figures[columns[i]].label;
+
 		if (is_shown(overhead, columns[i]))
-			qc_table_cell(table, "%s",
-				      units ? qc_figures[columns[i]].label.unit :
-					      qc_figures[columns[i]].label.name);
+			qc_table_cell(table, "%s", units ? label->unit : label->name);
+	}
 }
 
 int qc_view_overhead(FILE *out, const struct qc_overhead *overhead, struct qc_error *err)

@@ -96,8 +96,9 @@ static int load(struct qc_profile_file *file, const struct arguments *args,
 
 static json_t *document(const struct qc_profile_file *file, const struct qc_profile_view *view)
 {
-	return file->of_waits ? qc_waits_json(&file->waits) :
-				qc_hotspots_document(&file->hot, view);
+	if (file->of_waits)
+		return qc_waits_json(&file->waits);
+	return qc_hotspots_document(&file->hot, view);
 }
 
 static int write_file(FILE *out, unsigned int id, const struct qc_profile_file *file)
@@ -243,9 +244,12 @@ static int run_profile(const struct arguments *args, struct qc_error *err)
 {
 	struct qc_redactor state = {};
 	struct qc_redactor *redactor = args->option[OPT_NO_REDACT] ? NULL : &state;
-	int ret = args->option[OPT_DIFF] ? run_diff(args, redactor, err) :
-					   run_one(args, redactor, err);
+	int ret;
 
+	if (args->option[OPT_DIFF])
+		ret = run_diff(args, redactor, err);
+	else
+		ret = run_one(args, redactor, err);
 	qc_redactor_free(&state);
 	return ret;
 }

@@ -77,8 +77,9 @@ static int take_side(struct qc_profile_diff *diff, struct side *sides, unsigned 
 	if (qc_profile_of_stacks(all, &hot->run.stacks, QC_ALL_CPUS))
 		return -1;
 	qsort(all->function, all->count, sizeof(*all->function), qc_function_compare);
-	sides[i].whole = diff->per_packet ? qc_hotspots_cost(hot, all->weight, hot->packets).x :
-					    100;
+	sides[i].whole = 100;
+	if (diff->per_packet)
+		sides[i].whole = qc_hotspots_cost(hot, all->weight, hot->packets).x;
 	weigh(&diff->whole, sides, i, all->samples.n, all->weight);
 	return 0;
 }

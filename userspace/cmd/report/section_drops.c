@@ -14,6 +14,11 @@ enum track {
 	RECEIVED
 };
 
+static const char *const track_titles[] = {
+	[LOST] = "packets lost per second",
+	[RECEIVED] = "packets received per second",
+};
+
 /* What a bin adds to a track: @base stands on the axis, and the rest on that. */
 struct reading {
 	u64 packets;
@@ -76,14 +81,12 @@ static void put_track(FILE *out, const struct qc_series *series, enum track trac
 	struct qc_bin total = qc_series_total(series);
 	struct qc_word axis = qc_word("%s from %s", total.has_gap ? "recorded time" : "time",
 				      qc_date(total.time_ns).text);
-	struct qc_plot plot = { out,
-				QC_WIDE_PLOT,
-				160,
-				qc_seconds(total.ns),
-				0,
-				axis.text,
-				track == LOST ? "packets lost per second" :
-						"packets received per second" };
+	struct qc_plot plot = { .out = out,
+				.width = QC_WIDE_PLOT,
+				.height = 160,
+				.x_max = qc_seconds(total.ns),
+				.x_title = axis.text,
+				.y_title = track_titles[track] };
 	double start = 0;
 	unsigned int i;
 
