@@ -63,6 +63,7 @@ ring_loss='.ledger.lines += [{place: "ring", kind: "lost", name: "full", count: 
 		summary clean $file
 		gives '[.input, .lost_packets, .at_least]' '[1,0,true]'
 		[[ $output == *"($file, "*"Not all losses could be seen."* && $output != *Nothing* ]]
+		[[ $(section drops) == *"Not all losses could be seen."* ]]
 	done
 }
 

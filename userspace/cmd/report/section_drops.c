@@ -183,9 +183,7 @@ static int put_drops(FILE *out, const struct qc_input *input)
 	if (!total.ns)
 		return 0;
 	qc_figure_begin(out, input->name, qc_origin_of(recorded->rows.row));
-	put_verdict(out, series, &total,
-		    recorded->ledger.measured ? qc_ledger_totals(&recorded->ledger).at_least :
-						!recorded->rows.row->figure[QC_FIG_DROPS].measured);
+	put_verdict(out, series, &total, input->loss.at_least);
 	if (total.lost)
 		put_track(out, series, LOST);
 	put_track(out, series, RECEIVED);
