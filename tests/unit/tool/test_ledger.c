@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The ledger's sums, its differences and each driver's counters. */
+#include "base/clock.h"
 #include "fixture.h"
 #include "nic/nic.h"
 #include "record/json/codec.h"
@@ -83,6 +84,18 @@ static void a_wrap_counts_and_a_reset_does_not(void **state UNUSED)
 	assert_int_equal(step().lost, 10);
 	assert_true(sum.line[0].at_least);
 	assert_false(sum.line[1].at_least);
+}
+
+static void a_wrap_counts_up_to_the_line_rate_of_bnx2(void **state UNUSED)
+{
+	b.clock_ns = a.clock_ns + 10 * QC_SEC;
+	ADD(a, RING, UINT32_MAX, .wraps32 = true);
+	ADD(b, RING, 37200000 - 1, .wraps32 = true);
+	ADD(a, NIC, UINT32_MAX, .wraps32 = true);
+	ADD(b, NIC, 50000000, .wraps32 = true);
+	assert_int_equal(step().lost, 37200000);
+	assert_false(sum.line[0].at_least);
+	assert_true(sum.line[1].at_least);
 }
 
 static void only_a_new_socket_starts_at_zero(void **state UNUSED)
@@ -230,6 +243,7 @@ int main(void)
 		CASE(readers_are_not_added_up),
 		CASE(only_losses_are_lost),
 		CASE(a_wrap_counts_and_a_reset_does_not),
+		CASE(a_wrap_counts_up_to_the_line_rate_of_bnx2),
 		CASE(only_a_new_socket_starts_at_zero),
 		CASE(closed_sockets_stay_only_if_they_lost),
 		CASE(it_survives_json),

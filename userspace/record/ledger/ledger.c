@@ -7,10 +7,10 @@
 #include "record/snapshot.h"
 
 /*
- * No 32-bit counter rises faster, so a larger jump is a reset. NICs that are
- * faster than a gigabit have wider ones.
+ * No 32-bit counter rises faster, so a larger jump is a reset. The fastest NIC
+ * that has them is bnx2's 2.5G SerDes, at 3.7 million frames a second.
  */
-#define MAX_NIC_LOSSES_PER_SECOND 2e6
+#define MAX_NIC_LOSSES_PER_SECOND 4e6
 #define MAX_KERNEL_LOSSES_PER_SECOND 2e7
 
 const char *const qc_place_names[QC_NR_PLACES] = {
