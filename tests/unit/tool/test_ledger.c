@@ -3,7 +3,9 @@
 #include "base/clock.h"
 #include "fixture.h"
 #include "nic/nic.h"
+#include "record/figures/cost.h"
 #include "record/json/codec.h"
+#include "record/ledger/drops.h"
 #include "source/ledger/nic.h"
 
 static struct qc_snapshot a, b;
@@ -235,6 +237,22 @@ static void mlx5s_port_discards_explain_rx_dropped(void **state UNUSED)
 	assert_int_equal(qc_ledger_totals(&b.ledger).unexplained.n, 0);
 }
 
+static void fill_virtio(struct qc_snapshot *snapshot, u64 drops, u64 xdp_drops)
+{
+	QC_TEXT_SET(snapshot->port.driver, "virtio_net");
+	qc_stats_add(&snapshot->nic, "rx0_drops", drops);
+	qc_stats_add(&snapshot->nic, "rx0_xdp_drops", xdp_drops);
+	assert_int_equal(qc_nic_fill_ledger(snapshot), 0);
+}
+
+static void virtios_drops_are_reset_with_those_of_xdp(void **state UNUSED)
+{
+	fill_virtio(&a, 500, 500);
+	fill_virtio(&b, 20, 20);
+	step();
+	assert_unmeasured(qc_figure_of(qc_drops(&sum)), "rx_queue_drops was reset");
+}
+
 #define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -250,6 +268,7 @@ int main(void)
 		CASE(each_drivers_counters_are_placed),
 		CASE(drops_by_queue_only_where_counted),
 		CASE(mlx5s_port_discards_explain_rx_dropped),
+		CASE(virtios_drops_are_reset_with_those_of_xdp),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -21,36 +21,53 @@ const char *qc_drops_unseen(const struct qc_ledger *ledger)
 	return NULL;
 }
 
-const char *qc_drops_reset(const struct qc_ledger *ledger)
-{
-	const struct qc_loss *loss;
-
-	qc_for_each_loss(loss, ledger)
-		if (qc_is_drop(loss) && loss->at_least)
-			return qc_intern("%s was reset", loss->name);
-	return NULL;
-}
-
-/* A reason has the value of the driver's counter, and virtio_net's holds XDP's drops too. */
-static u64 count(const struct qc_ledger *ledger, const struct qc_loss *drop)
-{
-	const struct qc_loss *loss;
-	u64 n = drop->n.n;
-
-	if (drop->place != QC_AT_DRIVER || !drop->in_dropped)
-		return n;
-	qc_for_each_loss(loss, ledger)
-		if (loss->place == QC_AT_XDP && loss->in_dropped)
-			n += loss->n.n;
-	return n;
-}
-
 /* One reason, however a kernel spells the queue. */
 static const char *reason(const struct qc_loss *drop)
 {
 	static const char *const by_queue[] = { "rx_queue_N_drops", "rxN_drops", NULL };
 
 	return qc_name_matches(by_queue, drop->name) ? "rx_queue_drops" : drop->name;
+}
+
+/*
+ * A reason has the value of the driver's counter, which is in the line @drop.
+ * virtio_net's holds XDP's drops too, and those have a line of their own.
+ */
+static bool is_part_of(const struct qc_loss *loss, const struct qc_loss *drop)
+{
+	return loss == drop || (drop->place == QC_AT_DRIVER && drop->in_dropped &&
+				loss->place == QC_AT_XDP && loss->in_dropped);
+}
+
+static u64 count(const struct qc_ledger *ledger, const struct qc_loss *drop)
+{
+	const struct qc_loss *loss;
+	u64 n = 0;
+
+	qc_for_each_loss(loss, ledger)
+		if (is_part_of(loss, drop))
+			n += loss->n.n;
+	return n;
+}
+
+static bool was_reset(const struct qc_ledger *ledger, const struct qc_loss *drop)
+{
+	const struct qc_loss *loss;
+
+	qc_for_each_loss(loss, ledger)
+		if (is_part_of(loss, drop) && loss->at_least)
+			return true;
+	return false;
+}
+
+const char *qc_drops_reset(const struct qc_ledger *ledger)
+{
+	const struct qc_loss *loss;
+
+	qc_for_each_loss(loss, ledger)
+		if (qc_is_drop(loss) && was_reset(ledger, loss))
+			return qc_intern("%s was reset", reason(loss));
+	return NULL;
 }
 
 u64 qc_drops_seen(const struct qc_ledger *ledger)
