@@ -121,7 +121,6 @@ bool qc_fields_fell(const struct qc_field *fields, const void *first, const void
 /* For what is in no struct. What is not measured is null, with its reason under "not_measured". */
 void qc_put_unmeasured(json_t *object, const char *key, const char *why);
 void qc_put_figure(json_t *object, const char *key, struct qc_figure figure);
-void qc_put_digest(json_t *object, const char *key, struct qc_value digest);
 
 /* Leaves out a value that the source does not have at all. */
 void qc_put_value(json_t *object, const char *key, struct qc_value value);

@@ -211,17 +211,14 @@ static bool value_fell(const struct qc_field *field, const void *first, const vo
 const struct qc_type qc_value_type = { put_value, get_value, value_is_empty, add_value,
 				       value_fell };
 
-void qc_put_digest(json_t *object, const char *key, struct qc_value digest)
-{
-	if (digest.measured)
-		qc_json_put(object, key, json_sprintf("%016" PRIx64, digest.n));
-	else
-		qc_put_unmeasured(object, key, digest.why);
-}
-
 static void put_digest(json_t *object, const struct qc_field *field, const void *member)
 {
-	qc_put_digest(object, field->key, *(const struct qc_value *)member);
+	const struct qc_value *digest = member;
+
+	if (digest->measured)
+		qc_json_put(object, field->key, json_sprintf("%016" PRIx64, digest->n));
+	else
+		qc_put_unmeasured(object, field->key, digest->why);
 }
 
 static void get_digest(void *member, const struct qc_field *field, const json_t *object,

@@ -10,7 +10,6 @@
 struct qc_stat {
 	char name[QC_NAME_SIZE];
 	u64 n;
-	bool wraps32; /* it has 32 bits, and may wrap */
 };
 
 /* Starts zeroed. Keeps its order, and may hold a name twice, as ethtool may. */

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/clock.h"
 #include "base/text.h"
+#include "nic/nic.h"
 #include "record/interval.h"
-#include "record/parts/indicators.h"
 
 /* Sources list every queue that has counted, so a new one started at 0. */
 static int add_queues(struct qc_queues *sums, const struct qc_queues *first,
@@ -17,6 +17,31 @@ static int add_queues(struct qc_queues *sums, const struct qc_queues *first,
 		if (!sum)
 			return -1;
 		qc_fields_add(sum, qc_queue_fields, qc_queues_find(first, queue->index), queue);
+	}
+	return 0;
+}
+
+/*
+ * The few NIC counters that are no losses and still help to explain one. A driver
+ * may have thousands of counters, so only those that rose are looked up.
+ */
+static int add_indicators(struct qc_stats *sum, const struct qc_stats *first,
+			  const struct qc_stats *last)
+{
+	unsigned int i;
+
+	for (i = 0; i < last->count && i < first->count; i++) {
+		const struct qc_stat *now = &last->stat[i];
+		const struct qc_stat *then = &first->stat[i];
+		struct qc_stat *total;
+
+		if (now->n <= then->n || !qc_nic_is_indicator(now->name) ||
+		    strcmp(now->name, then->name))
+			continue;
+		total = qc_stats_find(sum, now->name) ?: qc_stats_add(sum, now->name, 0);
+		if (!total)
+			return -1;
+		total->n += now->n - then->n;
 	}
 	return 0;
 }
@@ -82,7 +107,7 @@ int qc_interval_add(struct qc_interval *interval, const struct qc_snapshot *firs
 	    add_queues(&sum->tx, &first->tx, &last->tx) ||
 	    add_queues(&sum->unqueued, &first->unqueued, &last->unqueued) ||
 	    qc_cpus_add(&sum->cpus, &first->cpus, &last->cpus) ||
-	    qc_indicators_add(&sum->nic, &first->nic, &last->nic) ||
+	    add_indicators(&sum->nic, &first->nic, &last->nic) ||
 	    qc_ledger_add(&sum->ledger, first, last) || qc_events_add(&sum->events, first, last) ||
 	    qc_platform_add(&sum->platform, first, last))
 		return qc_no_memory(err);

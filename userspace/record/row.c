@@ -35,11 +35,6 @@ const char *qc_row_handler(const struct qc_row *row)
 	return row->handler[0] ? row->handler : "none";
 }
 
-const char *qc_percentile_kind(const struct qc_row *row)
-{
-	return qc_percentile_kinds[row->scope];
-}
-
 const struct qc_machine *qc_rows_machine(const struct qc_row *rows, unsigned int count)
 {
 	const struct qc_row *newest = NULL;

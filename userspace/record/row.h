@@ -86,7 +86,6 @@ const char *qc_row_handler(const struct qc_row *row);
 
 /* "poll averages" or "single packets". */
 extern const char *const qc_percentile_kinds[QC_NR_SCOPES];
-const char *qc_percentile_kind(const struct qc_row *row);
 
 /* Where the newest of @count @rows was taken, or NULL if none ever was. */
 const struct qc_machine *qc_rows_machine(const struct qc_row *rows, unsigned int count);

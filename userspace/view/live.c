@@ -179,5 +179,5 @@ void qc_live_notes(struct qc_remarks *notes, const struct qc_live *live)
 		qc_remark(notes, "cycles are the handler's alone");
 	note_unmeasured(notes, live->line->figure);
 	if (live->line->figure[QC_FIG_P99].measured)
-		qc_remark(notes, "p99 is of %s", qc_percentile_kind(row));
+		qc_remark(notes, "p99 is of %s", qc_percentile_kinds[row->scope]);
 }

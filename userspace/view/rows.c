@@ -198,16 +198,16 @@ static void print_kernel_note(const struct page *page)
 static void print_legend(const struct page *page)
 {
 	enum qc_digests digests = qc_compare_digests(page->rows);
-	const struct qc_row *of_scope[QC_NR_SCOPES] = {};
+	bool has_percentiles[QC_NR_SCOPES] = {};
 	unsigned int i;
 
 	for (i = 0; i < page->rows->count; i++)
 		if (page->rows->row[i].figure[QC_FIG_P50].measured)
-			of_scope[page->rows->row[i].scope] = &page->rows->row[i];
+			has_percentiles[page->rows->row[i].scope] = true;
 	for (i = 0; i < QC_NR_SCOPES; i++)
-		if (of_scope[i])
+		if (has_percentiles[i])
 			qc_paragraph(page->out, "At scope %s, p50 and p99 are of %s.",
-				     qc_scope_names[i], qc_percentile_kind(of_scope[i]));
+				     qc_scope_names[i], qc_percentile_kinds[i]);
 	if (is_shown(page, QC_FIG_SPREAD))
 		qc_paragraph(
 			page->out,

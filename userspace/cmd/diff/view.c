@@ -142,7 +142,7 @@ static void print_side(FILE *out, const char *label, const struct qc_row *row, u
 	if (!row->absent)
 		qc_paragraph(out, "%s: %s (%s), handler %s, scope %s; p50 and p99 are of %s", label,
 			     row->port.name, row->port.driver, qc_row_handler(row),
-			     qc_scope_names[row->scope], qc_percentile_kind(row));
+			     qc_scope_names[row->scope], qc_percentile_kinds[row->scope]);
 	qc_note_row(out, label, row, shown);
 }
 

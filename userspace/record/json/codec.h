@@ -19,7 +19,6 @@ extern const struct qc_type qc_notes_type;
 
 /* The readers report through @bad, as those of base/json.h do. */
 void qc_get_machine(struct qc_machine *machine, const json_t *object, const char **bad);
-void qc_get_port(struct qc_port *port, const json_t *object, const char **bad);
 
 /* These fill something zeroed, which needs freeing even if it was bad. */
 void qc_get_snapshot(struct qc_snapshot *snapshot, const json_t *json, const char **bad);

@@ -142,8 +142,3 @@ json_t *qc_port_json(const struct qc_port *port)
 {
 	return qc_fields_put(json_object(), qc_port_fields, port);
 }
-
-void qc_get_port(struct qc_port *port, const json_t *object, const char **bad)
-{
-	qc_fields_get(port, qc_port_fields, qc_json_get(object, "port", JSON_OBJECT, bad), bad);
-}
