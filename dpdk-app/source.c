@@ -145,8 +145,9 @@ static int add_drops(struct qc_ledger *ledger, const struct port *port)
 
 	for (unsigned int i = 0; i < RTE_DIM(stats.q_errors); i++)
 		ring_full += stats.q_errors[i];
-	return qc_drops_insert(ledger, QC_DPDK_NAMES_LIKE, "rx_no_dma_resources", ring_full) ? 0 :
-											       -1;
+	if (!qc_drops_insert(ledger, QC_DPDK_NAMES_LIKE, "rx_no_dma_resources", ring_full))
+		return -1;
+	return 0;
 }
 
 static int copy_xstats(struct qc_stats *to, u16 port, int count, struct rte_eth_xstat_name *names,

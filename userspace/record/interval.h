@@ -37,8 +37,8 @@ int qc_row_of_interval(struct qc_row *row, const struct qc_interval *interval,
 /* Whether the polls that brought @timed packets may stand for all @packets. */
 bool qc_mostly_timed(u64 packets, struct qc_value timed);
 
-/* The last part of the above. */
-void qc_row_add_remarks(struct qc_row *row, const struct qc_interval *interval);
+/* The last part of qc_row_of_interval(). */
+void qc_row_add_notes(struct qc_row *row, const struct qc_interval *interval);
 
 /* A poll's packets reach the queue's counters only when it ends. */
 #define QC_PACKETS_IN_FLIGHT 64ULL

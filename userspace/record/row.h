@@ -13,6 +13,9 @@ struct qc_queue_row {
 
 #define QC_MAX_NOTES 32
 
+#define QC_SATURATED_BUSY_PERCENT 90
+#define QC_SATURATED_DROP_SHARE 0.01
+
 /**
  * struct qc_row - one path over one interval; a zeroed one may be freed
  * @source: what measured it

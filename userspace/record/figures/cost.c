@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "base/clock.h"
 #include "base/text.h"
 #include "record/figures/cost.h"
 #include "record/figures/disturbance.h"
@@ -37,8 +38,33 @@ struct qc_value qc_timed_packets(const struct qc_queues *queues)
 	return qc_value(total);
 }
 
-static void leave_out(struct qc_figure *figure, enum qc_figure_id first, enum qc_figure_id last,
-		      const char *why)
+double qc_elapsed_ticks(const struct qc_snapshot *sum)
+{
+	return qc_seconds(sum->clock_ns) * 1e3 * (double)sum->tsc_khz.n;
+}
+
+static bool same_cpu(const struct qc_queue *a, const struct qc_queue *b)
+{
+	return a == b || (a->gauge[QC_CPU].measured && b->gauge[QC_CPU].measured &&
+			  a->gauge[QC_CPU].n == b->gauge[QC_CPU].n);
+}
+
+double qc_cycles_on_cpu(const struct qc_queues *queues, const struct qc_queue *queue)
+{
+	double cycles = 0;
+	unsigned int i;
+
+	for (i = 0; i < queues->count; i++) {
+		const struct qc_value *count = queues->queue[i].count;
+
+		if (same_cpu(queue, &queues->queue[i]))
+			cycles += (double)(count[QC_BUSY_CYCLES].n + count[QC_PROBE_CYCLES].n);
+	}
+	return cycles;
+}
+
+void qc_leave_out(struct qc_figure *figure, enum qc_figure_id first, enum qc_figure_id last,
+		  const char *why)
 {
 	while (first <= last)
 		figure[first++] = qc_no_figure(why);
@@ -72,8 +98,8 @@ static void stage_figures(struct qc_figure *figure, const struct qc_queues *queu
 	if (!(all.rx + all.stack + all.handler)) {
 		struct qc_value sampled = qc_queues_total(queues, QC_SAMPLED_CYCLES);
 
-		leave_out(figure, QC_FIG_RX, QC_FIG_HANDLER,
-			  sampled.measured ? NOT_SAMPLED : sampled.why);
+		qc_leave_out(figure, QC_FIG_RX, QC_FIG_HANDLER,
+			     sampled.measured ? NOT_SAMPLED : sampled.why);
 		return;
 	}
 	scale = figure[QC_FIG_CYCLES].x / (double)(all.rx + all.stack + all.handler);
@@ -111,7 +137,7 @@ static void function_figures(struct qc_figure *figure, const char *function,
 {
 	struct qc_value cycles = qc_queues_total(queues, QC_SAMPLED_HANDLER);
 
-	leave_out(figure, QC_FIG_RX, QC_FIG_HANDLER, NO_STAGES);
+	qc_leave_out(figure, QC_FIG_RX, QC_FIG_HANDLER, NO_STAGES);
 	if (!function[0])
 		return;
 	if (qc_queues_total(queues, QC_SAMPLED_PACKETS).measured) {
@@ -137,8 +163,9 @@ static void poll_percentiles(struct qc_figure *figure, const struct qc_snapshot 
 	if (sum->source == QC_SOURCE_HOOKS &&
 	    (sum->level != QC_LEVEL_FULL ||
 	     (double)qc_hist_total(&all) < 0.9 * figure[QC_FIG_PACKETS].x)) {
-		leave_out(figure, QC_FIG_P50, QC_FIG_P99,
-			  "needs level full throughout: echo full > /sys/kernel/debug/qcycles/level");
+		qc_leave_out(
+			figure, QC_FIG_P50, QC_FIG_P99,
+			"needs level full throughout: echo full > /sys/kernel/debug/qcycles/level");
 		return;
 	}
 	figure[QC_FIG_P50] = qc_hist_percentile(&all, 50);
@@ -168,7 +195,7 @@ static void path_figures(struct qc_figure *figure, const struct qc_snapshot *sum
 	struct qc_value polling = busy;
 
 	if (sum->source != QC_SOURCE_HOOKS && !(busy.n && packets.n)) {
-		leave_out(figure, QC_FIG_RX, QC_FIG_PROBE, why_no_cost(sum, queues));
+		qc_leave_out(figure, QC_FIG_RX, QC_FIG_PROBE, why_no_cost(sum, queues));
 		figure[QC_FIG_CYCLES] = figure[QC_FIG_RX];
 		return;
 	}
@@ -181,7 +208,7 @@ static void path_figures(struct qc_figure *figure, const struct qc_snapshot *sum
 	figure[QC_FIG_BATCH] = qc_ratio(packets, qc_queues_total(queues, QC_POLLS), QC_NO_PACKETS);
 	figure[QC_FIG_CYCLES] = qc_ratio(busy, packets, QC_NO_PACKETS);
 	if (!figure[QC_FIG_CYCLES].measured) {
-		leave_out(figure, QC_FIG_RX, QC_FIG_P99, figure[QC_FIG_CYCLES].why);
+		qc_leave_out(figure, QC_FIG_RX, QC_FIG_P99, figure[QC_FIG_CYCLES].why);
 		return;
 	}
 	if (sum->source == QC_SOURCE_BPF)
@@ -196,14 +223,14 @@ static void handler_figures(struct qc_figure *figure, const struct qc_snapshot *
 {
 	const struct qc_hist *cost = &sum->handler.cost;
 
-	leave_out(figure, QC_FIG_RX, QC_FIG_PROBE, QC_HANDLER_ONLY);
+	qc_leave_out(figure, QC_FIG_RX, QC_FIG_PROBE, QC_HANDLER_ONLY);
 	figure[QC_FIG_CYCLES] = handler_cost(queues);
 	figure[QC_FIG_HANDLER] = figure[QC_FIG_CYCLES];
 	if (queues->count != sum->rx.count) {
-		leave_out(figure, QC_FIG_P50, QC_FIG_P99,
-			  "capmod has one histogram for all queues");
+		qc_leave_out(figure, QC_FIG_P50, QC_FIG_P99,
+			     "capmod has one histogram for all queues");
 	} else if (!figure[QC_FIG_CYCLES].measured) {
-		leave_out(figure, QC_FIG_P50, QC_FIG_P99, figure[QC_FIG_CYCLES].why);
+		qc_leave_out(figure, QC_FIG_P50, QC_FIG_P99, figure[QC_FIG_CYCLES].why);
 	} else {
 		figure[QC_FIG_P50] = qc_hist_percentile(cost, 50);
 		figure[QC_FIG_P99] = qc_hist_percentile(cost, 99);

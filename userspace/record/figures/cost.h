@@ -14,6 +14,16 @@ struct qc_figure qc_figure_of(struct qc_value value);
 /* The packets of @queues that their cycles are of. */
 struct qc_value qc_timed_packets(const struct qc_queues *queues);
 
+/* The length of the interval that @sum is of. */
+double qc_elapsed_ticks(const struct qc_snapshot *sum);
+
+/* In the busy polls of those of @queues that share a CPU with @queue, with their timestamps. */
+double qc_cycles_on_cpu(const struct qc_queues *queues, const struct qc_queue *queue);
+
+/* Makes the figures from @first to @last not measured. */
+void qc_leave_out(struct qc_figure *figure, enum qc_figure_id first, enum qc_figure_id last,
+		  const char *why);
+
 /*
  * Fills the figures from QC_FIG_CYCLES to QC_FIG_DISTURBED, and those that have a
  * derivation, for @queues, which are some or all of those in @sum.

@@ -76,11 +76,6 @@ static double weight_of(const struct qc_snapshot *sum, const struct qc_queue *qu
 	return (double)queue->count[sum->scope == QC_SCOPE_PATH ? QC_BUSY_CYCLES : QC_PACKETS].n;
 }
 
-static double bucket_middle(unsigned int i)
-{
-	return (double)(qc_hist_floor(i) + qc_hist_floor(i + 1) - 1) / 2;
-}
-
 /* The share of all cycles by which the outliers exceed the median. */
 static struct qc_figure outlier_share(const struct qc_snapshot *sum, const struct qc_queue *queue)
 {
@@ -91,7 +86,7 @@ static struct qc_figure outlier_share(const struct qc_snapshot *sum, const struc
 	unsigned int i;
 
 	for (i = 0; i < QC_HIST_BUCKETS; i++) {
-		double cost = bucket_middle(i), n = (double)hist->bucket[i];
+		double cost = qc_hist_middle(i), n = (double)hist->bucket[i];
 
 		all += cost * n;
 		if (cost > OUTLIER_FACTOR * median.x)
@@ -172,16 +167,6 @@ static void doubt_polls(struct doubt *doubt, const struct qc_snapshot *sum,
 	add_doubt(doubt, possible * busy, likely * busy, HOST);
 }
 
-static void leave_cost_out(struct qc_figure *figure, const char *cause)
-{
-	const char *why = qc_intern("over %d%% of it is not the polls' own: %s", WRONG_PERCENT,
-				    cause);
-	unsigned int id;
-
-	for (id = QC_FIG_CYCLES; id <= QC_FIG_P99; id++)
-		figure[id] = qc_no_figure(why);
-}
-
 void qc_disturbance_figures(struct qc_figure *figure, const struct qc_snapshot *sum,
 			    const struct qc_queues *queues)
 {
@@ -205,7 +190,9 @@ void qc_disturbance_figures(struct qc_figure *figure, const struct qc_snapshot *
 		return;
 	figure[QC_FIG_DISTURBED] = qc_figure(100 * doubt.possible / busy);
 	if (100 * doubt.likely > WRONG_PERCENT * busy)
-		leave_cost_out(figure, doubt.cause);
+		qc_leave_out(figure, QC_FIG_CYCLES, QC_FIG_P99,
+			     qc_intern("over %d%% of it is not the polls' own: %s", WRONG_PERCENT,
+				       doubt.cause));
 }
 
 const char *qc_disturbed(const struct qc_figure *figure)

@@ -5,38 +5,17 @@
  */
 #include <math.h>
 
-#include "base/clock.h"
 #include "record/figures/cost.h"
 #include "record/figures/headroom.h"
 
 #define LEAST_PACKETS 100
 
-static bool same_cpu(const struct qc_queue *a, const struct qc_queue *b)
-{
-	return a == b || (a->gauge[QC_CPU].measured && b->gauge[QC_CPU].measured &&
-			  a->gauge[QC_CPU].n == b->gauge[QC_CPU].n);
-}
-
-static double cycles_beside(const struct qc_queues *queues, const struct qc_queue *queue)
-{
-	double cycles = 0;
-	unsigned int i;
-
-	for (i = 0; i < queues->count; i++) {
-		const struct qc_value *count = queues->queue[i].count;
-
-		if (same_cpu(queue, &queues->queue[i]))
-			cycles += (double)(count[QC_BUSY_CYCLES].n + count[QC_PROBE_CYCLES].n);
-	}
-	return cycles;
-}
-
 /* The share of its time that @queue's CPU spends on this port's packets. */
 static double share(const struct qc_snapshot *sum, const struct qc_queue *queue)
 {
-	double ticks = qc_seconds(sum->clock_ns) * 1e3 * (double)sum->tsc_khz.n;
+	double cycles = qc_cycles_on_cpu(&sum->rx, queue) + qc_cycles_on_cpu(&sum->tx, queue);
 
-	return fmin((cycles_beside(&sum->rx, queue) + cycles_beside(&sum->tx, queue)) / ticks, 1);
+	return fmin(cycles / qc_elapsed_ticks(sum), 1);
 }
 
 static const char *why_unknown(const struct qc_live *live, const struct qc_snapshot *sum)

@@ -25,7 +25,7 @@ static void note_source(struct qc_row *row, const struct qc_snapshot *sum)
 					   sum->received.n - packets));
 }
 
-void qc_row_add_remarks(struct qc_row *row, const struct qc_interval *interval)
+void qc_row_add_notes(struct qc_row *row, const struct qc_interval *interval)
 {
 	const struct qc_queues *rx = &interval->sum.rx;
 	u64 merged = qc_queues_total(rx, QC_MERGED).n;

@@ -10,9 +10,6 @@
 #include "record/interval.h"
 #include "record/ledger/drops.h"
 
-#define SATURATED_BUSY_PERCENT 90
-#define SATURATED_DROP_SHARE 0.01
-
 /* Of the packets. Up to this, the timed polls stand for all of them. */
 #define UNTIMED_PERCENT 5
 
@@ -32,11 +29,6 @@ static void fill_sizes(struct qc_figure *figure, const struct qc_snapshot *sum,
 	}
 }
 
-static double elapsed_ticks(const struct qc_snapshot *sum)
-{
-	return qc_seconds(sum->clock_ns) * 1e3 * (double)sum->tsc_khz.n;
-}
-
 bool qc_mostly_timed(u64 packets, struct qc_value timed)
 {
 	u64 slack = qc_share(packets, UNTIMED_PERCENT, 100) + QC_PACKETS_IN_FLIGHT;
@@ -47,7 +39,7 @@ bool qc_mostly_timed(u64 packets, struct qc_value timed)
 /* BPF does not see every poll, and the time of the others is not 0. */
 static struct qc_figure if_timed(double percent, u64 packets, struct qc_value timed)
 {
-	if (percent < SATURATED_BUSY_PERCENT && !qc_mostly_timed(packets, timed))
+	if (percent < QC_SATURATED_BUSY_PERCENT && !qc_mostly_timed(packets, timed))
 		return qc_no_figure(timed.n ? "too many packets came in polls that were not timed" :
 					      "the packets came in no poll that was timed");
 	return qc_figure(percent);
@@ -59,9 +51,9 @@ static struct qc_figure busy_percent(const struct qc_snapshot *sum, const struct
 
 	if (sum->scope == QC_SCOPE_HANDLER)
 		return qc_no_figure(QC_HANDLER_ONLY);
-	if (!count[QC_BUSY_CYCLES].measured || elapsed_ticks(sum) <= 0)
+	if (!count[QC_BUSY_CYCLES].measured || qc_elapsed_ticks(sum) <= 0)
 		return qc_no_figure(count[QC_BUSY_CYCLES].why);
-	return qc_figure(100 * (double)busy / elapsed_ticks(sum));
+	return qc_figure(100 * (double)busy / qc_elapsed_ticks(sum));
 }
 
 static void fill_queue(struct qc_queue_row *line, const struct qc_snapshot *sum,
@@ -158,33 +150,19 @@ static void fill_work(struct qc_row *row, const struct qc_snapshot *sum)
 				   work[QC_WORK_PACKETS].n, packets.n));
 }
 
-static bool same_cpu(const struct qc_queue *a, const struct qc_queue *b)
-{
-	return a == b || (a->gauge[QC_CPU].measured && b->gauge[QC_CPU].measured &&
-			  a->gauge[QC_CPU].n == b->gauge[QC_CPU].n);
-}
-
 static struct qc_figure busiest_cpu(const struct qc_snapshot *sum)
 {
 	struct qc_value timed = qc_queues_total(&sum->rx, QC_BUSY_CYCLES);
-	const struct qc_queue *queue = sum->rx.queue;
-	double ticks = elapsed_ticks(sum);
+	double ticks = qc_elapsed_ticks(sum);
 	double most = 0;
-	unsigned int i, j;
+	unsigned int i;
 
 	if (sum->scope == QC_SCOPE_HANDLER)
 		return qc_no_figure(QC_HANDLER_ONLY);
 	if (ticks <= 0 || !timed.measured)
 		return qc_no_figure(timed.why);
-	for (i = 0; i < sum->rx.count; i++) {
-		u64 busy = 0;
-
-		for (j = 0; j < sum->rx.count; j++)
-			if (same_cpu(&queue[i], &queue[j]))
-				busy += queue[j].count[QC_BUSY_CYCLES].n +
-					queue[j].count[QC_PROBE_CYCLES].n;
-		most = fmax(most, (double)busy);
-	}
+	for (i = 0; i < sum->rx.count; i++)
+		most = fmax(most, qc_cycles_on_cpu(&sum->rx, &sum->rx.queue[i]));
 	return qc_figure(fmin(100 * most / ticks, 100));
 }
 
@@ -222,8 +200,8 @@ static void fill_load(struct qc_row *row, const struct qc_snapshot *sum)
 	figure[QC_FIG_SECONDS] = sum->clock_ns ? qc_figure(qc_seconds(sum->clock_ns)) :
 						 qc_no_figure("the readings are not dated");
 	fill_busy(row, sum);
-	row->saturated = figure[QC_FIG_BUSY_PERCENT].x >= SATURATED_BUSY_PERCENT ||
-			 (drops > 0 && drops >= SATURATED_DROP_SHARE * offered);
+	row->saturated = figure[QC_FIG_BUSY_PERCENT].x >= QC_SATURATED_BUSY_PERCENT ||
+			 (drops > 0 && drops >= QC_SATURATED_DROP_SHARE * offered);
 
 	if (!figure[QC_FIG_SECONDS].measured)
 		figure[QC_FIG_OFFERED] = figure[QC_FIG_SECONDS];
@@ -276,6 +254,6 @@ int qc_row_of_interval(struct qc_row *row, const struct qc_interval *interval, s
 	fill_work(row, sum);
 	fill_load(row, sum);
 	fill_tx(row->figure, &sum->tx);
-	qc_row_add_remarks(row, interval);
+	qc_row_add_notes(row, interval);
 	return 0;
 }

@@ -15,6 +15,11 @@ u64 qc_hist_total(const struct qc_hist *hist)
 	return total;
 }
 
+double qc_hist_middle(unsigned int bucket)
+{
+	return (double)(qc_hist_floor(bucket) + qc_hist_floor(bucket + 1) - 1) / 2;
+}
+
 struct qc_figure qc_hist_percentile(const struct qc_hist *hist, unsigned int percent)
 {
 	u64 total = qc_hist_total(hist), seen = 0;
@@ -24,7 +29,7 @@ struct qc_figure qc_hist_percentile(const struct qc_hist *hist, unsigned int per
 	for (i = 0; i < QC_HIST_BUCKETS; i++) {
 		seen += hist->bucket[i];
 		if (seen && seen >= rank)
-			return qc_figure((double)(qc_hist_floor(i) + qc_hist_floor(i + 1) - 1) / 2);
+			return qc_figure(qc_hist_middle(i));
 	}
 	return qc_no_figure("the histogram is empty");
 }

@@ -11,6 +11,7 @@
 extern const struct qc_type qc_hist_type;
 
 u64 qc_hist_total(const struct qc_hist *hist);
+double qc_hist_middle(unsigned int bucket);
 
 /* The middle of the bucket that holds the @percent-th percentile. */
 struct qc_figure qc_hist_percentile(const struct qc_hist *hist, unsigned int percent);

@@ -7,8 +7,6 @@
 #include "record/interval.h"
 #include "record/parts/readers.h"
 
-#define SATURATED_BUSY_PERCENT 90
-#define SATURATED_DROP_SHARE 0.01
 #define TWO_PLACES "a packet is paid for in a poll, and again in a reader"
 
 u64 qc_readers_total(const struct qc_readers *readers, enum qc_reader_counter counter)
@@ -37,13 +35,6 @@ static struct qc_reader rise(const struct qc_snapshot *first, const struct qc_sn
 		rise.count[i] = last->readers.reader[index].count[i] -
 				first->readers.reader[index].count[i];
 	return rise;
-}
-
-static void leave_out(struct qc_figure *figure, enum qc_figure_id id, enum qc_figure_id last,
-		      const char *why)
-{
-	while (id <= last)
-		figure[id++] = qc_no_figure(why);
 }
 
 static double per_packet(const struct qc_reader *reader, enum qc_reader_counter ns, double ghz)
@@ -75,12 +66,12 @@ static void add_reader(struct qc_figure *figure, const struct qc_reader *reader,
 	unsigned int id;
 
 	if (!count[QC_READER_PACKETS] || !count[QC_READER_QUEUED]) {
-		leave_out(figure, QC_FIG_CYCLES, QC_FIG_P99, "no packet reached the reader");
+		qc_leave_out(figure, QC_FIG_CYCLES, QC_FIG_P99, "no packet reached the reader");
 	} else if (ghz <= 0) {
-		leave_out(figure, QC_FIG_CYCLES, QC_FIG_P99, "the TSC's rate is not known");
+		qc_leave_out(figure, QC_FIG_CYCLES, QC_FIG_P99, "the TSC's rate is not known");
 	} else {
 		add_costs(figure, reader, ghz);
-		leave_out(figure, QC_FIG_P50, QC_FIG_P99, TWO_PLACES);
+		qc_leave_out(figure, QC_FIG_P50, QC_FIG_P99, TWO_PLACES);
 	}
 	for (id = QC_FIG_CYCLES; id <= QC_FIG_PROBE; id++)
 		if (!figure[id].measured)
@@ -112,13 +103,13 @@ static struct qc_reader add_to_queues(struct qc_row *row, const struct qc_snapsh
 		if (matches)
 			add_reader(figure, &one, ghz);
 		else
-			leave_out(figure, QC_FIG_CYCLES, QC_FIG_P99,
-				  "the queue's packets did not all go to its reader");
+			qc_leave_out(figure, QC_FIG_CYCLES, QC_FIG_P99,
+				     "the queue's packets did not all go to its reader");
 	}
 	for (i = 0; i < last->readers.count; i++) {
 		one = rise(first, last, i);
 		row->saturated |= (double)one.count[QC_READER_NS] * 100 >=
-				  SATURATED_BUSY_PERCENT *
+				  QC_SATURATED_BUSY_PERCENT *
 					  (double)(last->clock_ns - first->clock_ns);
 		for (j = 0; j < QC_NR_READER_COUNTERS; j++)
 			sum.count[j] += one.count[j];
@@ -137,7 +128,8 @@ static int add_drops(struct qc_row *row, const u64 *count)
 		return 0;
 	if (total->measured)
 		total->x += drops;
-	row->saturated |= drops >= SATURATED_DROP_SHARE * (drops + (double)count[QC_READER_QUEUED]);
+	row->saturated |= drops >=
+			  QC_SATURATED_DROP_SHARE * (drops + (double)count[QC_READER_QUEUED]);
 	row->digest = qc_no_value("the sockets dropped packets");
 	qc_row_note(
 		row,

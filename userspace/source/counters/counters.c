@@ -7,7 +7,7 @@
 #include "sys/machine.h"
 #include "sys/qstats.h"
 
-/* For a driver that the table in nics.c lacks. */
+/* For a driver whose entry names none, or that has no entry. */
 #define USUAL_NAMES                                                    \
 	"rx_queue_#_packets|rx#_packets|rx-#.packets|rx-#.rx_packets|" \
 	"rx_#_packets|rx_packets[#]"
