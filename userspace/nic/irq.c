@@ -21,6 +21,7 @@ struct owner {
 	const char *start;
 	size_t length;
 	bool vague;
+	bool of_vector;
 };
 
 static bool split(struct name *name, const char *text, u64 *number)
@@ -39,8 +40,9 @@ static bool split(struct name *name, const char *text, u64 *number)
 /* It goes back from the number, where most forms differ at once. */
 static bool fits(const char *form, const struct name *name, struct owner *owner)
 {
-	const char *tail = strchr(form, '#') + 1;
+	const char *tail = strpbrk(form, "#$") + 1;
 	size_t at = tail - form - 1, left = name->length;
+	bool of_vector = form[at] == '$';
 
 	for (; at && form[at - 1] != '*' && form[at - 1] != '%'; at--, left--)
 		if (!left || tolower((u8)form[at - 1]) != tolower((u8)name->stem[left - 1]))
@@ -48,13 +50,13 @@ static bool fits(const char *form, const struct name *name, struct owner *owner)
 	if (strlen(tail) != name->tail_length || strncmp(name->tail, tail, name->tail_length))
 		return false;
 	if (!at) {
-		*owner = (struct owner){ name->stem, strcspn(form, "-_"), false };
+		*owner = (struct owner){ name->stem, strcspn(form, "-_"), false, of_vector };
 		return !left;
 	}
 	at--;
 	if (left <= at || strncmp(name->stem, form, at))
 		return false;
-	*owner = (struct owner){ name->stem + at, left - at, form[at] == '%' };
+	*owner = (struct owner){ name->stem + at, left - at, form[at] == '%', of_vector };
 	return true;
 }
 
@@ -104,6 +106,7 @@ bool qc_nic_irq(struct qc_nic_irq *irq, const char *text)
 	snprintf(irq->port, sizeof(irq->port), "%.*s", (int)owner.length, owner.start);
 	qc_text_clean(irq->port);
 	irq->vague = owner.vague;
+	irq->of_vector = owner.of_vector;
 	irq->bus = bus_address(text);
 	return true;
 }

@@ -88,13 +88,13 @@ struct qc_nic {
 	const char *indicators[QC_NR_INDICATORS];
 
 	/*
-	 * The forms of its receive interrupts' names, up to any '@'. '#' is the number
-	 * and '*' the port. '%' is the port in a form that any device might have.
+	 * The forms of its receive interrupts' names, up to any '@'. '#' is the queue's
+	 * number, or '$' a vector's. '*' is the port, or '%' in a form that any device
+	 * might have.
 	 */
-	const char *irqs[8];
+	const char *irqs[12];
 	const char *other_irqs; /* this is in the names that only look like a queue's */
 	bool irqs_name_device; /* and not the interface */
-	bool irqs_number_vectors; /* and not queues */
 
 	/* Settings */
 	bool rx_channels; /* "ethtool -L" takes rx, and not combined */
@@ -127,7 +127,8 @@ const struct qc_stat *qc_nic_indicator(const struct qc_stats *stats, enum qc_ind
  * @port: an interface, or a device such as "virtio0" or "mlx5"
  * @vague: unless @port is an interface, the interrupt is no NIC's
  * @bus: the device's address, within the name; or NULL
- * @number: its queue's, or its vector's
+ * @number: its queue's
+ * @of_vector: or else its vector's, which need not be the same
  * @nic: a driver that names them so
  */
 struct qc_nic_irq {
@@ -135,6 +136,7 @@ struct qc_nic_irq {
 	bool vague;
 	const char *bus;
 	u64 number;
+	bool of_vector;
 	const struct qc_nic *nic;
 };
 

@@ -164,13 +164,20 @@ static void an_interrupts_form_may_not_suffice(void **state UNUSED)
 	assert_true(qc_nic_irq(&irq, "ahci-3") && irq.vague);
 	assert_true(qc_nic_irq(&irq, "ix0:rxq3") && !irq.vague && !irq.bus);
 	assert_true(qc_nic_irq(&irq, "mlx4-3@0000:04:00.0") && !irq.vague);
-	assert_true(irq.nic->irqs_number_vectors);
+	assert_true(irq.of_vector);
 	assert_string_equal(irq.bus, "0000:04:00.0");
 	assert_true(qc_nic_irq(&irq, "mlx5_comp3@pci:0000:3b:00.1") && irq.nic->irqs_name_device);
 	assert_string_equal(irq.bus, "0000:3b:00.1");
 	assert_false(qc_nic_irq(&irq, "ice-0000:18:00.0:ctrl-TxRx-0"));
 	assert_false(qc_nic_irq(&irq, "eth2-TxRx-3x"));
 	assert_false(qc_nic_irq(&irq, "3"));
+}
+
+static void a_driver_without_an_entry_has_interrupts(void **state UNUSED)
+{
+	check_interrupt("3 of eth0", "eth0_rx-3");
+	check_interrupt("3 of foo", "foo_comp3");
+	check_interrupt("3 of foo", "foo-comp-3");
 }
 
 static void a_partial_count_of_dpdks_is_not_believed(void **state UNUSED)
@@ -194,6 +201,7 @@ int main(void)
 		cmocka_unit_test(each_entry_reads_its_sample),
 		cmocka_unit_test(each_sample_has_its_entry),
 		cmocka_unit_test(an_interrupts_form_may_not_suffice),
+		cmocka_unit_test(a_driver_without_an_entry_has_interrupts),
 		cmocka_unit_test(a_partial_count_of_dpdks_is_not_believed),
 		cmocka_unit_test(dpdks_early_drops_are_counted_or_avoided),
 	};

@@ -20,7 +20,6 @@ NIC(mlx4_en) = {
 	.counters = counters,
 	.no_dpdk = SHARES_PORT,
 	.indicators = { [QC_PAUSES_SENT] = "tx_pause" },
-	.irqs = { "mlx4-#", "mlx4-comp-#" },
-	.irqs_number_vectors = true,
+	.irqs = { "mlx4-$", "mlx4-comp-$" },
 	.dpdk = { .name = "net_mlx4" },
 };

@@ -6,5 +6,6 @@ NIC(other) = {
 	.driver = "",
 	.indicators = { [QC_NO_MBUF] = "rx_mbuf_allocation_errors" },
 	/* Those with a colon are FreeBSD's. */
-	.irqs = { "*-TxRx-#", "*-rxtx-#", "*-rx-#", "*:que #", "*:rxq#", "*:rx#", "*:q#" },
+	.irqs = { "*-TxRx-#", "*-rxtx-#", "*-rx-#", "*_rx-#", "*rx-#", "*_comp$", "*-comp-$",
+		  "*:que #", "*:rxq#", "*:rx#", "*:q#" },
 };

@@ -17,7 +17,7 @@ int qc_irq_queue(const char *name, const char *interface)
 {
 	struct qc_nic_irq irq;
 
-	if (!qc_nic_irq(&irq, name) || irq.nic->irqs_number_vectors || irq.number >= QC_MAX_QUEUES)
+	if (!qc_nic_irq(&irq, name) || irq.of_vector || irq.number >= QC_MAX_QUEUES)
 		return -1;
 	return irq.vague && strcmp(irq.port, interface) ? -1 : (int)irq.number;
 }
