@@ -161,6 +161,16 @@ rows() {
 	gives '.paths[0].changed_counters' '{"lsc_int":{"a":1,"b":3},"mac_local_faults":{"a":20,"b":21}}'
 }
 
+@test "a counter that a driver's entry names needs no rx in its name" {
+	echo 'pps_allowance_exceeded: 5' >a.txt
+	echo 'pps_allowance_exceeded: 9' >b.txt
+	run -0 qcycles diff --json a.txt b.txt
+	gives '.paths[0] | [.port.driver, .changed_counters.pps_allowance_exceeded.b]' '["ena",9]'
+	printf '%s\n' 'peer_ifindex: 7' 'rx_queue_0_drops: 3' >a.txt
+	run -1 qcycles doctor a.txt
+	[[ $output == *"ethtool -S (veth)"* ]]
+}
+
 @test "drops that a driver's counters may miss, or that were reset, are not a figure" {
 	printf '%s\n' 'NIC statistics:' 'rx_dropped: 0' 'rx_drops_no_frags: 1' >a.txt
 	sed 's/frags: 1/frags: 78/' a.txt >b.txt

@@ -70,13 +70,14 @@ struct qc_nic {
 	/* Saved text */
 	const char *marker; /* a pattern for counters that tell its text from others' */
 	int priority; /* where text fits several, the highest wins, and then the first by name */
-	const char *const *spaced_names; /* counters whose names read like prose, up to a NULL */
+	const char *also_read; /* a pattern for more counters, which would be taken for prose */
 
 	/* Packets */
 	const char *packets[4]; /* counters that add up to those received */
 	bool packets_at_mac; /* they include those that then found the ring full */
 	const char *mac_packets; /* another counter that does, and has a bypass reader's too */
 	const char *queue_packets; /* a pattern for those that add up to a queue's */
+	const char *queue_heading; /* if they have no number, the counter above them that has it */
 	bool prompt_count; /* the netdev's rx_packets is up to date after every poll */
 
 	/* Losses */
@@ -118,7 +119,7 @@ const struct qc_nic *qc_nic_at(unsigned int index);
 const char *qc_nic_recognise(const struct qc_stats *counters);
 
 /* These three take any driver's names, as drivers without an entry share them. */
-bool qc_nic_is_spaced_name(const char *name);
+bool qc_nic_is_known_name(const char *name);
 bool qc_nic_is_indicator(const char *name);
 const struct qc_stat *qc_nic_indicator(const struct qc_stats *stats, enum qc_indicator which);
 

@@ -54,15 +54,6 @@ const char *qc_nic_recognise(const struct qc_stats *counters)
 	return "";
 }
 
-bool qc_nic_is_spaced_name(const char *name)
-{
-	for (const struct qc_nic **nic = qc_nics; nic < qc_nics_end; nic++)
-		for (const char *const *one = (*nic)->spaced_names; one && *one; one++)
-			if (!strcmp(*one, name))
-				return true;
-	return false;
-}
-
 bool qc_nic_is_indicator(const char *name)
 {
 	/* None is a queue's, and a NIC may have thousands of those. */

@@ -180,6 +180,17 @@ static void a_driver_without_an_entry_has_interrupts(void **state UNUSED)
 	check_interrupt("3 of foo", "foo-comp-3");
 }
 
+static void the_entries_names_are_known(void **state UNUSED)
+{
+	assert_true(qc_nic_is_known_name("lsc_int"));
+	assert_true(qc_nic_is_known_name("xdp drops"));
+	assert_true(qc_nic_is_known_name("Rx Queue#"));
+	assert_true(qc_nic_is_known_name("rx_queue_12_drops"));
+	assert_false(qc_nic_is_known_name("rx_queue__drops"));
+	assert_false(qc_nic_is_known_name("lsc_int|x"));
+	assert_false(qc_nic_is_known_name("com_no_buffers"));
+}
+
 static void a_partial_count_of_dpdks_is_not_believed(void **state UNUSED)
 {
 	assert_true(qc_nic_find_dpdk("net_ixgbe")->dpdk.counts_missed);
@@ -202,6 +213,7 @@ int main(void)
 		cmocka_unit_test(each_sample_has_its_entry),
 		cmocka_unit_test(an_interrupts_form_may_not_suffice),
 		cmocka_unit_test(a_driver_without_an_entry_has_interrupts),
+		cmocka_unit_test(the_entries_names_are_known),
 		cmocka_unit_test(a_partial_count_of_dpdks_is_not_believed),
 		cmocka_unit_test(dpdks_early_drops_are_counted_or_avoided),
 	};

@@ -21,7 +21,7 @@ static bool is_of_port(const struct qc_text_series *series)
 	if (series->kind->part != QC_TEXT_NIC || *series->driver)
 		return qc_has_port_counters(series);
 	qc_for_each_counter(counter, series)
-		if (strcasestr(counter->name, "rx"))
+		if (strcasestr(counter->name, "rx") || qc_nic_is_known_name(counter->name))
 			return true;
 	return false;
 }

@@ -11,33 +11,14 @@ static const struct qc_nic_counter counters[] = {
 	{},
 };
 
-static const char *const spaced_names[] = {
-	"Rx Queue#",
-	"Tx Queue#",
-	"ucast pkts rx",
-	"mcast pkts rx",
-	"bcast pkts rx",
-	"ucast bytes rx",
-	"pkts rx OOB",
-	"pkts rx out of buf",
-	"pkts rx err",
-	"drv dropped rx total",
-	"rx buf alloc fail",
-	"ring full",
-	"ucast pkts tx",
-	"fcs",
-	"err",
-	NULL,
-};
-
 NIC(vmxnet3) = {
 	.driver = "vmxnet3",
 	.priority = 10,
 	.marker = "pkts rx OOB|pkts rx out of buf|ucast pkts rx|drv dropped rx total",
-	/* They have no number: they belong to the last "Rx Queue#" line. */
+	.also_read = "Tx Queue#|ucast pkts tx|ring full|ucast bytes rx",
 	.queue_packets = "ucast pkts rx|mcast pkts rx|bcast pkts rx",
+	.queue_heading = "Rx Queue#",
 	.counters = counters,
-	.spaced_names = spaced_names,
 	.irqs = { "*-rxtx-#", "*-rx-#" },
 	.dpdk = { .name = "net_vmxnet3", .counts_missed = true },
 };

@@ -7,7 +7,9 @@
 
 #define MAX_SUSPECTS 64
 
-static int copy_counters(struct qc_stats *stats, const struct qc_text_series *series, bool rises)
+/* A queue's @heading, which may be NULL, is its number and has no rise. */
+static int copy_counters(struct qc_stats *stats, const struct qc_text_series *series, bool rises,
+			 const char *heading)
 {
 	char name[QC_NAME_SIZE];
 	unsigned int i;
@@ -18,7 +20,7 @@ static int copy_counters(struct qc_stats *stats, const struct qc_text_series *se
 
 		QC_TEXT_SET(name, counter->name);
 		name[strcspn(name, "|")] = '\0';
-		if (!strcmp(name, "Rx Queue#"))
+		if (heading && !strcmp(name, heading))
 			value = counter->last;
 		if (value && !qc_stats_add(stats, name, *value))
 			return -1;
@@ -203,7 +205,7 @@ int qc_fill_driver(struct qc_port *port, const struct qc_text_port *text)
 	const struct qc_text_series *settings = text->of[QC_TEXT_SETTINGS];
 	const struct qc_text_series *nic = text->of[QC_TEXT_NIC];
 	struct qc_stats names = {};
-	int ret = copy_counters(&names, nic, false);
+	int ret = copy_counters(&names, nic, false, NULL);
 
 	if (settings && *settings->driver)
 		QC_TEXT_SET(port->driver, settings->driver);
@@ -221,6 +223,7 @@ int qc_fill_losses(struct qc_pasted *pasted, const struct qc_text_port *port)
 	const struct qc_text_series *link = port->of[QC_TEXT_LINK];
 	const struct qc_text_series *lead = nic ?: link;
 	struct qc_snapshot *sum = &pasted->sum;
+	const struct qc_nic *driver;
 	bool rises;
 
 	if (qc_fill_driver(&sum->port, port))
@@ -228,14 +231,16 @@ int qc_fill_losses(struct qc_pasted *pasted, const struct qc_text_port *port)
 	pasted->totals = true;
 	if (!lead)
 		return 0;
-	rises = losses_read_twice(lead, qc_nic_find(sum->port.driver));
+	driver = qc_nic_find(sum->port.driver);
+	rises = losses_read_twice(lead, driver);
 	pasted->totals = !rises;
 	if (rises && lead->seconds > 0 && lead->seconds < 1e9)
 		sum->clock_ns = (u64)(lead->seconds * QC_SEC);
 	/* A driver's table knows some of the interface's names. */
 	if (!nic && *sum->port.driver)
 		nic = link;
-	if (copy_counters(&sum->nic, nic, rises) || copy_counters(&sum->netdev, link, rises) ||
+	if (copy_counters(&sum->nic, nic, rises, driver->queue_heading) ||
+	    copy_counters(&sum->netdev, link, rises, NULL) ||
 	    fill_ledger(pasted, port->of[QC_TEXT_NIC]))
 		return -1;
 	if (rises)

@@ -43,25 +43,24 @@ static bool is_nic_name(const char *name)
 	static const char *const words[] = { "rx", "tx", "allowance", "brb", "fdir", "pci_stalled" };
 	size_t i;
 
-	if (!is_counter_name(name))
-		return false;
-	for (i = 0; i < QC_ARRAY_SIZE(words); i++)
-		if (has_word(name, words[i]))
-			return true;
-	return false;
+	if (is_counter_name(name))
+		for (i = 0; i < QC_ARRAY_SIZE(words); i++)
+			if (has_word(name, words[i]))
+				return true;
+	return qc_nic_is_known_name(name);
 }
 
 static bool is_wanted(const struct qc_scanner *scan, const char *name)
 {
-	if (scan->transcript->every_counter &&
-	    (!scan->reading.kind || scan->reading.kind == &ethtool))
-		return is_counter_name(name);
-	return is_nic_name(name);
+	bool every = scan->transcript->every_counter &&
+		     (!scan->reading.kind || scan->reading.kind == &ethtool);
+
+	return (every && is_counter_name(name)) || is_nic_name(name);
 }
 
 /*
- * vmxnet3's names have spaces, and one that comes again is the next queue's, unless
- * a queue's heading shows that the list has started over, or other text has come between.
+ * A name with spaces and no number that comes again is the next queue's, unless a
+ * queue's heading shows that the list has started over, or other text has come between.
  */
 static void put_spaced(struct qc_scanner *scan, const char *name, u64 n)
 {
@@ -69,10 +68,8 @@ static void put_spaced(struct qc_scanner *scan, const char *name, u64 n)
 	const struct qc_text_counter *first = qc_text_series_find(reading, name);
 	char numbered[QC_NAME_SIZE + 16];
 
-	if (!strcmp(name, "err") && !qc_text_series_find(reading, "pkts rx err"))
-		return;
 	if (!first || scan->interrupted || (first->before && !scan->before) ||
-	    (strchr(name, '#') && n <= first->last[0])) {
+	    strpbrk(name, QC_DIGITS) || (strchr(name, '#') && n <= first->last[0])) {
 		qc_scan_put(scan, name, &n, 1);
 		return;
 	}
@@ -156,10 +153,9 @@ static bool put(struct qc_scanner *scan, char *label, u64 n)
 {
 	const char *name;
 
-	if (!strpbrk(label, "_.") && qc_nic_is_spaced_name(label)) {
-		if (strchr(label, ' ') || scan->reading.count)
-			put_spaced(scan, label, n);
-		return strchr(label, ' ');
+	if (strchr(label, ' ') && qc_nic_is_known_name(label)) {
+		put_spaced(scan, label, n);
+		return true;
 	}
 	name = open_bce(scan, label);
 	if (!name)
