@@ -272,6 +272,10 @@ mentions() {
 		refuses 2 "ethtool -S" doctor "$file"
 		[[ $output == *softnet_stat*"vmstat -i" ]]
 	done
+	# A list that does not fit ends with a whole name, and says where the rest is.
+	cp other.txt "$(printf %0250d 0)"
+	refuses 2 "ifconfig" doctor "$(printf %0250d 0)"
+	[[ $output == *" and the others in qcycles-doctor(1)" ]]
 	refuses 2 "'other.txt'" doctor "$pastes/mpstat.txt" other.txt
 	refuses 2 "no interface or file 'eth99'" doctor eth99
 	refuses 2 "only --json" doctor --seconds 1 "$pastes/mpstat.txt"

@@ -67,25 +67,34 @@ static int read_recording(struct doctor *doctor, struct qc_lines *lines, struct 
 	return ret;
 }
 
+static int refuse(const struct qc_lines *lines, enum qc_content content, struct qc_error *err)
+{
+	static const char *const reasons[] = {
+		[QC_CONTENT_JSON] =
+			"is JSON, but no recording; give a file from qcycles record or qcycles collect, or",
+		[QC_CONTENT_UNKNOWN] = "has nothing that doctor knows; it reads recordings, and",
+		[QC_CONTENT_BINARY] = "is not text; doctor reads recordings, and",
+		[QC_CONTENT_EMPTY] = "is empty; doctor reads recordings, and",
+	};
+
+	qc_error_set(err, QC_BAD_INPUT, "'%s' %s the output of", lines->name, reasons[content]);
+	/* It may have blamed the memory. */
+	if (err->status == QC_BAD_INPUT)
+		qc_list_text_formats(err);
+	return -1;
+}
+
 static int read_json(struct doctor *doctor, struct qc_lines *lines, struct qc_error *err)
 {
 	if (*lines->text == '{' && qc_starts_collection(lines))
 		return read_collection(doctor, lines, err);
 	if (*lines->text == '{' && qc_starts_recording(lines))
 		return read_recording(doctor, lines, err);
-	return qc_bad_input(
-		err,
-		"'%s' is JSON, but no recording; give a file from qcycles record or qcycles collect, or the output of %s",
-		lines->name, qc_text_formats());
+	return refuse(lines, QC_CONTENT_JSON, err);
 }
 
 static int read_lines(struct doctor *doctor, struct qc_lines *lines, struct qc_error *err)
 {
-	static const char *const refusals[] = {
-		[QC_CONTENT_UNKNOWN] = "has nothing that doctor knows; it",
-		[QC_CONTENT_BINARY] = "is not text; doctor",
-		[QC_CONTENT_EMPTY] = "is empty; doctor",
-	};
 	int content = qc_transcript_read(&doctor->transcript, lines, err);
 
 	if (content < 0)
@@ -93,8 +102,7 @@ static int read_lines(struct doctor *doctor, struct qc_lines *lines, struct qc_e
 	if (content == QC_CONTENT_JSON)
 		return read_json(doctor, lines, err);
 	if (content != QC_CONTENT_READ)
-		return qc_bad_input(err, "'%s' %s reads recordings, and the output of %s",
-				    lines->name, refusals[content], qc_text_formats());
+		return refuse(lines, content, err);
 	doctor->pasted = true;
 	return 0;
 }

@@ -23,17 +23,23 @@ static void sort_formats(void)
 	qsort(qc_formats, nr_formats(), sizeof(void *), compare_formats);
 }
 
-const char *qc_text_formats(void)
+void qc_list_text_formats(struct qc_error *err)
 {
-	const char *list;
-	size_t i;
+	static const char rest[] = " and the others in qcycles-doctor(1)";
+	size_t i, at = strlen(err->text), size = sizeof(err->text);
 
 	sort_formats();
-	list = qc_formats[0]->name;
-	for (i = 1; i < nr_formats(); i++)
-		list = qc_intern("%s%s %s", list, i + 1 < nr_formats() ? "," : " and",
-				 qc_formats[i]->name);
-	return list;
+	for (i = 0; i < nr_formats(); i++) {
+		const char *name = qc_formats[i]->name, *joint = i ? ", " : " ";
+
+		if (i && i + 1 == nr_formats())
+			joint = " and ";
+		if (at + strlen(joint) + strlen(name) + sizeof(rest) > size) {
+			snprintf(err->text + at, size - at, "%s", rest);
+			return;
+		}
+		at += snprintf(err->text + at, size - at, "%s%s", joint, name);
+	}
 }
 
 int qc_formats_start(struct qc_scanner *scan)

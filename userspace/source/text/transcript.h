@@ -62,8 +62,8 @@ enum qc_content {
 int qc_transcript_read(struct qc_transcript *transcript, struct qc_lines *lines,
 		       struct qc_error *err);
 
-/* The names of all formats, as a list for a message. */
-const char *qc_text_formats(void);
+/* Ends @err's text with the names of the formats, or as many as it has room for. */
+void qc_list_text_formats(struct qc_error *err);
 
 /* Joins @reading to its series, or makes it a new one. Leaves it zeroed. */
 int qc_transcript_join(struct qc_transcript *transcript, struct qc_text_series *reading,
