@@ -94,7 +94,8 @@ edited() {
 	run -0 qcycles diff --json "$field"/ip-link-{a,b}.txt
 	gives '[.paths[] | [.port.name, .packets, .drops, .changed_counters.rx_missed_errors.b]]' \
 		'[["eth2",2000000,25000,145000]]'
-	refuses 2 "use qcycles doctor A B" diff "$field"/netstat-su-{a,b}.txt
+	run -0 qcycles diff --json "$field"/netstat-su-{a,b}.txt
+	gives '.tables[0].rises' '{"InDatagrams":950000,"RcvbufErrors":50000}'
 }
 
 # link PORT PACKETS DROPPED MISSED: as ip -s link shows it.
@@ -180,8 +181,29 @@ rows() {
 	gives '.paths[0] | [.packets, .not_measured.drops]' '[40000,"rx_fw_discards was reset"]'
 }
 
+@test "a machine's tables give what rose, added up over the CPUs" {
+	# tables PROCESSED DROPPED INTERRUPTS: each of two CPUs has the last two.
+	tables() {
+		printf '%08x %08x 00000000 00000000 00000000 00000000\n' "$1" "$2" 7 "$2"
+		printf '%s\n' 'CPU0 CPU1' "50: $3 $3 PCI-MSI-edge eth2-TxRx-0" '51: 1 1 PCI-MSI-edge eth2-TxRx-1'
+	}
+	tables 0xfffffff0 1 100 >a.txt
+	tables 4 6 150 >b.txt
+	run -0 qcycles diff --json a.txt b.txt
+	gives '[.paths, .tables[].rises]' '[[],{"processed":20,"dropped":10},{"50 eth2-TxRx-0":100}]'
+	run -0 qcycles diff a.txt b.txt
+	[[ $output == *"/proc/net/softnet_stat, from A to B:"*dropped*" 10"* ]]
+	run -0 qcycles diff --json b.txt a.txt
+	gives '.tables[1] | [.rises, .not_measured.rises]' '[null,"a counter was reset"]'
+	sed -i 2d b.txt
+	run -0 qcycles diff a.txt b.txt
+	[[ $output == *"Not measured, as the two readings differ in their rows"* ]]
+	refuses 2 "no table in common" diff a.txt "$data/pastes/vmstat.txt"
+	refuses 2 "a second time" diff a.txt "$data/pastes/softnet-twice.txt"
+}
+
 @test "text that can give no row is refused with the reason" {
-	for file in softnet-twice mpstat interrupts; do
+	for file in mpstat perf-stat; do
 		refuses 2 "use qcycles doctor A B" diff "$data/pastes/$file.txt" "$data/pastes/$file.txt"
 	done
 	link eth0 100 0 0 | sed '$s/^6000/6.00k/' >a.txt

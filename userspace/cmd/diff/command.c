@@ -53,13 +53,13 @@ static int check_text(const struct qc_transcript *text, const char *path, struct
 
 	if (text->bad_cycles)
 		return qc_bad_input(err, "'%s' %s; save the output again", path, text->bad_cycles);
-	if (has_ports(text))
+	if (main_part(text) != QC_NR_TEXT_PARTS)
 		return 0;
 	qc_for_each_series(series, text)
 		if (!qc_has_port_counters(series))
 			return qc_bad_input(
 				err,
-				"'%s' has %s, and no port's counters to make a row of; use qcycles doctor A B",
+				"'%s' has %s, and no counters to subtract; use qcycles doctor A B",
 				path, series->kind->name);
 	return not_ours(path, "not a qcycles file", err);
 }
@@ -138,7 +138,7 @@ COMMAND(diff) = {
 	.summary = "Set two measurements against each other, or show one",
 	.details =
 		"Each is a recording, a saved row or the output of compare --json.\n"
-		"Or both are a port's counters, as from ethtool -S or ip -s link, the earlier first.\n"
+		"Or both are counters, as from ethtool -S, ip -s link or netstat -su, the earlier first.\n"
 		"A file named - is standard input.",
 	.options = {
 		[OPT_THRESHOLD] = { "threshold", 0, "PCT",

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Pairing the ports of two texts. Nothing is guessed: each is one reading, and A the earlier. */
+/* Pairing the ports and tables of two texts. Each is one reading, and A the earlier. */
 #include <stdlib.h>
 
 #include "cmd/diff/counters.h"
@@ -9,36 +9,33 @@ struct pairing {
 	const struct arguments *args;
 	struct qc_transcript *a;
 	const struct qc_transcript *b;
-
-	QC_DECLARE_ARRAY(struct qc_changes, port, count);
+	struct qc_text_diff diff;
 };
 
 /* A configuration file has lines of "NAME: NUMBER" too. */
-static bool is_of_port(const struct qc_text_series *series)
+static bool has_counters(const struct qc_text_series *series)
 {
 	const struct qc_text_counter *counter;
 
 	if (series->kind->part != QC_TEXT_NIC || *series->driver)
-		return qc_has_port_counters(series);
+		return series->kind->part != QC_TEXT_SETTINGS && !series->kind->averages;
 	qc_for_each_counter(counter, series)
 		if (strcasestr(counter->name, "rx") || qc_nic_is_known_name(counter->name))
 			return true;
 	return false;
 }
 
-static bool has_port(const struct qc_transcript *text, enum qc_text_part part)
+enum qc_text_part main_part(const struct qc_transcript *text)
 {
+	static const enum qc_text_part parts[] = { QC_TEXT_NIC, QC_TEXT_LINK, QC_TEXT_MACHINE };
 	const struct qc_text_series *series;
+	size_t i;
 
-	qc_for_each_series(series, text)
-		if (series->kind->part == part && is_of_port(series))
-			return true;
-	return false;
-}
-
-bool has_ports(const struct qc_transcript *text)
-{
-	return has_port(text, QC_TEXT_NIC) || has_port(text, QC_TEXT_LINK);
+	for (i = 0; i < QC_ARRAY_SIZE(parts); i++)
+		qc_for_each_series(series, text)
+			if (series->kind->part == parts[i] && has_counters(series))
+				return parts[i];
+	return QC_NR_TEXT_PARTS;
 }
 
 /* The first series of @text that has @like's kind and name. */
@@ -74,7 +71,7 @@ static const struct qc_text_series *later(const struct pairing *p, const struct 
 {
 	const struct qc_text_series *b;
 
-	if (!a || !is_of_port(a))
+	if (!a || !has_counters(a))
 		return NULL;
 	b = namesake(p->b, a);
 	if (b)
@@ -105,14 +102,15 @@ static int check_reading(const struct qc_transcript *text, const struct qc_text_
 	return 0;
 }
 
-/* Beside a NIC's counters, an interface's can be done without. */
+/* Beside the main part, the others can be done without. */
 static int check_readings(const struct qc_transcript *text, const char *file, struct qc_error *err)
 {
-	enum qc_text_part part = has_port(text, QC_TEXT_NIC) ? QC_TEXT_NIC : QC_TEXT_LINK;
+	enum qc_text_part part = main_part(text);
 	const struct qc_text_series *series;
 
 	qc_for_each_series(series, text)
-		if (series->kind->part == part && check_reading(text, series, file, err))
+		if (series->kind->part == part && !series->kind->averages &&
+		    check_reading(text, series, file, err))
 			return -1;
 	return 0;
 }
@@ -155,7 +153,7 @@ static int add_port(struct pairing *p, const struct qc_text_port *port, struct q
 	if (!readings.a[QC_TEXT_NIC] && !readings.a[QC_TEXT_LINK])
 		return 0;
 	name_port(&readings, p);
-	changes = qc_array_add(p, port, count);
+	changes = qc_array_add(&p->diff, port, nr_ports);
 	return changes ? qc_changes_between(changes, &readings, err) : qc_no_memory(err);
 }
 
@@ -177,28 +175,57 @@ static int pair_ports(struct pairing *p, struct qc_error *err)
 	for (i = 0; !ret && i < ports.count; i++)
 		ret = add_port(p, &ports.port[i], err);
 	free(ports.port);
-	if (!ret && !p->count)
-		return qc_bad_input(err,
-				    "'%s' and '%s' have no port in common; save the same one twice",
-				    p->args->operand[0], p->args->operand[1]);
+	if (!ret && p->diff.nr_ports)
+		qsort(p->diff.port, p->diff.nr_ports, sizeof(*p->diff.port), compare_ports);
 	return ret;
+}
+
+static int pair_tables(struct pairing *p, struct qc_error *err)
+{
+	const struct qc_text_series *b;
+	struct qc_table_rises *table;
+	struct qc_text_series *a;
+
+	qc_for_each_series(a, p->a) {
+		if (a->kind->part != QC_TEXT_MACHINE || !has_counters(a) || !only(p->a, a->kind))
+			continue;
+		b = only(p->b, a->kind);
+		if (!b || !is_one_reading(a) || !is_one_reading(b))
+			continue;
+		table = qc_array_add(&p->diff, table, nr_tables);
+		if (!table || qc_table_rises(table, a, b))
+			return qc_no_memory(err);
+	}
+	return 0;
+}
+
+static int pair_and_show(struct pairing *p, struct qc_error *err)
+{
+	const char *const *file = p->args->operand;
+
+	if (check_readings(p->a, file[0], err) || check_readings(p->b, file[1], err) ||
+	    pair_ports(p, err) || pair_tables(p, err))
+		return -1;
+	if (!p->diff.nr_ports && !p->diff.nr_tables)
+		return qc_bad_input(err,
+				    "'%s' and '%s' have no %s in common; save the same one twice",
+				    file[0], file[1],
+				    main_part(p->a) == QC_TEXT_MACHINE ? "table" : "port");
+	return qc_view_changes(stdout, &p->diff, p->args->json, err);
 }
 
 int diff_counters(const struct arguments *args, struct qc_transcript *a,
 		  const struct qc_transcript *b, struct qc_error *err)
 {
 	struct pairing pairing = { .args = args, .a = a, .b = b };
-	int ret;
+	struct qc_text_diff *diff = &pairing.diff;
+	int ret = pair_and_show(&pairing, err);
 
-	if (check_readings(a, args->operand[0], err) || check_readings(b, args->operand[1], err))
-		return -1;
-	ret = pair_ports(&pairing, err);
-	if (!ret) {
-		qsort(pairing.port, pairing.count, sizeof(*pairing.port), compare_ports);
-		ret = qc_view_changes(stdout, pairing.port, pairing.count, args->json, err);
-	}
-	while (pairing.count)
-		qc_changes_free(&pairing.port[--pairing.count]);
-	free(pairing.port);
+	while (diff->nr_ports)
+		qc_changes_free(&diff->port[--diff->nr_ports]);
+	while (diff->nr_tables)
+		qc_stats_free(&diff->table[--diff->nr_tables].rises);
+	free(diff->port);
+	free(diff->table);
 	return ret;
 }

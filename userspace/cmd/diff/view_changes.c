@@ -45,6 +45,29 @@ static int print_port(FILE *out, const struct qc_changes *port, struct qc_error 
 	return qc_view_rows(out, &rows, false, err) ?: print_counters(out, port, err);
 }
 
+static int print_rises(FILE *out, const struct qc_table_rises *of, struct qc_error *err)
+{
+	struct qc_table table = { .left = 1 };
+	unsigned int i;
+
+	fprintf(out, "\n%s, from A to B:\n", of->name);
+	if (of->unknown)
+		qc_paragraph(out, "Not measured, as %s.", of->unknown);
+	else if (!of->rises.count)
+		qc_paragraph(out, "None of the counters that qcycles reads there rose.");
+	if (!of->rises.count)
+		return 0;
+	qc_table_line(&table);
+	qc_table_cell(&table, "counter");
+	qc_table_cell(&table, "rise on all CPUs");
+	for (i = 0; i < of->rises.count; i++) {
+		qc_table_line(&table);
+		qc_table_cell(&table, "%s", of->rises.stat[i].name);
+		qc_table_cell(&table, "%" PRIu64, of->rises.stat[i].n);
+	}
+	return qc_table_print(&table, out, err);
+}
+
 static json_t *port_json(const struct qc_changes *port)
 {
 	json_t *json = qc_row_json(&port->row), *counters = json_object();
@@ -60,28 +83,47 @@ static json_t *port_json(const struct qc_changes *port)
 	return json;
 }
 
-static json_t *ports_json(const struct qc_changes *ports, unsigned int count)
+static json_t *rises_json(const struct qc_table_rises *of)
+{
+	json_t *json = json_pack("{ss,s{}}", "name", of->name, "rises");
+	unsigned int i;
+
+	if (of->unknown)
+		qc_put_unmeasured(json, "rises", of->unknown);
+	for (i = 0; i < of->rises.count; i++)
+		qc_json_put(json_object_get(json, "rises"), of->rises.stat[i].name,
+			    qc_json_u64(of->rises.stat[i].n));
+	return json;
+}
+
+static json_t *changes_json(const struct qc_text_diff *diff)
 {
 	json_t *json = qc_rows_json(NULL, 0);
 	unsigned int i;
 
 	qc_put_unmeasured(json, "environment", NO_ENVIRONMENT);
 	json_object_del(json, "exact");
-	for (i = 0; i < count; i++)
-		qc_json_append(json_object_get(json, "paths"), port_json(&ports[i]));
+	for (i = 0; i < diff->nr_ports; i++)
+		qc_json_append(json_object_get(json, "paths"), port_json(&diff->port[i]));
+	if (diff->nr_tables)
+		qc_json_put(json, "tables", json_array());
+	for (i = 0; i < diff->nr_tables; i++)
+		qc_json_append(json_object_get(json, "tables"), rises_json(&diff->table[i]));
 	return json;
 }
 
-int qc_view_changes(FILE *out, const struct qc_changes *ports, unsigned int count, bool json,
-		    struct qc_error *err)
+int qc_view_changes(FILE *out, const struct qc_text_diff *diff, bool json, struct qc_error *err)
 {
 	unsigned int i;
 
 	if (json)
-		return qc_json_write(out, ports_json(ports, count), JSON_INDENT(2), err);
+		return qc_json_write(out, changes_json(diff), JSON_INDENT(2), err);
 	qc_paragraph(out, "Environment: not known; " NO_ENVIRONMENT);
-	for (i = 0; i < count; i++)
-		if (print_port(out, &ports[i], err))
+	for (i = 0; i < diff->nr_ports; i++)
+		if (print_port(out, &diff->port[i], err))
+			return -1;
+	for (i = 0; i < diff->nr_tables; i++)
+		if (print_rises(out, &diff->table[i], err))
 			return -1;
 	return qc_flush(out, err);
 }

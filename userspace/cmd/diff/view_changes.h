@@ -5,8 +5,14 @@
 #include <stdio.h>
 
 #include "cmd/diff/changes.h"
+#include "cmd/diff/tables.h"
 
-int qc_view_changes(FILE *out, const struct qc_changes *ports, unsigned int count, bool json,
-		    struct qc_error *err);
+/* What two texts have in common. */
+struct qc_text_diff {
+	QC_DECLARE_ARRAY(struct qc_changes, port, nr_ports);
+	QC_DECLARE_ARRAY(struct qc_table_rises, table, nr_tables);
+};
+
+int qc_view_changes(FILE *out, const struct qc_text_diff *diff, bool json, struct qc_error *err);
 
 #endif /* QC_CMD_DIFF_VIEW_CHANGES_H */

@@ -40,9 +40,8 @@ void qc_text_series_repeat(struct qc_text_series *series, const char *name, unsi
 	series->repeated_line = line;
 }
 
-/* These may fall at any time. */
-static bool is_gauge(const struct qc_text_series *series, const struct qc_text_counter *counter,
-		     unsigned int column)
+bool qc_text_is_gauge(const struct qc_text_series *series, const struct qc_text_counter *counter,
+		      unsigned int column)
 {
 	static const char *const words[] = {
 		"_per_pkt",  "available",  "_max",  "_peak",  "ring_size",
@@ -68,7 +67,7 @@ bool qc_text_counter_follows(const struct qc_text_series *series,
 
 	for (i = 0; i < width && i < counter->width; i++)
 		if (values[i] < counter->last[i] && !has_wrapped(counter->last[i], values[i]) &&
-		    !is_gauge(series, counter, i))
+		    !qc_text_is_gauge(series, counter, i))
 			return false;
 	return true;
 }
@@ -84,7 +83,7 @@ void qc_text_counter_advance(struct qc_text_series *series, struct qc_text_count
 		counter->last[i] = last;
 		if (last >= first) {
 			counter->rise[i] += last - first;
-		} else if (is_gauge(series, counter, i)) {
+		} else if (qc_text_is_gauge(series, counter, i)) {
 			continue;
 		} else if (has_wrapped(first, last)) {
 			counter->rise[i] += (u32)(last - first);

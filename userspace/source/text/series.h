@@ -26,6 +26,7 @@ enum qc_text_part {
  * @name: as the user would type it: "ethtool -S". No two kinds share one
  * @part: what it is about
  * @rank: of a machine's tables, the highest is diagnosed first
+ * @columns: their names, up to a NULL, if its rows are CPUs; or NULL
  * @gauge_columns: a bit for each column that may fall at any time
  * @averages: it is of a span of time, so no two readings are of one series
  * @traffic: it rises with any traffic, so two equal readings are one, pasted twice
@@ -39,6 +40,7 @@ struct qc_text_kind {
 	const char *name;
 	enum qc_text_part part;
 	int rank;
+	const char *const *columns;
 	u32 gauge_columns;
 	bool averages;
 	bool traffic;
@@ -147,6 +149,10 @@ void qc_text_series_free(struct qc_text_series *series);
 
 /* Notes that the counter @name came a second time, on @line. */
 void qc_text_series_repeat(struct qc_text_series *series, const char *name, unsigned int line);
+
+/* Whether @column of @counter may fall at any time. */
+bool qc_text_is_gauge(const struct qc_text_series *series, const struct qc_text_counter *counter,
+		      unsigned int column);
 
 /* Whether @values can follow @counter's without a reset. */
 bool qc_text_counter_follows(const struct qc_text_series *series,

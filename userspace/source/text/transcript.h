@@ -20,8 +20,8 @@
 
 /**
  * struct qc_transcript - starts zeroed, and may gather several files
- * @every_counter: set by the caller, to keep also a NIC's counters that are not of
- *	its traffic. Some of those fall, which would mislead the joining of readings
+ * @every_counter: set by the caller, to keep also counters that no finding uses.
+ *	Some of those fall, which would mislead the joining of readings
  * @series: in the order of the text
  * @count: how many
  * @named: the place of each series that has a name

@@ -3,6 +3,7 @@
 #include "source/text/format.h"
 
 #define UDP_DROPS "RcvbufErrors"
+#define UDP_RECEIVED "InDatagrams"
 #define PCAP_DROPS "dropped by kernel"
 
 static int fill_sockets(struct qc_pasted *pasted, const struct qc_text_series *series)
@@ -13,6 +14,8 @@ static int fill_sockets(struct qc_pasted *pasted, const struct qc_text_series *s
 		const u64 *n = qc_text_counter_values(counter, !pasted->totals);
 		bool udp = !strcmp(counter->name, UDP_DROPS);
 
+		if (!strcmp(counter->name, UDP_RECEIVED))
+			continue;
 		if (n && qc_fill_machine_loss(pasted, udp ? QC_AT_UDP_SOCKET : QC_AT_PACKET_SOCKET,
 					      counter->name, *n))
 			return -1;
@@ -26,13 +29,13 @@ static const struct qc_text_kind sockets = {
 	.fill = fill_sockets,
 };
 
-static bool put_udp(struct qc_scanner *scan, u64 n)
+static bool put_udp(struct qc_scanner *scan, const char *name, u64 n)
 {
 	/* UdpLite follows with the same words, and is nearly always unused. */
-	if (scan->reading.kind == &sockets && !n && qc_text_series_find(&scan->reading, UDP_DROPS))
+	if (scan->reading.kind == &sockets && !n && qc_text_series_find(&scan->reading, name))
 		return true;
 	qc_scan_open(scan, &sockets, "");
-	qc_scan_put(scan, UDP_DROPS, &n, 1);
+	qc_scan_put(scan, name, &n, 1);
 	return true;
 }
 
@@ -44,13 +47,15 @@ static bool read_sockets(struct qc_scanner *scan, const char *line)
 	rest = qc_after(rest, "RcvbufErrors");
 	if (rest)
 		return qc_read_number(rest + strspn(rest, ":" QC_BLANKS), QC_THOUSANDS, &n) &&
-		       put_udp(scan, n);
+		       put_udp(scan, UDP_DROPS, n);
 	rest = qc_read_number(line, QC_THOUSANDS, &n);
 	if (!rest)
 		return false;
 	if (qc_after(rest, " receive buffer errors") ||
 	    qc_after(rest, " dropped due to full socket buffers"))
-		return put_udp(scan, n);
+		return put_udp(scan, UDP_DROPS, n);
+	if (scan->transcript->every_counter && !strcmp(rest, " packets received"))
+		return put_udp(scan, UDP_RECEIVED, n);
 	if (!qc_after(rest, " packets dropped by kernel"))
 		return false;
 	qc_scan_open(scan, &sockets, "");

@@ -23,6 +23,9 @@ enum {
 	NR_VALUES,
 };
 
+static const char *const value_names[NR_VALUES + 1] = { "processed", "dropped", "time_squeeze",
+							"received_rps" };
+
 struct row {
 	u64 column[MAX_COLUMNS];
 	unsigned int width;
@@ -67,6 +70,7 @@ static int fill_softnet(struct qc_pasted *pasted, const struct qc_text_series *s
 static const struct qc_text_kind softnet = {
 	.name = "/proc/net/softnet_stat",
 	.rank = 40,
+	.columns = value_names,
 	.traffic = true,
 	.fill = fill_softnet,
 };
