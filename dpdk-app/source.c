@@ -40,9 +40,9 @@ static void describe(struct qc_snapshot *s, const struct capture *capture)
 	s->span_cycles = qc_value(capture->cost.span);
 
 	s->handler.generation = capture->generation;
-	QC_TEXT_SET(s->handler.name, spec->id == QC_HANDLER_SPIN ?
-					     qc_intern("spin:%u", spec->spin) :
-					     qc_handler_name(spec->id));
+	QC_TEXT_SET(s->handler.name, qc_handler_name(spec->id));
+	if (spec->id == QC_HANDLER_SPIN)
+		snprintf(s->handler.name, sizeof(s->handler.name), "spin:%u", spec->spin);
 	for (int i = 0; i < QC_NR_WORK; i++)
 		s->handler.work[i] = qc_value(0);
 }
@@ -78,10 +78,12 @@ static void fill_delays(struct qc_value *delay, const struct poller_totals *tota
 {
 	for (unsigned int i = 0; i < QC_NR_DELAYS; i++)
 		delay[i] = qc_value(totals->delay[i]);
-	if (!totals->has_bpf)
-		delay[QC_DELAY_INTERRUPTS] =
-			qc_no_value(capture->clocks ? "BPF has no clock for this lcore" :
-						      qc_intern("%s", capture->no_clocks.text));
+	if (totals->has_bpf)
+		return;
+	if (capture->clocks)
+		delay[QC_DELAY_INTERRUPTS] = qc_no_value("BPF has no clock for this lcore");
+	else
+		delay[QC_DELAY_INTERRUPTS] = qc_no_value(qc_intern("%s", capture->no_clocks.text));
 }
 
 /* Since the start, like all the other counters. */

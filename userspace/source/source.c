@@ -134,18 +134,17 @@ struct qc_source *qc_source_open(const char *interface, const struct qc_source_o
 
 static void take_handler(struct qc_snapshot *snapshot, const struct qc_snapshot *capmod)
 {
+	static const struct qc_queue idle;
 	struct qc_queues *rx = &snapshot->rx;
 	struct qc_queue *queue;
 
 	snapshot->path = capmod->path;
 	snapshot->handler = capmod->handler;
 	for (queue = rx->queue; queue < rx->queue + rx->count; queue++) {
-		const struct qc_queue *its = qc_queues_find(&capmod->rx, queue->index);
+		const struct qc_queue *its = qc_queues_find(&capmod->rx, queue->index) ?: &idle;
 
-		queue->count[QC_SAMPLED_PACKETS] = qc_value(its ? its->count[QC_SAMPLED_PACKETS].n :
-								  0);
-		queue->count[QC_SAMPLED_HANDLER] = qc_value(its ? its->count[QC_SAMPLED_HANDLER].n :
-								  0);
+		queue->count[QC_SAMPLED_PACKETS] = qc_value(its->count[QC_SAMPLED_PACKETS].n);
+		queue->count[QC_SAMPLED_HANDLER] = qc_value(its->count[QC_SAMPLED_HANDLER].n);
 	}
 }
 

@@ -7,8 +7,7 @@
 #define LEAD_WIDTH 16 /* of the path and the queue */
 #define CELL_WIDTH 8
 
-/* Compared by address: a file may hold an event of this name. */
-static const char ipc[] = "IPC";
+const char qc_ipc_column[] = "IPC";
 
 /* Saved rows may have other events than fresh ones, so these are the union. */
 struct columns {
@@ -51,14 +50,15 @@ static void add_columns(struct columns *columns, const struct qc_events *events)
 
 		add_column(columns, name);
 		if (!strcmp(name, QC_EVENT_CPU_CYCLES) && qc_events_have_ipc(events))
-			add_column(columns, ipc);
+			add_column(columns, qc_ipc_column);
 	}
 }
 
-static struct qc_event_figure figure_of(const struct qc_row *row, const char *name, int queue)
+struct qc_event_figure qc_event_cell(const struct qc_events *events, const char *column, int queue)
 {
-	return name == ipc ? qc_events_ipc(&row->events, queue) :
-			     qc_events_per_packet(&row->events, name, queue);
+	if (column == qc_ipc_column)
+		return qc_events_ipc(events, queue);
+	return qc_events_per_packet(events, column, queue);
 }
 
 static void add_line(struct qc_table *table, const struct qc_row *row, int queue,
@@ -73,7 +73,8 @@ static void add_line(struct qc_table *table, const struct qc_row *row, int queue
 	else
 		qc_table_cell(table, "%d", queue);
 	for (; count--; name++)
-		qc_table_cell(table, "%s", qc_event_text(text, figure_of(row, *name, queue)));
+		qc_table_cell(table, "%s",
+			      qc_event_text(text, qc_event_cell(&row->events, *name, queue)));
 }
 
 static void add_heading(struct qc_table *table, const char *const *name, unsigned int count)
@@ -89,7 +90,7 @@ static void add_heading(struct qc_table *table, const char *const *name, unsigne
 	qc_table_cell(table, "%s", "");
 	qc_table_cell(table, "%s", "");
 	for (i = 0; i < count; i++)
-		qc_table_cell(table, "%s", name[i] == ipc ? "" : "/pkt");
+		qc_table_cell(table, "%s", name[i] == qc_ipc_column ? "" : "/pkt");
 }
 
 static int print_table(FILE *out, const struct sheet *sheet, const char *const *name,

@@ -17,4 +17,10 @@ int qc_view_events(FILE *out, const struct qc_row *rows, unsigned int count, str
 /* One figure as a table has it: "-", or a number, after "~" if it is scaled. */
 const char *qc_event_text(char text[QC_NAME_SIZE], struct qc_event_figure figure);
 
+/* The IPC's column, which is known by this address: a file may hold an event of its name. */
+extern const char qc_ipc_column[];
+
+/* The figure in @column, which is an event's name or qc_ipc_column. */
+struct qc_event_figure qc_event_cell(const struct qc_events *events, const char *column, int queue);
+
 #endif /* QC_VIEW_EVENTS_H */

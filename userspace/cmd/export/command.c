@@ -110,7 +110,7 @@ static int replay_step(void *data, const struct qc_snapshot *first, const struct
 	size_t mark = qc_intern_mark();
 	int ret;
 
-	/* Lent for the step. */
+	/* The snapshot still owns it. */
 	live->platform = last->platform;
 	ret = qc_live_step(live, first, last, err) ?: write_step(e, live, last, err);
 	live->platform = (struct qc_platform){};

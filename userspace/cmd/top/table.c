@@ -14,9 +14,6 @@
 #define WARNING_LOAD 70
 #define ALARM_LOAD 90
 
-/* Stands for the IPC among the events. */
-static const char ipc[] = "IPC";
-
 /* As in struct qc_figure_field. */
 struct look {
 	const char *name;
@@ -47,7 +44,8 @@ static void add_event(struct layout *layout, const char *name)
 {
 	int width = (int)fmin(fmax((double)strlen(name), EVENT_WIDTH), 16);
 
-	add_column(layout, (struct look){ name, name == ipc ? "" : "/pkt", width, EVENT_WORTH },
+	add_column(layout,
+		   (struct look){ name, name == qc_ipc_column ? "" : "/pkt", width, EVENT_WORTH },
 		   -1);
 }
 
@@ -57,7 +55,7 @@ static void add_events(struct layout *layout, const struct qc_events *events)
 
 	if (qc_events_have_ipc(events) &&
 	    qc_events_ipc(events, QC_ALL_QUEUES).state != QC_EVENT_UNSUPPORTED)
-		add_event(layout, ipc);
+		add_event(layout, qc_ipc_column);
 	for (i = 0; i < events->count; i++)
 		if (events->event[i].state != QC_EVENT_UNSUPPORTED)
 			add_event(layout, events->event[i].name);
@@ -157,10 +155,8 @@ static void draw_trend(const struct qc_trend *trend, int y, int x)
 static const char *event_text(char text[QC_NAME_SIZE], const char *name, const struct qc_live *live,
 			      const struct qc_live_line *line)
 {
-	const struct qc_events *events = &live->row.events;
 	int queue = line->name ? QC_ALL_QUEUES : (int)line->index;
-	struct qc_event_figure figure = name == ipc ? qc_events_ipc(events, queue) :
-						      qc_events_per_packet(events, name, queue);
+	struct qc_event_figure figure = qc_event_cell(&live->row.events, name, queue);
 	char number[QC_SHORT_SIZE];
 
 	if (line->name && line != live->line)
