@@ -7,7 +7,7 @@
 #define LEAD_WIDTH 16 /* of the path and the queue */
 #define CELL_WIDTH 8
 
-const char qc_ipc_column[] = "IPC";
+const char *const qc_ipc_column = "IPC";
 
 /* Saved rows may have other events than fresh ones, so these are the union. */
 struct columns {

@@ -18,7 +18,7 @@ int qc_view_events(FILE *out, const struct qc_row *rows, unsigned int count, str
 const char *qc_event_text(char text[QC_NAME_SIZE], struct qc_event_figure figure);
 
 /* The IPC's column, which is known by this address: a file may hold an event of its name. */
-extern const char qc_ipc_column[];
+extern const char *const qc_ipc_column;
 
 /* The figure in @column, which is an event's name or qc_ipc_column. */
 struct qc_event_figure qc_event_cell(const struct qc_events *events, const char *column, int queue);
