@@ -20,7 +20,7 @@ fail() {
 }
 
 skip() {
-	echo "$*"
+	echo "@@ skip $*"
 	exit 77
 }
 

@@ -24,14 +24,15 @@ program() {
 	chmod +x "$@"
 }
 
-# It notes each boot in build/boots. build/NAME.status is how a scenario ends, and
-# build/after is run at the end of a boot.
+# It notes each boot in build/boots. build/NAME.output and build/NAME.status are a
+# scenario's, and build/after is run at the end of a boot.
 mock_lab() {
 	program scripts/lab <<-'EOF'
 		list=$(printf '%s\n' "$@" | grep /scenarios$)
 		echo $(grep -o 'PARTS\?=[0-9]*' <<<"$*") $(<"$list") >>build/boots
 		for name in $(<"$list"); do
-			printf '@@ begin %s\nok: so\n' "$name"
+			echo "@@ begin $name"
+			cat "build/$name.output" 2>/dev/null || echo 'ok: so'
 			echo "@@ end $name $(cat "build/$name.status" 2>/dev/null || echo 0)"
 		done
 		[ ! -e build/after ] || . build/after
@@ -148,6 +149,13 @@ booted() {
 	echo 77 >build/two.status
 	suite 1 guest
 	[ "${lines[-1]}" = '1 passed, 1 failed, 0 skipped' ]
+}
+
+@test "a scenario's reason for a skip is not lost in what it prints as it ends" {
+	printf '%s\n' '@@ skip ../shared/traces/a.pcap is absent' 'tidying up' >build/two.output
+	echo 77 >build/two.status
+	suite 0 guest
+	[[ $output == *'SKIP guest/two (6.1 ixgbe): ../shared/traces/a.pcap is absent'$'\n'* ]]
 }
 
 @test "check leaves out what is tagged slow, and needs no QEMU" {
