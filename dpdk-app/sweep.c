@@ -136,8 +136,9 @@ static int run_once(void *data, struct step_run *run, struct qc_error *err)
 	if (!ret && !qc_sleep_until(qc_now() + s->duration))
 		ret = qc_interrupted(err);
 	if (!ret)
-		ret = qc_dpdk_read(&s->dpdk, &last, err) ?:
-			      qc_row_between(&run->row, &first, &last, err);
+		ret = qc_dpdk_read(&s->dpdk, &last, err);
+	if (!ret)
+		ret = qc_row_between(&run->row, &first, &last, err);
 	qc_snapshot_free(&last);
 	qc_snapshot_free(&first);
 	return ret;

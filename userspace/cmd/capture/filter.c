@@ -115,8 +115,10 @@ int qc_filter_compile(struct qc_filter *filter, const char *const *words,
 	if (join(filter, words, err))
 		return -1;
 	(void)qc_no_memory(err);
-	pcap = needs_live_handle(filter->text) ? open_live(interfaces, err) :
-						 pcap_open_dead(DLT_EN10MB, QC_RING_MAX_SNAPLEN);
+	if (needs_live_handle(filter->text))
+		pcap = open_live(interfaces, err);
+	else
+		pcap = pcap_open_dead(DLT_EN10MB, QC_RING_MAX_SNAPLEN);
 	if (!pcap)
 		return -1;
 	ret = compile_in_time(pcap, &program, filter->text, err) ?: keep(filter, &program, err);

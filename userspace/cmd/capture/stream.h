@@ -70,10 +70,12 @@ static __always_inline bool qc_stream_add(struct qc_stream *stream, const struct
 					  struct qc_fates *fates)
 {
 	u32 frames = record->frames;
-	u8 *end = stream->options->format == QC_PCAP ?
-			  qc_pcap_packet(stream->end, record) :
-			  qc_pcapng_packet(stream->end, record, record->port - stream->first_port);
+	u8 *end;
 
+	if (stream->options->format == QC_PCAP)
+		end = qc_pcap_packet(stream->end, record);
+	else
+		end = qc_pcapng_packet(stream->end, record, record->port - stream->first_port);
 	stream->end = end;
 	*stream->next_packet++ = (struct qc_buffered){ fates, end - stream->buffer, frames };
 	fates->n[QC_FATE_WRITTEN]++;

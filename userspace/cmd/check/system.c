@@ -94,13 +94,16 @@ static void check_hooks(struct qc_checks *checks)
 	const char *ports = patched_ports();
 	char level[QC_NAME_SIZE];
 	const char *path = QC_PATH("%s/qcycles/level", qc_debugfs_root());
+	bool unread = qc_file_read(path, level, sizeof(level));
 
-	if (qc_file_read(path, level, sizeof(level)))
+	if (unread && qc_file_exists("/sys/module/qcycles"))
 		unavailable(
 			checks, "hooks",
-			qc_file_exists("/sys/module/qcycles") ?
-				"qcycles.ko is loaded, but its files cannot be read; as root, mount debugfs, and check that the kernel is not locked down" :
-				"qcycles.ko is not loaded; for stages and the driver path, install qcycles-dkms or run scripts/patch-driver");
+			"qcycles.ko is loaded, but its files cannot be read; as root, mount debugfs, and check that the kernel is not locked down");
+	else if (unread)
+		unavailable(
+			checks, "hooks",
+			"qcycles.ko is not loaded; for stages and the driver path, install qcycles-dkms or run scripts/patch-driver");
 	else if (!*ports)
 		unavailable(
 			checks, "hooks",

@@ -17,6 +17,10 @@
 
 static void check_invariant(struct qc_checks *checks)
 {
+	const char *fix = "use the performance governor, and boot with idle=poll";
+
+	if (checks->machine.environment == QC_ENV_VIRTUAL)
+		fix = "have the host pass on the invtsc flag";
 	if (checks->machine.tsc_invariant)
 		qc_check_add(checks, "tsc-invariant", QC_CHECK_OK,
 			     "the CPU promises one rate in every power state");
@@ -26,9 +30,7 @@ static void check_invariant(struct qc_checks *checks)
 	else
 		qc_check_add(checks, "tsc-invariant", QC_CHECK_FAILED,
 			     "the CPU does not promise one rate, so cycles may not be time; %s",
-			     checks->machine.environment == QC_ENV_VIRTUAL ?
-				     "have the host pass on the invtsc flag" :
-				     "use the performance governor, and boot with idle=poll");
+			     fix);
 }
 
 static struct qc_instant read_both(void)

@@ -132,10 +132,10 @@ static int run(const struct arguments *args, struct qc_error *err)
 	struct qc_latency latency = {};
 	int ret = trace(&latency, args, err);
 
-	if (!ret)
-		ret = args->json ? qc_json_write(stdout, qc_latency_json(&latency), JSON_INDENT(2),
-						 err) :
-				   qc_view_latency(stdout, &latency, err);
+	if (!ret && args->json)
+		ret = qc_json_write(stdout, qc_latency_json(&latency), JSON_INDENT(2), err);
+	else if (!ret)
+		ret = qc_view_latency(stdout, &latency, err);
 	qc_latency_free(&latency);
 	return ret;
 }

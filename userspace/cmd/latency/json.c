@@ -101,9 +101,14 @@ static json_t *times_json(const struct qc_packet_times *times)
 
 static json_t *direction_json(const struct qc_latency_direction *results, const char *const *names)
 {
-	json_t *json = json_object(), *queues = json_array(), *slowest = json_array();
+	json_t *json, *queues, *slowest;
 	unsigned int i;
 
+	if (!results->watched)
+		return json_null();
+	json = json_object();
+	queues = json_array();
+	slowest = json_array();
 	qc_json_put(json, "packets", qc_json_u64(results->all.stage[QC_TOTAL].packets));
 	qc_json_put(json, "unfinished", qc_json_u64(results->unfinished));
 	for (i = 0; i < QC_NR_LATENCY_FATES; i++)
@@ -132,10 +137,7 @@ json_t *qc_latency_json(const struct qc_latency *latency)
 	qc_fields_put(json, latency_fields, latency);
 	for (i = 0; i < QC_NR_DIRECTIONS; i++)
 		qc_json_put(json, qc_direction_names[i],
-			    latency->direction[i].watched ?
-				    direction_json(&latency->direction[i],
-						   qc_latency_stage_names[i]) :
-				    json_null());
+			    direction_json(&latency->direction[i], qc_latency_stage_names[i]));
 	return json;
 }
 

@@ -116,9 +116,9 @@ static void summarize(struct qc_stage_times *stage, const struct qc_stage_totals
 	if (!stage->packets)
 		return;
 	stage->figure[QC_P50] = percentile(totals, 50);
-	stage->figure[QC_P99] = stage->packets < MIN_PACKETS_FOR_P99 ?
-					qc_no_figure("it needs 100 packets") :
-					percentile(totals, 99);
+	stage->figure[QC_P99] = qc_no_figure("it needs 100 packets");
+	if (stage->packets >= MIN_PACKETS_FOR_P99)
+		stage->figure[QC_P99] = percentile(totals, 99);
 	stage->figure[QC_MAXIMUM] = qc_figure((double)totals->most);
 }
 

@@ -94,9 +94,9 @@ static void enter(struct qc_tracer *tracer, enum phase phase)
 
 static void admit(struct qc_tracer *tracer)
 {
-	qc_latency_probes_admit(tracer->probes, tracer->share >= 1 ?
-							MAX_ROOM :
-							(s64)ceil(tracer->credit / PACKET_NS));
+	s64 room = tracer->share >= 1 ? MAX_ROOM : (s64)ceil(tracer->credit / PACKET_NS);
+
+	qc_latency_probes_admit(tracer->probes, room);
 }
 
 static int open_window(struct qc_tracer *tracer, struct qc_error *err)

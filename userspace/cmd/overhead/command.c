@@ -185,8 +185,10 @@ static int show(struct trial *trial, bool json, struct qc_error *err)
 	for (side = 0; side < QC_NR_SIDES; side++)
 		qc_row_of_runs(&result->row[side], trial->run[side], result->pairs);
 	qsort(trial->growth, trial->growths, sizeof(double), by_size);
-	result->kernel_bytes = trial->growths ? qc_figure(trial->growth[trial->growths / 2]) :
-						qc_kernel_memory();
+	if (trial->growths)
+		result->kernel_bytes = qc_figure(trial->growth[trial->growths / 2]);
+	else
+		result->kernel_bytes = qc_kernel_memory();
 	/* Others free memory meanwhile. */
 	if (result->kernel_bytes.x < 0)
 		result->kernel_bytes = qc_no_figure("the kernel's use fell");

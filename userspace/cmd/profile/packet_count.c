@@ -147,8 +147,10 @@ static int fill_received(const struct qc_packet_count *count, struct qc_hotspots
 	if (qc_row_of_interval(&row, &count->interval, err))
 		return -1;
 	packets = row.figure[QC_FIG_PACKETS];
-	hot->packets = packets.measured ? qc_value((u64)packets.x) :
-					  qc_no_value(qc_why(row.absent ?: packets.why));
+	if (packets.measured)
+		hot->packets = qc_value((u64)packets.x);
+	else
+		hot->packets = qc_no_value(qc_why(row.absent ?: packets.why));
 	hot->no_queues = hot->packets.why ?: count->unplaced;
 	if (!hot->no_queues && fill_queues(count, &row, hot))
 		ret = qc_no_memory(err);

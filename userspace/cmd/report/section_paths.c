@@ -107,10 +107,10 @@ static int put_figures(FILE *out, const char *title, struct qc_entry *entries, u
 		entries[0] = base;
 		alike = qc_gather_alike(entries, count, same_scale);
 		qsort(entries, alike, sizeof(*entries), by_path);
-		if (above)
-			apart = qc_same_machine(&above->machine, &base.row->machine) ?
-					"the scope differs" :
-					"the machine differs";
+		if (above && qc_same_machine(&above->machine, &base.row->machine))
+			apart = "the scope differs";
+		else if (above)
+			apart = "the machine differs";
 		if (put_figure(out, title, entries, alike, apart))
 			return -1;
 		above = base.row;
