@@ -59,7 +59,7 @@ static int add_counter(struct qc_snapshot *snapshot, u64 index, unsigned int at)
 
 int qc_counters_find_queues(struct qc_snapshot *snapshot)
 {
-	const char *pattern = qc_nic_find(snapshot->port.driver)->queue_packets;
+	const struct qc_nic *nic = qc_nic_find(snapshot->port.driver);
 	struct qc_value queue;
 	u64 heading = 0;
 	unsigned int i;
@@ -67,9 +67,9 @@ int qc_counters_find_queues(struct qc_snapshot *snapshot)
 	for (i = 0; i < snapshot->nic.count; i++) {
 		const struct qc_stat *stat = &snapshot->nic.stat[i];
 
-		if (!strcmp(stat->name, "Rx Queue#"))
+		if (nic->queue_heading && !strcmp(stat->name, nic->queue_heading))
 			heading = stat->n;
-		if (qc_nic_match(pattern ?: USUAL_NAMES, stat->name, &queue) &&
+		if (qc_nic_match(nic->queue_packets ?: USUAL_NAMES, stat->name, &queue) &&
 		    add_counter(snapshot, queue.measured ? queue.n : heading, i))
 			return -1;
 	}
