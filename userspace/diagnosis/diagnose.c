@@ -60,12 +60,6 @@ int qc_diagnose_watched(struct qc_findings *findings, const struct qc_watched *w
 	return ret ? qc_no_memory(err) : 0;
 }
 
-int qc_diagnose(struct qc_findings *findings, const struct qc_interval *interval,
-		struct qc_error *err)
-{
-	return qc_diagnose_watched(findings, &(struct qc_watched){ .interval = interval }, err);
-}
-
 int qc_diagnose_sweep(struct qc_findings *findings, const struct qc_sweep *sweep,
 		      struct qc_error *err)
 {

@@ -7,17 +7,9 @@
 #include "record/interval.h"
 #include "record/sweep/sweep.h"
 
-/*
- * Adds what @interval shows to @findings, which starts zeroed and may gather
- * several intervals. It reads nothing but the interval, so one that was added
- * up from a recording serves as well as a live one.
- */
-int qc_diagnose(struct qc_findings *findings, const struct qc_interval *interval,
-		struct qc_error *err);
-
 /**
  * struct qc_watched - an interval, and what else was seen with it
- * @interval: see above
+ * @interval: live, or added up from a recording
  * @profile: of the receive polls, or NULL
  * @beside_others: another port of the machine has been diagnosed over the same
  *	time, so what is machine-wide has been said and counted
@@ -28,6 +20,7 @@ struct qc_watched {
 	bool beside_others;
 };
 
+/* Adds what @watched shows to @findings, which starts zeroed and may gather several. */
 int qc_diagnose_watched(struct qc_findings *findings, const struct qc_watched *watched,
 			struct qc_error *err);
 

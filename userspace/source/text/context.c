@@ -49,7 +49,7 @@ static void read_host(struct qc_scanner *scan, const char *line)
 
 static void name_port(struct qc_context *context, const char *word)
 {
-	if (context->nr_ports == QC_MAX_NAMED)
+	if (context->nr_ports == QC_MAX_CONTEXT_PORTS)
 		return;
 	QC_TEXT_SET(context->port[context->nr_ports], word);
 	context->nr_ports++;

@@ -128,6 +128,7 @@ static void count_queues(struct qc_pasted *pasted, const struct qc_text_series *
 /* Ours come after the driver's own counts of the same packets, and replace them. */
 static int fill_queues(struct qc_snapshot *sum, const struct qc_text_series *nic, bool totals)
 {
+	static const char *const gauges[] = { "_max", ".ring_", ".cpu", "_khz", NULL };
 	unsigned int i;
 
 	if (qc_counters_find_queues(sum))
@@ -136,8 +137,7 @@ static int fill_queues(struct qc_snapshot *sum, const struct qc_text_series *nic
 		const struct qc_text_counter *counter = &nic->counter[i];
 		const u64 *value = qc_text_counter_values(counter, !totals);
 
-		if (strstr(counter->name, "_max") || strstr(counter->name, ".ring_") ||
-		    strstr(counter->name, ".cpu") || strstr(counter->name, "_khz"))
+		if (qc_contains_any(counter->name, gauges))
 			value = counter->last;
 		if (value && strstr(counter->name, QC_CYCLES) &&
 		    (*value || !sum->rx.count || !strstr(counter->name, "_pkts")) &&

@@ -11,7 +11,7 @@
 #include "source/text/transcript.h"
 #include "source/text/words.h"
 
-#define QC_MAX_NAMED 16
+#define QC_MAX_CONTEXT_PORTS 16
 
 /**
  * struct qc_context - what the last command, or the words around it, said
@@ -25,7 +25,7 @@
  * @continued: no output has come yet, so the next line may be more of it
  */
 struct qc_context {
-	char port[QC_MAX_NAMED][QC_NAME_SIZE];
+	char port[QC_MAX_CONTEXT_PORTS][QC_NAME_SIZE];
 	unsigned int nr_ports;
 	unsigned int next_port;
 	double period;

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "record/ledger/drops.h"
 #include "source/text/guess.h"
+#include "source/text/words.h"
 
 static unsigned int fit(const struct qc_nic *nic, const struct qc_stats *stats)
 {
@@ -62,19 +63,13 @@ void qc_blur_places(struct qc_ledger *ledger, const struct qc_stats *stats)
 
 bool qc_sounds_like_loss(const char *name)
 {
-	static const char *const bad[] = { "drop",  "discard",	"missed",  "no_buf",
-					   "nobuf", "overflow", "overrun", "out_of" };
-	static const char *const harmless[] = { "tx",	  "filter", "xdp",  "smbus",	"fdir",
-						"Filter", "mf_tag", "fcoe", "otherhost" };
-	size_t i;
+	static const char *const bad[] = { "drop",     "discard", "missed", "no_buf", "nobuf",
+					   "overflow", "overrun", "out_of", NULL };
+	static const char *const harmless[] = { "tx",	  "filter", "xdp",  "smbus",	 "fdir",
+						"Filter", "mf_tag", "fcoe", "otherhost", NULL };
 
-	for (i = 0; i < QC_ARRAY_SIZE(harmless); i++)
-		if (strstr(name, harmless[i]))
-			return false;
-	for (i = 0; i < QC_ARRAY_SIZE(bad); i++)
-		if (strstr(name, bad[i]))
-			return true;
-	return !strcmp(name, "rx_errors");
+	return !qc_contains_any(name, harmless) &&
+	       (qc_contains_any(name, bad) || !strcmp(name, "rx_errors"));
 }
 
 bool qc_has_drop_line(const struct qc_ledger *ledger, const char *name)
