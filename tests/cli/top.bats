@@ -97,6 +97,17 @@ first_queue() {
 	shows 'status 0'
 }
 
+@test "the list keeps its place through a lull" {
+	open
+	terminal send-keys Down Down
+	first_queue 37
+	kill -STOP $! # the traffic
+	shows '^64 idle'
+	kill -CONT $!
+	shows 'of 40 queues'
+	grep -Eq '^3 to [0-9]+ of 40 queues' screen
+}
+
 @test "it follows the terminal's size, down to nothing and back" {
 	open
 	terminal send-keys p

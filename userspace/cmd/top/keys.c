@@ -8,7 +8,8 @@
 void qc_top_scroll(struct qc_top *top, int count, int room)
 {
 	top->page_size = room;
-	if (top->scroll > count - room)
+	/* In a lull no queue is listed, and the user keeps their place. */
+	if (count && top->scroll > count - room)
 		top->scroll = count - room;
 	if (top->scroll < 0)
 		top->scroll = 0;
