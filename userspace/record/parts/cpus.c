@@ -14,7 +14,7 @@ const struct qc_field qc_cpu_fields[] = {
 	{ "total_ms", &qc_uint_type, AT(total_ms), QC_COUNTER },
 	{ "busy_ms", &qc_uint_type, AT(busy_ms), QC_COUNTER },
 	{ "softirq_ms", &qc_uint_type, AT(softirq_ms), QC_COUNTER },
-	{ "steal_ms", &qc_uint_type, AT(steal_ms), QC_COUNTER | QC_MAY_LACK },
+	{ "steal_ms", &qc_uint_type, AT(steal_ms), QC_COUNTER | QC_OMIT_EMPTY },
 	{},
 };
 
