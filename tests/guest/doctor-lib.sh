@@ -40,6 +40,13 @@ set_ring() {
 	wait_for_link
 }
 
+crowd_irqs() {
+	awk '/eth2-|virtio.*-input/ { print $1 + 0 }' /proc/interrupts >"$tmp/irqs"
+	while read -r irq; do
+		set_file "/proc/irq/$irq/smp_affinity_list" 0
+	done <"$tmp/irqs"
+}
+
 # A reset of the port leaves the interrupts wherever the kernel put them.
 spread_irqs() {
 	awk '/eth2-|virtio.*-input/ { print $1 + 0, n++ % 4 }' /proc/interrupts >"$tmp/irqs"

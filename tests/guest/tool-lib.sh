@@ -50,11 +50,3 @@ expect_restored() {
 	machine | diff "$tmp/machine" - || fail "$1: the machine has changed"
 	echo "ok: $1: restored"
 }
-
-# All of them on CPU 0.
-crowd_irqs() {
-	awk '/eth2-|virtio.*-input/ { print $1 + 0 }' /proc/interrupts >"$tmp/irqs"
-	while read -r irq; do
-		set_file "/proc/irq/$irq/smp_affinity_list" 0
-	done <"$tmp/irqs"
-}

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <limits.h>
 
+/* utarray expands this where it fails to grow, and must not go on from there. */
 #define utarray_oom() goto no_memory
 #include <utarray.h>
 

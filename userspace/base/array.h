@@ -31,10 +31,10 @@
 #define qc_array_reach(owner, items, count, at) \
 	((typeof((owner)->items))qc_array_reach_(QC_ARRAY_OF(owner, items, count), at))
 
-/* A copy of *@item, before the element @at. */
+/* A copy of *@item, before the element @at. The conditional checks its type. */
 #define qc_array_insert(owner, items, count, at, item)                                  \
 	((typeof((owner)->items))qc_array_insert_(QC_ARRAY_OF(owner, items, count), at, \
-						  (const typeof(*(owner)->items) *){ item }))
+						  1 ? (item) : (owner)->items))
 
 /* Gives a struct that was copied from another its own copy of the elements, or none. */
 #define qc_array_unshare(owner, items, count) qc_array_unshare_(QC_ARRAY_OF(owner, items, count))

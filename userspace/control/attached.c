@@ -181,8 +181,10 @@ static const char *match_ipv6_group(char *line, const void *index)
 const char *qc_attached_group(const struct qc_device *device)
 {
 	struct group_search search = { device->index, &(bool){ false } };
+	const char *group = find_line("/proc/thread-self/net/igmp", match_ipv4_group, &search);
 
-	return find_line("/proc/thread-self/net/igmp", match_ipv4_group, &search) ?:
-		       find_line("/proc/thread-self/net/igmp6", match_ipv6_group,
-				 QC_PATH("%u", device->index));
+	if (group)
+		return group;
+	return find_line("/proc/thread-self/net/igmp6", match_ipv6_group,
+			 QC_PATH("%u", device->index));
 }

@@ -88,9 +88,9 @@ int qc_journal_set(const char *key, json_t *value, struct qc_error *err)
 
 	if (!journal) {
 		json_decref(value);
-		return qc_check_memory(err) ?:
-			       qc_cannot(err, "%s is unreadable; leave it alone during a run",
-					 JOURNAL);
+		if (qc_check_memory(err))
+			return -1;
+		return qc_cannot(err, "%s is unreadable; leave it alone during a run", JOURNAL);
 	}
 	qc_json_put(journal, key, value);
 	return qc_json_save(JOURNAL, journal, err);

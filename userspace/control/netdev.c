@@ -112,8 +112,9 @@ int qc_netdev_pass_through(struct nlmsghdr *request, u64 from, u64 to, const cha
 	if (away >= 0) {
 		mnl_attr_put_u32(request, IFLA_NET_NS_FD, away);
 		mnl_attr_put_strz(request, IFLA_IFNAME, passage.passing_name);
-		ret = qc_netns_run(from, send_request, request) ?:
-			      qc_netns_run_in(away, go_home, &passage);
+		ret = qc_netns_run(from, send_request, request);
+		if (!ret)
+			ret = qc_netns_run_in(away, go_home, &passage);
 	}
 	cause = errno;
 	if (away >= 0)

@@ -134,7 +134,7 @@ static struct rte_mempool *create_pool(const char *name)
 
 static int start_eal(void **state __rte_unused)
 {
-	static char line[] = "test_burst --no-pci --no-huge --no-shconf --log-level=error";
+	char line[] = "test_burst --no-pci --no-huge --no-shconf --log-level=error";
 	char *argv[8] = {};
 	int argc = rte_strsplit(line, sizeof(line), argv, RTE_DIM(argv), ' ');
 

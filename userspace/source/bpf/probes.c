@@ -82,8 +82,10 @@ static int load(struct qc_probes *probes, bool is_veth, bool function)
 	bpf->rodata->has_fentry = probes->has_fentry;
 	choose_programs(bpf, probes->has_fentry, function);
 	bpf_map__set_max_entries(bpf->maps.poll_totals, QC_POLL_QUEUES + probes->nr_queues);
-	ret = qc_events_share(probes->events, bpf->obj, &bpf->rodata->nr_events, &bpf->rodata->events_pinned) ?:
-		      polls_bpf__load(bpf);
+	ret = qc_events_share(probes->events, bpf->obj, &bpf->rodata->nr_events,
+			      &bpf->rodata->events_pinned);
+	if (!ret)
+		ret = polls_bpf__load(bpf);
 	/* libbpf has just freed its copy of the kernel's types. */
 	malloc_trim(0);
 	errno = -ret;
