@@ -111,6 +111,12 @@ edit_row() {
 	refuses 2 "empty" diff "$data/row-1.json" nothing
 }
 
+@test "qcycles' other files are named for what they are" {
+	refuses 2 "is a collection; give it to qcycles doctor" diff "$data/collection-1.jsonl"
+	refuses 2 "has the type 'sweep', and no table" diff "$data/sweep-1.json"
+	refuses 2 "doctor reads any number from one" diff "$data/pastes/ethtool-twice.txt"
+}
+
 @test "a damaged or newer file is refused" {
 	sample=$data/recording-1.jsonl
 	refuses 2 "upgrade" diff <(sed '1s/"format":1/"format":2/' "$sample")

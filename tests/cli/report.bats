@@ -229,6 +229,11 @@ ring_loss='.ledger.lines += [{place: "ring", kind: "lost", name: "full", count: 
 	sed 's/$/\r/' "$data/recording-1-windows.jsonl" | iconv -t UTF-16 | qcycles report - | cmp - clean.html
 }
 
+@test "the summary is of a row that was run, before one that was not" {
+	summary "$data/dpdk-compare-1.json"
+	[[ $(jq -r .lost <<<"$output") == "Not measured on "*", path dpdk, "* ]]
+}
+
 @test "bad input is named, and nothing is lost" {
 	echo precious >page.html
 	cp "$data/recording-1.jsonl" mine.jsonl

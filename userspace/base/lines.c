@@ -101,7 +101,7 @@ static inline int next_code(struct qc_lines *lines)
 	if (lines->encoding == QC_UTF8)
 		return first;
 	second = next_byte(lines);
-	if (second == EOF)
+	if (first == EOF || second == EOF)
 		return EOF;
 	return lines->encoding == QC_UTF16_BE ? first << 8 | second : second << 8 | first;
 }

@@ -99,6 +99,7 @@ struct qc_nic {
 
 	/* Settings */
 	bool rx_channels; /* "ethtool -L" takes rx, and not combined */
+	bool rss_skips_first; /* the hash shares flows among all queues but queue 0 */
 	bool no_coalescing; /* it may report settings, but cannot hold an interrupt back */
 
 	struct qc_nic_dpdk dpdk;

@@ -29,7 +29,7 @@ void qc_input_add_run(struct qc_input *input, const struct qc_row *row, const ch
 	if (row->time_ns > input->origin.time_ns)
 		input->origin = qc_origin_of(row);
 	if (!worst->row || loss.packets.n > worst->packets.n ||
-	    (drops.measured && !worst->packets.measured))
+	    (drops.measured && !worst->packets.measured) || (worst->row->absent && !row->absent))
 		*worst = loss;
 }
 

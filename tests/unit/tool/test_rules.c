@@ -247,6 +247,14 @@ static void one_queue_or_a_skewed_table(void **state UNUSED)
 	assert_finds("");
 }
 
+static void two_queues_of_which_the_hash_reaches_one(void **state UNUSED)
+{
+	begin(0, HEAVY);
+	assert_finds("queue-imbalance");
+	QC_TEXT_SET(sum->port.driver, "bnx2");
+	assert_finds("");
+}
+
 static void remote_queues_that_cost_more(void **state UNUSED)
 {
 	static const u64 remote_costs[] = { 700, HEAVY };
@@ -376,6 +384,7 @@ int main(void)
 		cmocka_unit_test(equal_losses_keep_one_order),
 		cmocka_unit_test(a_stalled_ring_and_a_false_counter),
 		cmocka_unit_test(one_queue_or_a_skewed_table),
+		cmocka_unit_test(two_queues_of_which_the_hash_reaches_one),
 		cmocka_unit_test(remote_queues_that_cost_more),
 		cmocka_unit_test(counted_misses_overrule_the_rings_size),
 		cmocka_unit_test(a_profile_shows_a_lock_or_the_iommu),

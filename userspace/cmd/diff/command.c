@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cmd/diff/counters.h"
 #include "cmd/diff/view.h"
+#include "record/files/collection.h"
 #include "record/files/load.h"
 #include "view/rows.h"
 
@@ -74,6 +75,10 @@ static int read_lines(struct input *input, struct qc_lines *lines, struct qc_err
 		return -1;
 	if (content == QC_CONTENT_READ)
 		return check_text(&input->text, lines->name, err);
+	if (content == QC_CONTENT_JSON && qc_starts_collection(lines))
+		return qc_bad_input(err,
+				    "'%s' is a collection; give it to qcycles doctor or report",
+				    lines->name);
 	if (content == QC_CONTENT_JSON && *lines->text == '{' &&
 	    qc_rows_read(&input->rows, lines, err))
 		return -1;
@@ -105,7 +110,7 @@ static int diff_inputs(const struct arguments *args, struct input *a, const stru
 	if (a->rows.count || b->rows.count || args->operands == 1)
 		return qc_bad_input(
 			err,
-			"'%s' is one reading of counters; give it with a later one of the same port",
+			"'%s' is counters, of which diff needs one reading in each of two files; qcycles doctor reads any number from one",
 			args->operand[!!a->rows.count]);
 	if (args->option[OPT_THRESHOLD])
 		return qc_bad_input(

@@ -9,7 +9,8 @@
 #include "record/files/replay.h"
 #include "record/json/codec.h"
 
-#define WHAT_IT_READS "give a file from qcycles record, compare --json or sweep --json"
+#define WHAT_IT_READS \
+	"give a file from qcycles record or collect, or a measurement's --json; qcycles doctor reads pasted text"
 
 static void get_table(struct qc_input *input, const json_t *json, const char **bad)
 {

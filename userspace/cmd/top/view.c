@@ -166,13 +166,15 @@ static void draw_entry(struct qc_screen_area *area, const struct page *page, int
 static void draw_ledger_heading(int y, int left_out)
 {
 	const char *more = QC_PATH(" %d more (l) ", left_out);
+	const char *heading = QC_PATH(LEDGER_FORMAT "%s", "lost at", "now", "since start",
+				      what_has_column() ? "  what" : "");
+	int at = MAX(qc_screen_width() - (int)strlen(more), 0);
 
 	qc_screen_bar(y, QC_HEADING);
-	qc_screen_put(y, 0, QC_HEADING, LEDGER_FORMAT "%s", "lost at", "now", "since start",
-		      what_has_column() ? "  what" : "");
+	qc_screen_put(y, 0, QC_HEADING, "%s",
+		      left_out && at < (int)strlen(heading) ? "lost at" : heading);
 	if (left_out)
-		qc_screen_put(y, MAX(qc_screen_width() - (int)strlen(more), 0), QC_HEADING, "%s",
-			      more);
+		qc_screen_put(y, at, QC_HEADING, "%s", more);
 }
 
 /* When not all fit, what is being lost now matters most. The sum stays first. */

@@ -45,8 +45,9 @@ static void check_port(const struct qc_case *c)
 	struct qc_finding *finding;
 	double share;
 
-	if (c->queues < 2 || c->weight <= 0 || !qc_matters(c, QC_WORKING) ||
-	    (c->pasted && !c->by_packets && c->nr_loads < 2))
+	/* No flow is to blame where the hash reaches only one queue. */
+	if (c->queues < 2U + c->nic->rss_skips_first || c->weight <= 0 ||
+	    !qc_matters(c, QC_WORKING) || (c->pasted && !c->by_packets && c->nr_loads < 2))
 		return;
 	share = 100 * top->weight / c->weight;
 	if (share < fmin(85, 200.0 / queues + 15) ||

@@ -29,4 +29,5 @@ NIC(bnx2) = {
 	.indicators = { [QC_PAUSES_SENT] = "tx_xoff_frames", [QC_BROADCASTS] = "rx_bcast_packets" },
 	.irqs = { "%-#" },
 	.rx_channels = true,
+	.rss_skips_first = true,
 };

@@ -69,23 +69,35 @@ json_t *qc_document_read(struct qc_lines *lines, struct qc_error *err)
 	return NULL;
 }
 
-static int load_table(struct qc_rows *rows, struct qc_lines *lines, struct qc_error *err)
+static int get_table(struct qc_rows *rows, const json_t *json, const char *name,
+		     struct qc_error *err)
 {
-	json_t *json = qc_document_read(lines, err);
-	const char *bad = NULL;
+	const char *type = json_string_value(json_object_get(json, "type")), *bad = NULL;
 
-	if (!json)
-		return -1;
-	if (qc_is_profile(json)) {
-		json_decref(json);
+	if (qc_is_profile(json))
 		return qc_bad_input(
 			err,
 			"'%s' is a profile; give it to qcycles profile, with --input or --diff",
-			lines->name);
-	}
+			name);
+	if (type && !json_object_get(json, "paths"))
+		return qc_bad_input(
+			err,
+			"'%s' has the type '%s', and no table of rows; give it to qcycles report",
+			name, type);
 	qc_get_rows(rows, json, &bad);
+	return qc_check_field(bad, QC_PATH("'%s'", name), err);
+}
+
+static int load_table(struct qc_rows *rows, struct qc_lines *lines, struct qc_error *err)
+{
+	json_t *json = qc_document_read(lines, err);
+	int ret;
+
+	if (!json)
+		return -1;
+	ret = get_table(rows, json, lines->name, err);
 	json_decref(json);
-	return qc_check_field(bad, QC_PATH("'%s'", lines->name), err);
+	return ret;
 }
 
 int qc_rows_read(struct qc_rows *rows, struct qc_lines *lines, struct qc_error *err)
