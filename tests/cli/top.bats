@@ -167,6 +167,7 @@ words() {
 	shows '^backlog [^\n]* softnet_dropped\n +[(]machine-wide[)]$'
 	terminal resize-window -x 40 -y 60
 	shows '^backlog [^\n]*\n  softnet_dropped [(]machine-wide[)]$'
+	terminal send-keys l
 	terminal resize-window -x 40 -y 10
 	shows '^lost at +\d+ more'
 }
