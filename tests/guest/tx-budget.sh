@@ -13,6 +13,7 @@ set_file $net/gro_flush_timeout $((apart_ms * 1000000))
 set_file $net/napi_defer_hard_irqs 100
 set_file $net/queues/tx-0/byte_queue_limits/limit_min 1000000
 set_file /proc/sys/net/core/wmem_default 1000000
+set_file $net/tx_queue_len 2000 # room for all that is sent between two polls
 set_file $debugfs/tracing/events/napi/napi_poll/enable 1
 
 mark
