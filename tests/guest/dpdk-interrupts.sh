@@ -23,10 +23,11 @@ agrees() {
 	expect_cost "$1" "$(row dpdk "$2")" "$3" $(($3 / 10))
 }
 
-# At these rates the debug kernel would leave DPDK nothing of the CPU. Its
-# interrupts are so long that they do disturb a little; the slow handler would be 90%.
+# At these rates the debug kernel would leave DPDK nothing of the CPU, where it should
+# take about half. Its interrupts are so long that they do disturb a little; the slow
+# handler would be 90%.
 slower=1 disturbed=0
-! is_debug_kernel || slower=100 disturbed=5
+! is_debug_kernel || slower=50 disturbed=5
 
 start lab-traffic --count 0 --port dpdk --rate 200000 --burst 32
 measure ./dpdk-cap -l 0-7 --
