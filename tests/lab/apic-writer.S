@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A multiboot kernel for remap.bats. It prints a line, and writes to its APIC for ever. */
+/* A multiboot kernel for qemu.bats. It prints a line, and writes to its APIC for ever. */
 	.set MAGIC, 0x1badb002
 	.set COM1, 0x3f8
 	.set APIC_TIMER_COUNT, 0xfee00380
