@@ -4,7 +4,7 @@
 
 #include "control/devices.h"
 #include "control/netdev.h"
-#include "control/netns.h"
+#include "sys/netns.h"
 #include "control/port/replay.h"
 
 #include <linux/if_vlan.h>

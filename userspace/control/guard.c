@@ -2,7 +2,7 @@
 #include "control/attached.h"
 #include "control/devices.h"
 #include "control/guard.h"
-#include "control/netns.h"
+#include "sys/netns.h"
 #include "control/port/kinds.h"
 
 #include <linux/rtnetlink.h>

@@ -2,7 +2,7 @@
 #include "control/attached.h"
 #include "control/devices.h"
 #include "control/irreversible.h"
-#include "control/netns.h"
+#include "sys/netns.h"
 #include "control/pci.h"
 #include "control/port.h"
 #include "control/port/kinds.h"

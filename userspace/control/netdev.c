@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "base/wait.h"
 #include "control/netdev.h"
-#include "control/netns.h"
+#include "sys/netns.h"
 
 #include <linux/rtnetlink.h>
 

@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "control/netns.h"
+#include "sys/netns.h"
 #include "control/port/kinds.h"
 #include "control/port/replay.h"
 #include "control/rehearsal.h"

@@ -9,7 +9,7 @@
 #include "control/level.h"
 #include "control/module.h"
 #include "control/netdev.h"
-#include "control/netns.h"
+#include "sys/netns.h"
 #include "control/pci.h"
 #include "control/port.h"
 #include "control/restore.h"

@@ -17,6 +17,8 @@ enum {
 	QC_IN_DROPPED = 1 << 1, /* some versions add it to rx_dropped */
 	QC_OF_NETDEV = 1 << 2, /* it is in "ip -s -s link", not "ethtool -S" */
 	QC_COPIES_BROADCASTS = 1 << 3, /* some firmware also counts each broadcast here */
+	QC_HOLDS_XDP_ABORTED = 1 << 4, /* it also counts those, and verdicts that do not exist */
+	QC_HOLDS_XDP_FAILED = 1 << 5, /* it also counts each XDP_REDIRECT and XDP_TX that failed */
 };
 
 /* Counters that are no losses, and still help to explain one. */

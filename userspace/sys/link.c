@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <stdlib.h>
 
 #include "base/text.h"
 #include "sys/link.h"
@@ -100,6 +101,15 @@ static int parse_xdp(const struct nlattr *attr, void *data)
 	return MNL_CB_OK;
 }
 
+static int parse_info(const struct nlattr *attr, void *data)
+{
+	struct qc_link *link = data;
+
+	if (mnl_attr_get_type(attr) == IFLA_INFO_KIND)
+		copy_payload(link->kind, sizeof(link->kind) - 1, attr);
+	return MNL_CB_OK;
+}
+
 static int parse_attribute(const struct nlattr *attr, void *data)
 {
 	struct qc_link *link = data;
@@ -123,6 +133,17 @@ static int parse_attribute(const struct nlattr *attr, void *data)
 	case IFLA_CARRIER:
 		link->carrier = mnl_attr_get_u8(attr);
 		break;
+	case IFLA_MASTER:
+		link->master = mnl_attr_get_u32(attr);
+		break;
+	case IFLA_LINK:
+		link->link = mnl_attr_get_u32(attr);
+		break;
+	case IFLA_LINK_NETNSID:
+		link->link_elsewhere = true;
+		break;
+	case IFLA_LINKINFO:
+		return mnl_attr_parse_nested(attr, parse_info, link);
 	case IFLA_XDP:
 		return mnl_attr_parse_nested(attr, parse_xdp, &link->has_xdp);
 	}
@@ -156,6 +177,38 @@ int qc_link_get(struct qc_link *link, const char *name, struct qc_error *err)
 	return qc_cannot(err,
 			 "cannot ask the kernel about '%s': %m; check that netlink is allowed here",
 			 name);
+}
+
+static int append_link(const struct nlmsghdr *header, void *data)
+{
+	struct qc_links *links = data;
+	struct qc_link *link = qc_array_add(links, link, count);
+
+	return link ? parse_link(header, link) : MNL_CB_ERROR;
+}
+
+int qc_links_list(struct qc_links *links)
+{
+	union qc_rtnl_request request;
+
+	qc_rtnl_begin(&request, RTM_GETLINK, NLM_F_DUMP, sizeof(struct ifinfomsg));
+	return qc_rtnl_talk(&request, append_link, links);
+}
+
+struct qc_link *qc_links_find(const struct qc_links *links, unsigned int index)
+{
+	struct qc_link *link;
+
+	qc_for_each_link(link, links)
+		if (link->index == index)
+			return link;
+	return NULL;
+}
+
+void qc_links_free(struct qc_links *links)
+{
+	free(links->link);
+	*links = (struct qc_links){};
 }
 
 int qc_link_stats(struct qc_stats *stats, const struct qc_link *link)

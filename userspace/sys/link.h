@@ -20,8 +20,24 @@ struct qc_link {
 	u8 address[ETH_ALEN];
 	bool carrier;
 	bool has_xdp;
+	char kind[IFNAMSIZ]; /* as in "ip link add type", or "" */
+	unsigned int master; /* its bridge or bond, or 0 */
+	unsigned int link; /* what a VLAN or macvlan stands on, or a veth's peer; or 0 */
+	bool link_elsewhere; /* that one is in another namespace */
 	struct rtnl_link_stats64 stats;
 };
+
+struct qc_links {
+	QC_DECLARE_ARRAY(struct qc_link, link, count);
+};
+
+#define qc_for_each_link(one, links) \
+	for ((one) = (links)->link; (one) != (links)->link + (links)->count; (one)++)
+
+/* Appends every interface of this namespace. Failure is -1, with errno. */
+int qc_links_list(struct qc_links *links);
+struct qc_link *qc_links_find(const struct qc_links *links, unsigned int index);
+void qc_links_free(struct qc_links *links);
 
 /* @name may be an alternative name; @link has the real one. */
 int qc_link_get(struct qc_link *link, const char *name, struct qc_error *err);

@@ -42,6 +42,8 @@ static void describe(struct qc_ledger_entry *entry, const struct qc_loss *loss)
 		append(entry, "  ");
 	if (loss->kind == QC_HARMLESS)
 		append(entry, "%s: ", qc_place_title(loss->place));
+	if (loss->port[0] && loss->kind != QC_PART)
+		append(entry, "%s: ", loss->port);
 	if (loss->inode)
 		describe_socket(entry, loss);
 	else if (loss->queue.measured)

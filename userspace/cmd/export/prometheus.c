@@ -205,7 +205,7 @@ static void ledger_line(struct qc_metric *metric, const struct qc_loss *loss)
 	qc_metric_count(metric,
 			QC_LABELS("place", qc_place_names[loss->place], "name", loss->name, "scope",
 				  loss->machine_wide ? "machine" : "port", "queue", queue,
-				  "process", loss->process, "inode", inode),
+				  "process", loss->process, "inode", inode, "port", loss->port),
 			loss->n);
 }
 

@@ -3,8 +3,8 @@
 #include "nic/entry.h"
 
 static const struct qc_nic_counter counters[] = {
-	LOST("rx_queue_#_drops", DRIVER, IN_DROPPED),
-	HARMLESS("rx_queue_#_xdp_drops", XDP),
+	LOST("rx_queue_#_drops", DRIVER, .flags = QC_IN_DROPPED | QC_HOLDS_XDP_FAILED),
+	HARMLESS("rx_queue_#_xdp_drops", XDP, .flags = QC_HOLDS_XDP_ABORTED),
 	{},
 };
 

@@ -6,7 +6,8 @@
 
 static const struct qc_nic_counter counters[] = {
 	LOST("rx_queue_#_drops|rx#_drops", DRIVER, IN_DROPPED, .less = XDP_DROPS),
-	HARMLESS(XDP_DROPS, XDP, IN_DROPPED),
+	HARMLESS(XDP_DROPS, XDP,
+		 .flags = QC_IN_DROPPED | QC_HOLDS_XDP_ABORTED | QC_HOLDS_XDP_FAILED),
 	{},
 };
 

@@ -12,6 +12,7 @@ static const struct qc_field line_fields[] = {
 	{ "kind", &qc_enum_type, AT(kind), QC_WRITE_ONLY, QC_NAMES(qc_loss_kind_names) },
 	{ "name", &qc_text_type, AT(name) },
 	{ "count", &qc_value_type, AT(n) },
+	{ "port", &qc_text_type, AT(port), QC_OMIT_EMPTY },
 	{ "queue", &qc_value_type, AT(queue) },
 	{ "fanout", &qc_value_type, AT(fanout) },
 	{ "inode", &qc_uint_type, AT(inode), QC_OMIT_EMPTY },

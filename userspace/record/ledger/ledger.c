@@ -68,7 +68,7 @@ struct qc_loss *qc_ledger_find(const struct qc_ledger *ledger, const struct qc_l
 	qc_for_each_loss(loss, ledger)
 		if (loss->place == like->place && loss->kind == like->kind &&
 		    loss->inode == like->inode && loss->queue.n == like->queue.n &&
-		    !strcmp(loss->name, like->name))
+		    !strcmp(loss->name, like->name) && !strcmp(loss->port, like->port))
 			return loss;
 	return NULL;
 }

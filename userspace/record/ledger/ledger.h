@@ -6,6 +6,8 @@
 #ifndef QC_RECORD_LEDGER_LEDGER_H
 #define QC_RECORD_LEDGER_LEDGER_H
 
+#include <net/if.h>
+
 #include "base/array.h"
 #include "base/json.h"
 #include "base/value.h"
@@ -17,11 +19,12 @@ extern const char *const qc_place_names[QC_NR_PLACES];
 extern const char *const qc_loss_kind_names[QC_NR_LOSS_KINDS];
 
 /**
- * struct qc_loss - one line; @place, @kind, @name, @queue and @inode identify it
+ * struct qc_loss - one line; @place, @kind, @name, @port, @queue and @inode identify it
  * @place: where
  * @kind: only QC_LOST adds to the packets lost
  * @name: the counter, the socket's protocol or address, or the hook's function
  * @n: how many
+ * @port: the port beneath that counted it, in the ledger of a device on several; or ""
  * @queue: of a part, if that is a queue's
  * @inode: of a socket, or 0
  * @fanout: the group with which a packet socket shares out the traffic
@@ -40,6 +43,7 @@ struct qc_loss {
 	enum qc_loss_kind kind;
 	char name[QC_NAME_SIZE];
 	struct qc_value n;
+	char port[IF_NAMESIZE];
 	struct qc_value queue;
 	u64 inode;
 	struct qc_value fanout;

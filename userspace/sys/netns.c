@@ -12,7 +12,7 @@
 #include "base/array.h"
 #include "base/file.h"
 #include "base/map.h"
-#include "control/netns.h"
+#include "sys/netns.h"
 
 #define OWN "/proc/thread-self/ns/net"
 #define INITIAL_PID_NAMESPACE 0xeffffffcU /* its inode, fixed by the kernel */

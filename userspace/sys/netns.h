@@ -3,8 +3,8 @@
  * Network namespaces, known by their cookies: an inode's number is used again,
  * and a cookie never is. Failures return -1 and set errno.
  */
-#ifndef QC_CONTROL_NETNS_H
-#define QC_CONTROL_NETNS_H
+#ifndef QC_SYS_NETNS_H
+#define QC_SYS_NETNS_H
 
 #include "base/json.h"
 
@@ -30,4 +30,4 @@ int qc_netns_make(void);
 int qc_netns_run_in(int fd, int (*work)(void *data), void *data);
 int qc_netns_run(u64 cookie, int (*work)(void *data), void *data);
 
-#endif /* QC_CONTROL_NETNS_H */
+#endif /* QC_SYS_NETNS_H */
