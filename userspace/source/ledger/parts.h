@@ -17,12 +17,19 @@ void qc_find_owners(struct qc_ledger *now, const struct qc_ledger *before);
 /* The drops of packet sockets' mapped rings. */
 struct qc_mapped_rings {
 	struct rings_bpf *bpf;
-	const char *why_not;
+	const char *why_not; /* a literal */
+	bool late; /* the rings that are new to us may be older than our listening */
 
 	QC_DECLARE_ARRAY(struct qc_ring, ring, count);
 };
 
-/* Fills in the count of @loss, which is a socket with a ring. */
+/*
+ * Listens from now on. Otherwise that begins with the first ring, whose first
+ * count is then a lower bound. It takes as long as loading any BPF program.
+ */
+void qc_mapped_rings_listen(struct qc_mapped_rings *rings);
+
+/* Fills in the count of @loss, a socket of the caller's namespace that has a ring. */
 int qc_mapped_rings_read(struct qc_mapped_rings *rings, struct qc_loss *loss);
 
 /* The same for a socket that has closed, if it had a ring. */

@@ -10,8 +10,10 @@
 #include <bpf/bpf_helpers.h>
 #include <bpf/bpf_tracing.h>
 
+#define AF_PACKET 17
 #define SOL_PACKET 263
 #define PACKET_STATISTICS 6
+#define NR_GETSOCKOPT 55
 #define MAX_SOCKETS 2048
 
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
@@ -35,23 +37,39 @@ struct nsproxy {
 	struct net *net_ns;
 };
 
-struct task_struct {
-	struct nsproxy *nsproxy;
-};
-
 struct inode {
 	unsigned long i_ino;
 };
 
 struct file {
 	struct inode *f_inode;
+	void *private_data;
+};
+
+struct fdtable {
+	struct file **fd;
+};
+
+struct files_struct {
+	struct fdtable *fdt;
+};
+
+struct task_struct {
+	struct files_struct *files;
+	struct nsproxy *nsproxy;
+};
+
+struct pt_regs___x86 {
+	unsigned long di, si, dx, r10, r8, orig_ax;
 };
 
 struct socket {
 	struct file *file;
+	struct sock *sk;
 };
 
 struct sock_common {
+	unsigned short skc_family;
 	struct hlist_node skc_node;
 };
 
@@ -63,32 +81,89 @@ typedef struct {
 	int counter;
 } atomic_t;
 
+struct packet_ring_buffer {
+	unsigned int *pending_refcnt;
+};
+
 struct packet_sock {
+	struct packet_ring_buffer tx_ring;
 	atomic_t tp_drops;
 };
 #pragma clang attribute pop
 
-/* By inode: the drops that the owner has been told. The tool adds the keys. */
+struct ring {
+	struct packet_sock *socket;
+	void *pending; /* its key in by_pending, or NULL */
+	__u32 told; /* the drops that the owner has been told */
+	__u32 left; /* and those that it never was, once closed */
+	_Bool closed;
+	_Bool unheard; /* we could not read what the owner was told */
+	_Bool claimed; /* the tool reads it, and will delete it */
+};
+
+/* By inode. An owner may be told of drops before the tool has seen its socket. */
 struct {
 	__uint(type, BPF_MAP_TYPE_HASH);
 	__uint(max_entries, MAX_SOCKETS);
-	__uint(map_flags, BPF_F_NO_PREALLOC);
 	__type(key, __u64);
-	__type(value, __u32);
-} told SEC(".maps");
+	__type(value, struct ring);
+} rings SEC(".maps");
 
-__u64 wanted; /* an inode */
-__u32 untold; /* its drops, once find_ring() has returned 1 */
-__u32 unheard; /* times that we could not read what an owner was told */
+/* The inodes of those that are open, by their per-CPU count of pending frames. */
+struct {
+	__uint(type, BPF_MAP_TYPE_HASH);
+	__uint(max_entries, MAX_SOCKETS);
+	__type(key, void *);
+	__type(value, __u64);
+} by_pending SEC(".maps");
 
-static __always_inline __u64 inode_of(const struct socket *socket)
+_Bool sees_closing; /* see_closing() is attached */
+_Bool overflowed; /* a socket found no room in rings */
+
+__u64 wanted; /* an inode, for read_ring(), which fills the rest */
+__u32 told;
+__u32 untold;
+_Bool unheard;
+
+static __always_inline __u64 inode_of(const struct sock *sk)
 {
-	return BPF_CORE_READ(socket, file, f_inode, i_ino);
+	return BPF_CORE_READ(sk, sk_socket, file, f_inode, i_ino);
 }
 
-/* Never attached: the tool runs it, and so it sees the tool's namespace. */
-SEC("raw_tp")
-int find_ring(void *ctx)
+static __always_inline __u32 drops_of(const struct packet_sock *socket)
+{
+	return BPF_CORE_READ(socket, tp_drops.counter);
+}
+
+static __always_inline void *pending_of(const struct packet_sock *socket)
+{
+	if (!bpf_core_field_exists(socket->tx_ring.pending_refcnt))
+		return NULL;
+	return BPF_CORE_READ(socket, tx_ring.pending_refcnt);
+}
+
+static __always_inline struct ring *get_ring(struct sock *sk)
+{
+	__u64 inode = inode_of(sk);
+	struct ring *ring = bpf_map_lookup_elem(&rings, &inode), new;
+
+	if (ring)
+		return ring;
+	__builtin_memset(&new, 0, sizeof(new));
+	new.socket = (void *)sk;
+	if (sees_closing)
+		new.pending = pending_of(new.socket);
+	if (new.pending && bpf_map_update_elem(&by_pending, &new.pending, &inode, BPF_ANY))
+		new.pending = NULL;
+	bpf_map_update_elem(&rings, &inode, &new, BPF_NOEXIST);
+	ring = bpf_map_lookup_elem(&rings, &inode);
+	if (!ring)
+		overflowed = 1;
+	return ring;
+}
+
+/* Among those of the caller's namespace. One is freed a grace period after it leaves the list. */
+static __always_inline struct sock *find_socket(__u64 inode)
 {
 	struct task_struct *task = (void *)bpf_get_current_task();
 	struct hlist_node *node = BPF_CORE_READ(task, nsproxy, net_ns, packet.sklist.first);
@@ -98,36 +173,164 @@ int find_ring(void *ctx)
 		struct sock *sk = (void *)node -
 				  __builtin_preserve_field_info(((struct sock_common *)0)->skc_node,
 								BPF_FIELD_BYTE_OFFSET);
-		struct packet_sock *packet = (void *)sk;
 
-		if (inode_of(BPF_CORE_READ(sk, sk_socket)) == wanted) {
-			untold = BPF_CORE_READ(packet, tp_drops.counter);
-			return 1;
-		}
+		if (inode_of(sk) == inode)
+			return sk;
 		node = BPF_CORE_READ(node, next);
 	}
+	return NULL;
+}
+
+/* The socket is read first: if it was not closed afterwards, that memory was still its own. */
+static __always_inline _Bool read_watched(const volatile struct ring *ring)
+{
+	_Bool same;
+
+	untold = drops_of(ring->socket);
+	same = pending_of(ring->socket) == ring->pending;
+	if (!ring->closed)
+		return same;
+	untold = ring->left;
+	return 1;
+}
+
+/*
+ * Never attached: the tool runs it. Returns whether untold is known.
+ *
+ * What was told is read first. Drops that the owner takes between the two
+ * readings are then missing for this once, and are never there twice.
+ */
+SEC("raw_tp")
+int read_ring(void *ctx)
+{
+	__u64 inode = wanted;
+	struct sock *sk = find_socket(inode);
+	struct ring *ring = sk ? get_ring(sk) : bpf_map_lookup_elem(&rings, &inode);
+
+	told = ring ? ring->told : 0;
+	unheard = !ring || ring->unheard;
+	if (ring)
+		ring->claimed = 1;
+	if (!sk)
+		return ring && ring->pending && read_watched(ring);
+	untold = drops_of((void *)sk);
+	return 1;
+}
+
+/*
+ * Closing a packet socket has no tracepoint. But it frees the socket's per-CPU
+ * counter, after the last packet and before the socket's memory.
+ */
+SEC("raw_tp/percpu_free_percpu")
+int BPF_PROG(see_closing, void *base, int offset, void *pending)
+{
+	__u64 *found = bpf_map_lookup_elem(&by_pending, &pending), inode;
+	volatile struct ring *ring;
+
+	if (!found)
+		return 0;
+	inode = *found;
+	bpf_map_delete_elem(&by_pending, &pending);
+	ring = bpf_map_lookup_elem(&rings, &inode);
+	if (!ring)
+		return 0;
+	ring->left = drops_of(ring->socket);
+	ring->closed = 1;
+	if (!ring->claimed)
+		bpf_map_delete_elem(&rings, &inode);
 	return 0;
 }
 
-/* Every version of the statistics starts with tp_packets and tp_drops. */
+/* Every version of the statistics starts so. */
+struct statistics {
+	__u32 packets;
+	__u32 drops;
+};
+
+static __always_inline _Bool asks(int level, int option)
+{
+	return level == SOL_PACKET && option == PACKET_STATISTICS;
+}
+
+static __always_inline void hear(struct sock *sk, _Bool heard, __u32 drops)
+{
+	struct ring *ring;
+
+	if ((heard && !drops) || BPF_CORE_READ((struct sock_common *)sk, skc_family) != AF_PACKET)
+		return;
+	ring = get_ring(sk);
+	if (ring && heard)
+		__sync_fetch_and_add(&ring->told, drops);
+	else if (ring)
+		ring->unheard = 1;
+}
+
+static __always_inline void hear_user(struct sock *sk, const void *value, const int *length,
+				      long ret)
+{
+	struct statistics stats = {};
+	int size;
+	_Bool heard = !ret && !bpf_probe_read_user(&size, sizeof(size), length) &&
+		      size >= (int)sizeof(stats) &&
+		      !bpf_probe_read_user(&stats, sizeof(stats), value);
+
+	hear(sk, heard, stats.drops);
+}
+
+/* The tool attaches one of these three. This runs only for packet sockets. */
 SEC("fexit/packet_getsockopt")
-int BPF_PROG(overhear, struct socket *socket, int level, int option, const void *value,
+int BPF_PROG(hear_function, struct socket *socket, int level, int option, const void *value,
 	     const int *length, int ret)
 {
-	__u64 inode = inode_of(socket);
-	__u32 stats[2], *sum;
-	int size;
+	if (asks(level, option))
+		hear_user(BPF_CORE_READ(socket, sk), value, length, ret);
+	return 0;
+}
 
-	if (level != SOL_PACKET || option != PACKET_STATISTICS)
+/* The verifier allows no arithmetic on a socket's pointer, but does on a copy's. */
+static __always_inline struct sock *as_address(void *sk)
+{
+	struct sock *copy = NULL;
+
+	bpf_probe_read_kernel(&copy, sizeof(copy), &sk);
+	return copy;
+}
+
+/* This runs for every getsockopt(). */
+SEC("cgroup/getsockopt")
+int hear_cgroup(struct bpf_sockopt *ctx)
+{
+	struct statistics *stats = ctx->optval;
+	void *end = ctx->optval_end;
+
+	if (asks(ctx->level, ctx->optname)) {
+		if (!ctx->retval && (void *)(stats + 1) <= end)
+			hear(as_address(ctx->sk), 1, stats->drops);
+		else
+			hear(as_address(ctx->sk), 0, 0);
+	}
+	/* The kernel would copy our part of the answer over the whole; 0 leaves that alone. */
+	if (ctx->retval || ctx->optlen > end - (void *)stats)
+		ctx->optlen = 0;
+	return 1;
+}
+
+/* And this for every system call. */
+SEC("tp_btf/sys_exit")
+int BPF_PROG(hear_syscall, struct pt_regs___x86 *regs, long ret)
+{
+	struct file **files, *file = NULL;
+	struct task_struct *task;
+	struct socket *socket;
+
+	if (regs->orig_ax != NR_GETSOCKOPT || !asks(regs->si, regs->dx))
 		return 0;
-	sum = bpf_map_lookup_elem(&told, &inode);
-	if (!sum)
-		return 0;
-	if (ret || bpf_probe_read_user(&size, sizeof(size), length) || size < (int)sizeof(stats) ||
-	    bpf_probe_read_user(stats, sizeof(stats), value))
-		__sync_fetch_and_add(&unheard, 1);
-	else
-		__sync_fetch_and_add(sum, stats[1]);
+	task = (void *)bpf_get_current_task();
+	files = BPF_CORE_READ(task, files, fdt, fd);
+	bpf_probe_read_kernel(&file, sizeof(file), files + (__u32)regs->di);
+	socket = BPF_CORE_READ(file, private_data);
+	if (file && BPF_CORE_READ(socket, file) == file)
+		hear_user(BPF_CORE_READ(socket, sk), (void *)regs->r10, (void *)regs->r8, ret);
 	return 0;
 }
 

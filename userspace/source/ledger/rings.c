@@ -4,9 +4,11 @@
 #include <errno.h>
 #include <malloc.h>
 #include <rings.skel.h>
+#include <unistd.h>
 
 #include "source/ledger/parts.h"
 #include "sys/bpf.h"
+#include "sys/cgroup.h"
 
 struct qc_ring {
 	u64 inode;
@@ -14,39 +16,81 @@ struct qc_ring {
 	u32 seen; /* told and untold, at the last reading */
 };
 
-static struct rings_bpf *load(bool overhear)
+static struct rings_bpf *load(bool function, bool others)
 {
 	struct rings_bpf *bpf = rings_bpf__open();
 	int ret;
 
 	if (!bpf)
 		return NULL;
-	bpf_program__set_autoload(bpf->progs.overhear, overhear);
+	bpf_program__set_autoload(bpf->progs.hear_function, function);
+	bpf_program__set_autoload(bpf->progs.hear_syscall, others);
+	bpf_program__set_autoload(bpf->progs.hear_cgroup,
+				  others && libbpf_probe_bpf_prog_type(BPF_PROG_TYPE_CGROUP_SOCKOPT,
+								       NULL) > 0);
 	ret = rings_bpf__load(bpf);
 	if (ret) {
 		rings_bpf__destroy(bpf);
 		errno = -ret;
 		return NULL;
 	}
-	if (overhear)
-		bpf->links.overhear = bpf_program__attach(bpf->progs.overhear);
 	return bpf;
 }
 
-/* Not before there is a ring to read, since loading takes time and memory. */
-static bool start(struct qc_mapped_rings *rings)
+static struct bpf_link *attach(struct bpf_program *program)
 {
+	return bpf_program__autoload(program) ? bpf_program__attach(program) : NULL;
+}
+
+static struct bpf_link *attach_to_root(struct bpf_program *program)
+{
+	int root = bpf_program__autoload(program) ? qc_cgroup_open_root() : -1;
+	struct bpf_link *link;
+
+	if (root < 0)
+		return NULL;
+	link = bpf_program__attach_cgroup(program, root);
+	close(root);
+	return link;
+}
+
+void qc_mapped_rings_listen(struct qc_mapped_rings *rings)
+{
+	struct rings_bpf *bpf;
+
 	if (rings->bpf || rings->why_not)
-		return rings->bpf;
+		return;
 	/* libbpf is about to hold two copies of the kernel's BTF. */
 	malloc_trim(0);
 	qc_silence_libbpf();
-	rings->bpf = load(true) ?: load(false);
-	if (!rings->bpf)
+	bpf = load(true, true) ?: load(false, true) ?: load(false, false);
+	if (!bpf) {
 		rings->why_not =
-			qc_intern("only BPF can read a mapped ring's drops, and that needs %s",
-				  errno == EPERM ? "root" : "Linux 5.10 with BTF");
-	return rings->bpf;
+			errno == EPERM ?
+				"only BPF can read a mapped ring's drops, and that needs root" :
+				"only BPF can read a mapped ring's drops, and that needs Linux 5.10 with BTF";
+		return;
+	}
+	rings->bpf = bpf;
+	bpf->links.see_closing = attach(bpf->progs.see_closing);
+	bpf->bss->sees_closing = bpf->links.see_closing;
+	bpf->links.hear_function = attach(bpf->progs.hear_function);
+	if (!bpf->links.hear_function)
+		bpf->links.hear_cgroup = attach_to_root(bpf->progs.hear_cgroup);
+}
+
+static bool hears(const struct rings_bpf *bpf)
+{
+	return bpf->links.hear_function || bpf->links.hear_cgroup || bpf->links.hear_syscall;
+}
+
+/* The last resort slows every system call, so it is there only while a ring is. */
+static void listen_to_first(struct qc_mapped_rings *rings)
+{
+	rings->late = !rings->bpf || !hears(rings->bpf);
+	qc_mapped_rings_listen(rings);
+	if (rings->bpf && !hears(rings->bpf))
+		rings->bpf->links.hear_syscall = attach(rings->bpf->progs.hear_syscall);
 }
 
 static struct qc_ring *find(const struct qc_mapped_rings *rings, u64 inode)
@@ -59,76 +103,70 @@ static struct qc_ring *find(const struct qc_mapped_rings *rings, u64 inode)
 	return NULL;
 }
 
-static struct qc_ring *add(struct qc_mapped_rings *rings, u64 inode)
-{
-	struct qc_ring *ring = qc_array_add(rings, ring, count);
-	u32 none = 0;
-
-	if (!ring)
-		return NULL;
-	ring->inode = inode;
-	bpf_map_update_elem(bpf_map__fd(rings->bpf->maps.told), &inode, &none, BPF_ANY);
-	return ring;
-}
-
-static bool read_untold(struct rings_bpf *bpf, u64 inode, u32 *untold)
-{
-	LIBBPF_OPTS(bpf_test_run_opts, run);
-
-	bpf->bss->wanted = inode;
-	if (bpf_prog_test_run_opts(bpf_program__fd(bpf->progs.find_ring), &run) || !run.retval)
-		return false;
-	*untold = bpf->bss->untold;
-	return true;
-}
-
-/*
- * What was told is read first. Drops that the owner takes between the two
- * readings are then missing for this once, and are never there twice.
- */
 static void update(struct rings_bpf *bpf, struct qc_ring *ring, struct qc_loss *loss)
 {
-	u32 told = 0, untold = 0, rise;
-	bool exact = !bpf_map_lookup_elem(bpf_map__fd(bpf->maps.told), &ring->inode, &told) &&
-		     bpf->links.overhear && !bpf->bss->unheard;
-	bool found = read_untold(bpf, ring->inode, &untold);
+	LIBBPF_OPTS(bpf_test_run_opts, run);
+	bool known, heard;
+	u32 untold, now;
 
-	rise = told + untold - ring->seen;
-	if (rise <= INT32_MAX) {
-		ring->total += rise;
-		ring->seen += rise;
-	} else if (!exact && found) {
+	loss->n = qc_value(ring->total);
+	loss->at_least = true;
+	bpf->bss->wanted = ring->inode;
+	if (bpf_prog_test_run_opts(bpf_program__fd(bpf->progs.read_ring), &run))
+		return;
+	known = run.retval;
+	heard = hears(bpf) && !bpf->bss->unheard;
+	untold = known ? bpf->bss->untold : 0;
+	now = bpf->bss->told + untold;
+	if (now - ring->seen <= INT32_MAX) {
+		ring->total += now - ring->seen;
+		ring->seen = now;
+	} else if (!heard && known) {
 		ring->total += untold;
-		ring->seen = told + untold;
+		ring->seen = now;
 	}
 	loss->n = qc_value(ring->total);
-	loss->at_least = !exact || (!found && told != ring->seen);
+	loss->at_least = !heard || !known;
 }
 
 int qc_mapped_rings_read(struct qc_mapped_rings *rings, struct qc_loss *loss)
 {
-	struct qc_ring *ring;
+	struct qc_ring *ring = find(rings, loss->inode);
 
-	if (!start(rings)) {
+	if (ring) {
+		rings->late = false;
+		update(rings->bpf, ring, loss);
+		return 0;
+	}
+	if (!rings->count)
+		listen_to_first(rings);
+	if (!rings->bpf) {
 		loss->n = qc_no_value(rings->why_not);
 		return 0;
 	}
-	ring = find(rings, loss->inode) ?: add(rings, loss->inode);
+	ring = qc_array_add(rings, ring, count);
 	if (!ring)
 		return -1;
+	*ring = (struct qc_ring){ .inode = loss->inode };
 	update(rings->bpf, ring, loss);
+	loss->at_least |= rings->late || rings->bpf->bss->overflowed;
 	return 0;
 }
 
 void qc_mapped_rings_finish(struct qc_mapped_rings *rings, struct qc_loss *loss)
 {
 	struct qc_ring *ring = find(rings, loss->inode);
+	struct rings_bpf *bpf = rings->bpf;
 
 	if (!ring)
 		return;
-	update(rings->bpf, ring, loss);
-	bpf_map_delete_elem(bpf_map__fd(rings->bpf->maps.told), &ring->inode);
+	update(bpf, ring, loss);
+	bpf_map_delete_elem(bpf_map__fd(bpf->maps.rings), &ring->inode);
 	*ring = rings->ring[--rings->count];
+	if (!rings->count) {
+		bpf_link__destroy(bpf->links.hear_syscall);
+		bpf->links.hear_syscall = NULL;
+	}
 }
 
 void qc_mapped_rings_free(struct qc_mapped_rings *rings)

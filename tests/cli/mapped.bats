@@ -1,0 +1,157 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bats
+# The drops of mapped rings, whose owners zero the count each time that they ask.
+# shellcheck disable=SC2154 # common.bash sets root
+load common
+load live
+load veth
+load stepped
+
+sockets='.ledger_since_start | [.lines[] | select(.place == "packet_socket")]'
+
+enter_with_btf() {
+	enter
+	[ -e /sys/kernel/btf/vmlinux ] || skip "the kernel has no BTF"
+}
+
+send() {
+	"${inside[@]}" taskset -c 0 lab-flows feed "$1" >/dev/null
+}
+
+# ask NAME PID
+ask() {
+	local had
+
+	had=$(wc -l <"$1")
+	kill -USR1 "$2"
+	wait_until has_lines "$1" $((had + 1))
+}
+
+# told NAME kept|dropped
+told() {
+	tail -n 1 "$1" | sed "s/.*$2 \([0-9]*\).*/\1/"
+}
+
+# asks_twice VERSION [PREFIX...]
+asks_twice() {
+	start ring lab-mapped "$1"
+	ring=$!
+	begin "${@:2}" qcycles top --json --interval 600 eth2
+	send 512
+	ask ring "$ring"
+	send 1024
+	ask ring "$ring"
+	send 256
+	finish
+	ask ring "$ring"
+	(($(told ring kept) + $(told ring dropped) == 1792))
+	gives "$sockets | map(.count, .at_least)" "[$(told ring dropped),false]"
+	kill "$ring"
+	wait "$ring" || :
+}
+
+@test "what a ring's owner is told between two readings is counted" {
+	enter_with_btf
+	asks_twice 2
+	asks_twice 3
+}
+
+@test "and so it is in a container that has no root cgroup" {
+	enter_with_btf
+	# shellcheck disable=SC2016 # for the inner shell
+	asks_twice 3 unshare --mount sh -ec '
+		mount -t tmpfs none /sys/fs
+		mount -t tmpfs none /proc/1
+		exec "$@"' sh
+}
+
+@test "rings of a fanout group add up, though one is killed and never told" {
+	enter_with_btf
+	start one lab-mapped 2 fanout
+	one=$!
+	start two lab-mapped 2 fanout
+	two=$!
+	begin qcycles top --json --interval 600 eth2
+	send 512
+	ask one "$one"
+	send 512
+	kill -9 "$one"
+	wait "$one" || :
+	ask two "$two"
+	finish
+	gives "$sockets | sort_by(.closed) | map([.count, .closed, .at_least])" \
+		'[[508,false,false],[508,true,false]]'
+	gives .ledger_since_start.lost 1016
+}
+
+@test "other sockets' options read the same while it listens" {
+	enter_with_btf
+	options='
+import socket
+netlink = socket.socket(socket.AF_NETLINK, socket.SOCK_RAW)
+netlink.bind((0, 1))
+tcp = socket.socket()
+for one, level, option, size in ((tcp, socket.SOL_TCP, socket.TCP_CONGESTION, 1024),
+                                 (tcp, socket.SOL_SOCKET, socket.SO_TYPE, 2),
+                                 (tcp, socket.SOL_SOCKET, 9999, 4), (netlink, 270, 9, 1)):
+    try:
+        print(one.getsockopt(level, option, size))
+    except OSError as error:
+        print(error)'
+	"${inside[@]}" python3 -c "$options" >before
+	start ring lab-mapped 2
+	begin qcycles top --json --interval 600 eth2
+	"${inside[@]}" python3 -c "$options" | diff before -
+}
+
+# logged NAME: the latest count in stats.log.
+logged() {
+	awk -v name="capture.kernel_$1" '$1 == name { n = $NF } END { print n + 0 }' stats.log
+}
+
+has_logged() {
+	[ -e stats.log ] && (($(logged packets) >= $1))
+}
+
+# start_suricata V3: two threads in a fanout group, with small rings and no rules.
+start_suricata() {
+	cat >suricata.yaml <<-EOF
+		%YAML 1.1
+		---
+		stats: { enabled: yes, interval: 1 }
+		outputs: [ { stats: { enabled: yes, filename: stats.log, append: no } } ]
+		unix-command: { enabled: no }
+		af-packet:
+		  - { interface: eth2, threads: 2, cluster-id: 9, cluster-type: cluster_flow,
+		      use-mmap: yes, tpacket-v3: $1, ring-size: 64 }
+	EOF
+	rm -f stats.log
+	start log "$root/tests/helpers/suricata" -c suricata.yaml -l . -S /dev/null --af-packet \
+		--runmode workers
+	suricata=$!
+	wait_until grep -q 'Engine started' log
+}
+
+# A thread asks when a packet of a later second comes, or when it has been idle.
+# bats test_tags=slow
+@test "Suricata's drops are those of its stats.log, with either version of the ring" {
+	enter_with_btf
+	"$root/tests/helpers/suricata" -V
+	for v3 in no yes; do
+		start_suricata $v3
+		begin qcycles top --json --interval 600 eth2
+		for sent in 65536 131072; do
+			kill -STOP "$suricata"
+			send 65536
+			kill -CONT "$suricata"
+			wait_until has_logged $sent
+		done
+		finish
+		kill "$suricata"
+		wait "$suricata"
+		(($(logged drops) > 100000))
+		gives "$sockets | [length, (map(.count) | add), any(.at_least)]" \
+			"[2,$(logged drops),false]"
+		gives .ledger_since_start.lost "$(logged drops)"
+	done
+}
