@@ -64,7 +64,7 @@ while_losing() {
 	[[ $(<out) == "Saved 2 ports in saved"* ]]
 	run ! grep -Ei 'secret-host|198\.51|02.?ab.?cd' saved
 	run -1 qcycles doctor --json saved
-	gives '[.findings[] | .id, .port]' '["socket-full","eth2"]'
+	gives '[.findings[] | .id, .port]' '["link-down","enxMAC1","socket-full","eth2"]'
 	diff <(sed 's/$/\r/' saved | qcycles doctor --json) - <<<"$output"
 	head -c 2000 saved >short
 	refuses 2 "not a whole line from qcycles collect" doctor short

@@ -158,7 +158,7 @@ start_textfile() {
 	run -0 qcycles export --csv --recording recording
 	[[ ${lines[1]} == *",\"'=1+1,\"\"x\",emulated,hooks,all,"* ]]
 	run -0 qcycles export --csv --ledger --recording "$data/recording-ledger-1.jsonl"
-	grep -Eq ',packet_socket,lost,all protocols,[1-9][0-9]*,.*,tcpdump$' <<<"$output"
+	grep -Eq ',packet_socket,lost,all protocols,[1-9][0-9]*,.*,tcpdump,$' <<<"$output"
 }
 
 @test "bad usage is refused, and leaves an existing file alone" {

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "diagnosis/rules.h"
+#include "record/links.h"
 
 #define NR_RULES ((size_t)(qc_rules_end - qc_rules))
 
@@ -76,7 +77,7 @@ static void apply(const struct qc_case *c, size_t place)
 	run(c, rule, c->sweep ? rule->sweep : rule->either);
 }
 
-int qc_apply_rules(struct qc_case *c)
+int qc_run_rules(struct qc_case *c, qc_check_fn *last)
 {
 	size_t i;
 
@@ -85,10 +86,21 @@ int qc_apply_rules(struct qc_case *c)
 		return -1;
 	for (i = 0; i < NR_RULES; i++)
 		apply(c, i);
-	qc_tell_missing(c);
+	if (last)
+		last(c);
 	free(c->progress);
 	c->progress = NULL;
 	return 0;
+}
+
+int qc_apply_rules(struct qc_case *c)
+{
+	if (c->sum && qc_is_of_upper(c->sum))
+		return qc_examine_upper(c);
+	if (c->sum && qc_named_upper(c->sum))
+		qc_remark(&c->findings->basis, "%s is a port beneath %s.", c->name,
+			  qc_named_upper(c->sum));
+	return qc_run_rules(c, qc_tell_missing);
 }
 
 static struct qc_finding *find(const struct qc_case *c, const char *id, const char *port)

@@ -61,6 +61,10 @@ extern const struct qc_rule *qc_rules_end[] __asm__("__stop_qc_rules");
 int qc_apply_rules(struct qc_case *c);
 void qc_tell_missing(const struct qc_case *c);
 
+/* Its parts. @last may be NULL, and may ask what was found. */
+int qc_run_rules(struct qc_case *c, qc_check_fn *last);
+int qc_examine_upper(const struct qc_case *c);
+
 /* A new finding of the running rule, to be given its texts before the next. */
 struct qc_finding *qc_report(const struct qc_case *c, enum qc_certainty certainty);
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "nic/nic.h"
 #include "record/interval.h"
+#include "record/links.h"
 
 /* Sources list every queue that has counted, so a new one started at 0. */
 static int add_queues(struct qc_queues *sums, const struct qc_queues *first,
@@ -90,7 +91,12 @@ int qc_interval_add(struct qc_interval *interval, const struct qc_snapshot *firs
 		fault = choose_work(interval, last);
 	if (!fault || !interval->steps)
 		take_identity(sum, last);
+	/* A link that drops may reset the counters, and so must outlast its step. */
+	if (qc_link_states_add(&sum->links, &first->links, &last->links))
+		return qc_no_memory(err);
 	if (fault) {
+		sum->ledger.unseen[QC_AT_WIRE] = qc_link_fault(&first->links, &last->links) ?:
+							 sum->ledger.unseen[QC_AT_WIRE];
 		interval->skipped_ns += qc_sub(last->clock_ns, first->clock_ns);
 		interval->skipped_why = fault;
 		return 0;

@@ -60,6 +60,7 @@ void qc_snapshot_free(struct qc_snapshot *snapshot)
 	qc_stats_free(&snapshot->netdev);
 	free(snapshot->readers.reader);
 	qc_ledger_free(&snapshot->ledger);
+	free(snapshot->links.state);
 	qc_events_free(&snapshot->events);
 	qc_platform_free(&snapshot->platform);
 	memset(snapshot, 0, sizeof(*snapshot));

@@ -106,6 +106,34 @@ struct qc_port {
 	struct qc_value setting[QC_NR_SETTINGS];
 };
 
+/**
+ * struct qc_link_state - of one interface. An interval's has differences
+ * @name: the interface
+ * @up: it is set up
+ * @carrier: it has one
+ * @carrier_changes: either way
+ * @was_down: only in an interval: at some time it lacked one of the two
+ * @upper: it stands on other interfaces
+ * @blinds_taps: capmod takes its frames in the driver, while a tap waits for them
+ * @port: only of a port beneath the snapshot's device, like the next
+ * @packets: that it received
+ */
+struct qc_link_state {
+	char name[QC_NAME_SIZE];
+	bool up;
+	bool carrier;
+	u64 carrier_changes;
+	bool was_down;
+	bool upper;
+	bool blinds_taps;
+	struct qc_port port;
+	struct qc_value packets;
+};
+
+struct qc_link_states {
+	QC_DECLARE_ARRAY(struct qc_link_state, state, count);
+};
+
 /* What the handler saw, over all queues. */
 enum qc_work {
 	QC_WORK_PACKETS,
@@ -152,6 +180,8 @@ struct qc_handler {
  * @netdev: the interface's statistics
  * @readers: only on the af_packet path. Recordings do not keep them
  * @ledger: losses, from the wire to the application
+ * @links: with a ledger, the ports beneath the device, the device itself, and the
+ *	upper device that was named in its place
  * @events: if any were asked for
  * @platform: the machine around the port
  */
@@ -181,6 +211,7 @@ struct qc_snapshot {
 	struct qc_stats netdev;
 	struct qc_readers readers;
 	struct qc_ledger ledger;
+	struct qc_link_states links;
 	struct qc_events events;
 	struct qc_platform platform;
 };

@@ -2,6 +2,7 @@
 #include <malloc.h>
 
 #include "base/wait.h"
+#include "source/beneath.h"
 #include "source/follow.h"
 #include "source/platform/platform.h"
 
@@ -24,24 +25,75 @@ static int read_platform(struct followed *port, struct qc_snapshot *snapshot, st
 	return 0;
 }
 
+static struct followed *find_port(struct follower *follower, const char *name)
+{
+	unsigned int i;
+
+	for (i = 0; i < follower->count; i++)
+		if (!strcmp(follower->last[i].port.name, name))
+			return &follower->port[i];
+	return NULL;
+}
+
 static int open_port(struct follower *follower, const char *interface,
 		     const struct qc_source_options *options, struct qc_error *err)
 {
 	const struct qc_source_options platform = { .platform = true };
-	unsigned int i, at = follower->count++;
+	unsigned int at = follower->count;
 	struct followed *port = &follower->port[at];
 	struct qc_snapshot *last = &follower->last[at];
 
+	if (at == MAX_PORTS)
+		return qc_bad_input(err,
+				    "there are more than the limit of %d ports; name those that matter",
+				    MAX_PORTS);
+	follower->count++;
+	port->named = !options->upper;
 	port->source = qc_source_open(interface, options, err);
 	if (!port->source || qc_platform_open(&port->platform, interface, &platform, err) ||
 	    qc_source_read(port->source, last, err))
 		return -1;
-	for (i = 0; i < at; i++)
-		if (!strcmp(follower->last[i].port.name, last->port.name))
-			return qc_bad_input(err, "'%s' is named twice; name it once",
-					    last->port.name);
 	follower->live[at].source = qc_source_describe(port->source);
 	return read_platform(port, last, &follower->live[at], err);
+}
+
+static int open_named(struct follower *follower, const char *name,
+		      const struct qc_source_options *options, struct qc_error *err)
+{
+	struct followed *port;
+	struct qc_link link;
+
+	if (qc_link_get(&link, name, err))
+		return -1;
+	port = find_port(follower, link.name);
+	if (!port)
+		return open_port(follower, name, options, err);
+	if (port->named)
+		return qc_bad_input(err, "'%s' is named twice; name it once", link.name);
+	port->named = true;
+	return 0;
+}
+
+static int open_operand(struct follower *follower, const char *name,
+			struct qc_source_options options, bool each, struct qc_error *err)
+{
+	struct qc_links ports = {};
+	const struct qc_link *port;
+	int ret = qc_find_beneath(&ports, name, err);
+
+	if (!each && ports.count > 1)
+		qc_links_free(&ports);
+	if (!ret && !ports.count)
+		ret = open_named(follower, name, &options, err);
+	options.upper = name;
+	qc_for_each_link(port, &ports)
+		if (!ret && !find_port(follower, port->name))
+			ret = open_port(follower, qc_intern("%s", port->name), &options, err);
+	if (!ret && each && ports.count)
+		say("%s stands on %s, which %s in its place", name, qc_port_names(&ports),
+		    ports.count > 1 ? "are watched" : "is watched");
+	qc_links_free(&ports);
+	return ret;
 }
 
 u64 follow_period(const struct arguments *args)
@@ -49,7 +101,8 @@ u64 follow_period(const struct arguments *args)
 	return (u64)(number_or(args, OPT_FOLLOW_INTERVAL, 1) * QC_SEC);
 }
 
-int follow_open(struct follower *follower, const struct arguments *args, struct qc_error *err)
+int follow_open(struct follower *follower, const struct arguments *args, bool each,
+		struct qc_error *err)
 {
 	struct qc_source_options options = watch_options(args);
 	unsigned int i;
@@ -58,7 +111,7 @@ int follow_open(struct follower *follower, const struct arguments *args, struct 
 	mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK);
 	mallopt(M_TRIM_THRESHOLD, 2 * LARGE_BLOCK);
 	for (i = 0; i < args->operands; i++)
-		if (open_port(follower, args->operand[i], &options, err))
+		if (open_operand(follower, args->operand[i], options, each, err))
 			return -1;
 	follower->left = (u64)args->number[OPT_FOLLOW_COUNT] ?: QC_FOREVER;
 	follower->period = follow_period(args);

@@ -10,6 +10,7 @@
 
 struct followed {
 	struct qc_source *source;
+	bool named; /* by an operand, and not only as a port beneath one */
 	struct qc_platform_source *platform;
 	u64 platform_due;
 	struct qc_snapshot next;
@@ -19,7 +20,7 @@ struct followed {
 
 /**
  * struct follower - starts zeroed, and needs closing even if it did not open
- * @port: one for each operand
+ * @port: one for each operand, or for each port beneath it
  * @last: its newest snapshot
  * @live: and its latest step
  * @count: how many ports
@@ -42,7 +43,9 @@ struct follower {
 /* In nanoseconds. */
 u64 follow_period(const struct arguments *args);
 
-int follow_open(struct follower *follower, const struct arguments *args, struct qc_error *err);
+/* With @each, an upper device becomes all the ports beneath it, and else only if that is one. */
+int follow_open(struct follower *follower, const struct arguments *args, bool each,
+		struct qc_error *err);
 
 /* A port that cannot be read may come back, so that is no failure yet. */
 int follow_step(struct follower *follower, struct qc_error *err);

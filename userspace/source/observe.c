@@ -2,17 +2,18 @@
 #include <math.h>
 
 #include "record/files/collection.h"
+#include "source/beneath.h"
 #include "source/observe.h"
 #include "sys/perf.h"
 
 #define DEFAULT_SECONDS 3
-#define MAX_STEPS 5
 
 /* A few hundred samples tell a lock, and slow the CPUs very little. */
 #define PROFILE_HZ 251
 #define PROFILE_TIME QC_SEC
 
-int qc_observation_add(struct qc_observation *obs, const char *name, struct qc_error *err)
+static int add_port(struct qc_observation *obs, const char *name, const char *upper,
+		    struct qc_error *err)
 {
 	struct qc_source_options options = watch_options(obs->args);
 	struct qc_observed_port *port = obs->port;
@@ -25,10 +26,25 @@ int qc_observation_add(struct qc_observation *obs, const char *name, struct qc_e
 				    "there are more than the limit of %d ports; name those that matter",
 				    QC_MAX_OBSERVED);
 	options.platform = true;
+	options.upper = upper;
 	port->name = name;
 	port->source = qc_source_open(name, &options, err);
 	obs->count += !!port->source;
 	return port->source ? 0 : -1;
+}
+
+int qc_observation_add(struct qc_observation *obs, const char *name, struct qc_error *err)
+{
+	struct qc_links ports = {};
+	const struct qc_link *port;
+	int ret = qc_find_beneath(&ports, name, err);
+
+	if (!ret && !ports.count)
+		ret = add_port(obs, name, NULL, err);
+	qc_for_each_link(port, &ports)
+		ret = ret ?: add_port(obs, qc_intern("%s", port->name), name, err);
+	qc_links_free(&ports);
+	return ret;
 }
 
 static int read_port(const struct qc_observation *obs, struct qc_observed_port *port,
@@ -93,7 +109,7 @@ static void take_profile(struct qc_observation *obs, const char *why_not)
 int qc_observe(struct qc_observation *obs, qc_load_test *worth_profiling, struct qc_error *err)
 {
 	double seconds = number_or(obs->args, OPT_OBSERVE_SECONDS, DEFAULT_SECONDS);
-	unsigned int steps = (unsigned int)fmin(ceil(seconds), MAX_STEPS), i;
+	unsigned int steps = (unsigned int)fmin(ceil(seconds), MAX_OBSERVED_STEPS), i;
 	bool more = true;
 	u64 start;
 

@@ -33,7 +33,10 @@ struct qc_observation {
 	struct qc_profile profile;
 };
 
-/* @name must outlive the observation. A port that is there already is not added. */
+/*
+ * @name must outlive the observation. For an upper device, it adds the ports beneath.
+ * A port that is there already is not added.
+ */
 int qc_observation_add(struct qc_observation *obs, const char *name, struct qc_error *err);
 
 typedef bool qc_load_test(const struct qc_interval *interval);

@@ -10,6 +10,9 @@
 #include "source/measure.h"
 #include "source/source.h"
 
+/* doctor and collect read a port once a second, but at most so often. */
+#define MAX_OBSERVED_STEPS 5
+
 enum {
 	OPT_RUN_SECONDS = FIRST_SHARED_OPTION,
 	OPT_RUN_TRAFFIC,

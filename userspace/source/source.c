@@ -2,11 +2,13 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "source/beneath.h"
 #include "source/bpf/bpf.h"
 #include "source/counters/counters.h"
 #include "source/events.h"
 #include "source/hooks/kernel.h"
 #include "source/ledger/ledger.h"
+#include "source/links.h"
 #include "source/platform/platform.h"
 #include "sys/cpus.h"
 
@@ -15,6 +17,8 @@ struct qc_source {
 	enum qc_source_id id;
 	const char *description;
 	const char *untimed; /* why the counters source has no cycles */
+	const char *stands; /* what an upper device stands on, or NULL */
+	struct qc_links_source links;
 	struct qc_bpf *bpf;
 	bool with_capmod; /* BPF has the polls, and capmod the handler */
 	struct qc_ledger_source *ledger;
@@ -25,6 +29,11 @@ struct qc_source {
 static int take_bpf(struct qc_source *source, const struct qc_link *link, const char *function,
 		    struct qc_error *err)
 {
+	/* All that it would find is the backlog, which serves every port. */
+	if (source->stands) {
+		source->untimed = qc_intern("%s, and has no polls of its own", source->stands);
+		return qc_bad_input(err, "%s; name a port", source->untimed);
+	}
 	source->bpf = qc_bpf_open(link, function, source->events, &source->untimed, err);
 	if (!source->bpf)
 		return -1;
@@ -64,7 +73,7 @@ static void take_best(struct qc_source *source, const struct qc_link *link)
 	if (!why)
 		return;
 	if (take_bpf(source, link, NULL, &ignored)) {
-		why = qc_intern("%s and %s", why, source->untimed);
+		why = source->stands ?: qc_intern("%s and %s", why, source->untimed);
 		source->id = QC_SOURCE_COUNTERS;
 		source->description = qc_source_names[source->id];
 	}
@@ -90,6 +99,9 @@ static int choose(struct qc_source *source, const struct qc_source_options *opti
 
 	if (qc_link_get(&link, source->interface, err))
 		return -1;
+	source->stands = qc_stands_where(&link);
+	source->links = (struct qc_links_source){ .is_upper = source->stands,
+						  .named = options->upper };
 	if (options->source)
 		return take_named(source, &link, options, err);
 	if (options->function)
@@ -129,7 +141,20 @@ struct qc_source *qc_source_open(const char *interface, const struct qc_source_o
 		qc_source_close(source);
 		return NULL;
 	}
+	if (options->upper)
+		source->description = qc_intern("%s; %s is a port beneath %s", source->description,
+						interface, options->upper);
 	return source;
+}
+
+struct qc_source *qc_source_open_beneath(const char *name, struct qc_source_options options,
+					 struct qc_error *err)
+{
+	const char *port = qc_sole_port(name, err);
+
+	if (port != name)
+		options.upper = name;
+	return port ? qc_source_open(port, &options, err) : NULL;
 }
 
 static void take_handler(struct qc_snapshot *snapshot, const struct qc_snapshot *capmod)
@@ -196,14 +221,34 @@ static int check_size(const struct qc_port *port, struct qc_error *err)
 			    port->name, queues, QC_MAX_QUEUES);
 }
 
+/* A row's packets are the upper device's own, and the ports' drops are not only of those. */
+static void disown_drops(const struct qc_source *source, struct qc_ledger *ledger)
+{
+	qc_ledger_free(ledger);
+	ledger->unseen[QC_AT_RING] = qc_intern("%s, and has no rings of its own", source->stands);
+}
+
+static int read_losses(struct qc_source *source, struct qc_snapshot *snapshot, struct qc_error *err)
+{
+	if (!source->ledger) {
+		if (source->stands)
+			disown_drops(source, &snapshot->ledger);
+		return 0;
+	}
+	if (qc_links_source_read(&source->links, snapshot, err) ||
+	    qc_ledger_read(source->ledger, snapshot, err))
+		return -1;
+	qc_mark_blinded(snapshot);
+	return 0;
+}
+
 int qc_source_read(struct qc_source *source, struct qc_snapshot *snapshot, struct qc_error *err)
 {
 	if (read_port(source, snapshot, err))
 		return -1;
 	if (check_size(&snapshot->port, err) ||
 	    (qc_cpus_read(&snapshot->cpus) && qc_no_memory(err)) ||
-	    qc_events_read(source->events, snapshot, err) ||
-	    qc_ledger_read(source->ledger, snapshot, err) ||
+	    qc_events_read(source->events, snapshot, err) || read_losses(source, snapshot, err) ||
 	    qc_platform_read(source->platform, snapshot, err)) {
 		qc_snapshot_free(snapshot);
 		return -1;
@@ -223,6 +268,7 @@ void qc_source_close(struct qc_source *source)
 	qc_platform_close(source->platform);
 	qc_events_close(source->events);
 	qc_ledger_close(source->ledger);
+	qc_link_states_free(&source->links.last);
 	qc_bpf_close(source->bpf);
 	free(source);
 }

@@ -11,17 +11,21 @@
  * @source: one of qc_source_names, to have that one or fail
  * @function: a kernel function to time as the handler stage
  * @events: names with commas between them
+ * @upper: the device that the user named, if the port is one beneath it
  * @whole_poll: where capmod could time only its handler, have BPF time the polls.
  *	capmod must be on the port already. Without BPF the scope stays "handler"
  * @ledger: fill the snapshot's ledger
+ * @seldom: readings are over a second apart, so much may happen before the next
  * @platform: fill the snapshot's platform
  */
 struct qc_source_options {
 	const char *source;
 	const char *function;
 	const char *events;
+	const char *upper;
 	bool whole_poll;
 	bool ledger;
+	bool seldom;
 	bool platform;
 };
 
@@ -30,6 +34,10 @@ struct qc_source;
 /* NULL on failure. */
 struct qc_source *qc_source_open(const char *interface, const struct qc_source_options *options,
 				 struct qc_error *err);
+
+/* The same, but of an upper device that has one port beneath it, it opens that port. */
+struct qc_source *qc_source_open_beneath(const char *name, struct qc_source_options options,
+					 struct qc_error *err);
 
 /* Fills @snapshot, which is not freed first. A failure leaves nothing to free. */
 int qc_source_read(struct qc_source *source, struct qc_snapshot *snapshot, struct qc_error *err);

@@ -133,6 +133,9 @@ static int parse_attribute(const struct nlattr *attr, void *data)
 	case IFLA_CARRIER:
 		link->carrier = mnl_attr_get_u8(attr);
 		break;
+	case IFLA_CARRIER_CHANGES:
+		link->carrier_changes = mnl_attr_get_u32(attr);
+		break;
 	case IFLA_MASTER:
 		link->master = mnl_attr_get_u32(attr);
 		break;

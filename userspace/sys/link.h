@@ -19,6 +19,7 @@ struct qc_link {
 	unsigned int max_rx_queues;
 	u8 address[ETH_ALEN];
 	bool carrier;
+	unsigned int carrier_changes;
 	bool has_xdp;
 	char kind[IFNAMSIZ]; /* as in "ip link add type", or "" */
 	unsigned int master; /* its bridge or bond, or 0 */

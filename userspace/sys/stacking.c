@@ -17,6 +17,13 @@ bool qc_stands_on(const struct qc_link *upper, const struct qc_link *lower)
 	       (shares_its_link(upper) && !upper->link_elsewhere && upper->link == lower->index);
 }
 
+bool qc_is_upper(const struct qc_link *link)
+{
+	static const char *const kinds[] = { "bond", "bridge", "team", NULL };
+
+	return shares_its_link(link) || qc_name_matches(kinds, link->kind);
+}
+
 bool qc_stands_elsewhere(const struct qc_link *link)
 {
 	return shares_its_link(link) && link->link_elsewhere;

@@ -7,6 +7,7 @@
 #include "out/file.h"
 #include "record/files/collection.h"
 #include "record/files/recording.h"
+#include "record/links.h"
 #include "source/observe.h"
 #include "sys/link.h"
 
@@ -48,7 +49,10 @@ static int write_ports(struct qc_observation *obs, FILE *out, struct qc_error *e
 
 	for (i = 0; !ret && i < obs->count; i++) {
 		json_t *line = obs->port[i].saved;
+		const struct qc_snapshot *last = &obs->port[i].last;
 
+		if (qc_named_upper(last))
+			say("%s is a port beneath %s", last->port.name, qc_named_upper(last));
 		obs->port[i].saved = NULL;
 		ret = qc_collection_write(out, line, &obs->profile, &redactor, err);
 	}

@@ -207,7 +207,7 @@ static int export_pages(struct exporter *e, struct qc_error *err)
 
 	if (e->path && textfile_open(&e->textfile, e->path, follow_period(e->args), err))
 		return -1;
-	ret = follow_open(f, e->args, err);
+	ret = follow_open(f, e->args, true, err);
 	/* After a mistyped name, it may be another exporter's. */
 	keep = ret && textfile_is_of_others(&e->textfile, e->args->operand);
 	if (!ret) {
@@ -219,7 +219,7 @@ static int export_pages(struct exporter *e, struct qc_error *err)
 
 static int export_steps(struct exporter *e, struct qc_error *err)
 {
-	if (begin_output(e, err) || follow_open(&e->follower, e->args, err))
+	if (begin_output(e, err) || follow_open(&e->follower, e->args, true, err))
 		return -1;
 	if (!stream_steps(e, err))
 		return 0;

@@ -57,7 +57,8 @@ void qc_csv_begin(struct qc_csv *csv, const struct qc_events *events)
 
 	fputs("time,seconds,interface,environment,source", csv->out);
 	if (csv->ledger) {
-		fputs(",place,kind,name,count,at_least,machine_wide,queue,pid,process\n", csv->out);
+		fputs(",place,kind,name,count,at_least,machine_wide,queue,pid,process,port\n",
+		      csv->out);
 		return;
 	}
 	fputs(",queue", csv->out);
@@ -137,6 +138,7 @@ static void put_loss(FILE *out, const struct qc_live *live, const char *place, c
 	put_value(out, loss->queue);
 	put_value(out, loss->pid ? qc_value(loss->pid) : qc_no_value(NULL));
 	put_text(out, loss->process);
+	put_text(out, loss->port);
 	fputc('\n', out);
 }
 

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "cmd/export/prometheus.h"
 #include "out/metrics.h"
+#include "record/links.h"
 
 /* One port, and what a family's line in the table chooses from it. */
 struct subject {
@@ -58,6 +59,15 @@ static void port_packets(struct qc_metric *metric, const struct subject *s)
 		qc_metric_count(metric, QC_NO_LABELS, s->last->received);
 	else if (s->last->level != QC_LEVEL_OFF && s->last->rx.count)
 		qc_metric_count(metric, QC_NO_LABELS, qc_queues_total(&s->last->rx, QC_PACKETS));
+}
+
+static void link_state(struct qc_metric *metric, const struct subject *s)
+{
+	const struct qc_link_state *state;
+
+	qc_for_each_state(state, &s->last->links)
+		qc_metric_count(metric, QC_LABELS("link", state->name),
+				qc_value(s->id ? state->carrier_changes : !qc_link_is_down(state)));
 }
 
 /* In the last step, it had packets and none of them was timed. */
@@ -261,6 +271,8 @@ static const struct family {
 	{ "info", info, 0, "What measures the port, and where." },
 	{ "read_timestamp_seconds", read_at, 0, "When the port was read." },
 	{ "tsc_hertz", tsc_rate, 0, "Cycles in a second." },
+	{ "link_up", link_state, 0, "Whether the link is set up and has a carrier." },
+	{ "link_carrier_changes_total", link_state, 1, "Times that its carrier came or went." },
 	{ "packets_total", port_packets, 0, "Packets that the port received." },
 	{ "queue_timed_packets_total", queue_timed, 0,
 	  "Packets of the polls whose cycles are counted." },

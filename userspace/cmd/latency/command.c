@@ -6,6 +6,7 @@
 #include "cli/command.h"
 #include "cmd/latency/view.h"
 #include "cmd/latency/tracer.h"
+#include "source/beneath.h"
 #include "source/traffic.h"
 
 #define DEFAULT_SECONDS 10
@@ -108,9 +109,13 @@ static int trace(struct qc_latency *latency, const struct arguments *args, struc
 	struct qc_latency_options options;
 	struct qc_tracer *tracer;
 	struct qc_link link;
+	const char *port;
 	int ret;
 
-	if (plan(&options, args, err) || qc_link_get(&link, args->operand[0], err))
+	if (plan(&options, args, err))
+		return -1;
+	port = qc_only_port(args->operand[0], err);
+	if (!port || qc_link_get(&link, port, err))
 		return -1;
 	qc_catch_signals();
 	tracer = qc_tracer_start(latency, &link, &options, err);

@@ -6,6 +6,7 @@
 #include "cmd/profile/measure.h"
 #include "cmd/profile/hotspots_view.h"
 #include "cmd/profile/waits_view.h"
+#include "source/beneath.h"
 
 #define DEFAULT_SECONDS 10
 
@@ -76,9 +77,13 @@ static int make_plan(struct profile_plan *plan, const struct arguments *args,
 			args->operands ? "a command comes after --" : "an argument is missing");
 	if (plan->waits)
 		return refuse_options(args, OF_SAMPLING | OF_WORK, "--wait", err);
-	return refuse_options(args,
-			      interface ? 0 : BIT(OPT_SOURCE) | BIT(OPT_SENT) | BIT(OPT_BY_QUEUE),
-			      "a profile without an interface", err);
+	if (!interface)
+		return refuse_options(args, BIT(OPT_SOURCE) | BIT(OPT_SENT) | BIT(OPT_BY_QUEUE),
+				      "a profile without an interface", err);
+	/* The samples are of all that the port's polls bring, whichever device it is for. */
+	if (!args->option[OPT_SENT])
+		plan->sampling.interface = qc_only_port(interface, err);
+	return plan->sampling.interface ? 0 : -1;
 }
 
 static int load(struct qc_profile_file *file, const struct arguments *args,

@@ -134,7 +134,8 @@ static int run_record(const struct arguments *args, struct qc_error *err)
 		return -1;
 	qc_catch_signals();
 	options.platform = true;
-	recorder.source = qc_source_open(args->operand[0], &options, err);
+	options.seldom = number_or(args, OPT_INTERVAL, 1) > 1;
+	recorder.source = qc_source_open_beneath(args->operand[0], options, err);
 	if (!recorder.source)
 		return -1;
 	ret = start(&recorder, err) ?: keep_recording(&recorder, err);

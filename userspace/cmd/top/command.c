@@ -91,7 +91,7 @@ static int run_top(const struct arguments *args, struct qc_error *err)
 	qc_catch_signals();
 	if (read_order(&top.order, args, err))
 		return -1;
-	if (follow_open(&follower, args, err) || follow(&follower, &top, args, err))
+	if (follow_open(&follower, args, false, err) || follow(&follower, &top, args, err))
 		ret = -1;
 	else
 		ret = follow_verdict(&follower, err);

@@ -10,6 +10,7 @@
 #include "control/journal.h"
 #include "control/level.h"
 #include "out/file.h"
+#include "source/beneath.h"
 
 /* The core's polls last this long at 64,000 a second. */
 #define READ_PERIOD (2 * QC_MSEC)
@@ -103,6 +104,7 @@ static int run_trace(const struct arguments *args, struct qc_error *err)
 {
 	const char *path = args->option[OPT_OUTPUT];
 	struct tracing *t = calloc(1, sizeof(*t));
+	const char *port;
 	int ret;
 
 	if (!t)
@@ -110,7 +112,8 @@ static int run_trace(const struct arguments *args, struct qc_error *err)
 	t->args = args;
 	qc_catch_signals();
 	changes_recover();
-	ret = qc_poll_tracer_open(&t->tracer, &t->trace, args->operand[0], err);
+	port = qc_only_port(args->operand[0], err);
+	ret = port ? qc_poll_tracer_open(&t->tracer, &t->trace, port, err) : -1;
 	if (!ret && path && strcmp(path, "-") != 0)
 		ret = export_to_file(t, path, err);
 	else if (!ret)

@@ -52,5 +52,6 @@ QC_RULE(extra_tap) = {
 	.id = "extra-tap",
 	.title = "another program sees every packet",
 	.rank = QC_RANK_OTHER + 30,
+	.explained_by = { "tap-blinded" },
 	.port = check_port,
 };

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "record/figures/cost.h"
 #include "record/interval.h"
+#include "record/links.h"
 
 static void note_source(struct qc_row *row, const struct qc_snapshot *sum)
 {
@@ -25,12 +26,32 @@ static void note_source(struct qc_row *row, const struct qc_snapshot *sum)
 					   sum->received.n - packets));
 }
 
+/* A row has room for few notes, and a bridge may have many idle ports. */
+static void note_links(struct qc_row *row, const struct qc_snapshot *sum)
+{
+	const struct qc_link_state *state, *down = NULL;
+	unsigned int more = 0;
+
+	qc_for_each_state(state, &sum->links) {
+		more += down && state->was_down && !state->upper;
+		if (!down && state->was_down)
+			down = state;
+	}
+	if (down)
+		qc_row_note(row, qc_intern("link down: %s %s%s", down->name, qc_link_trouble(down),
+					   more ? qc_intern("; %u more ports too", more) : ""));
+	if (qc_named_upper(sum))
+		qc_row_note(row, qc_intern("%s is a port beneath %s", sum->port.name,
+					   qc_named_upper(sum)));
+}
+
 void qc_row_add_notes(struct qc_row *row, const struct qc_interval *interval)
 {
 	const struct qc_queues *rx = &interval->sum.rx;
 	u64 merged = qc_queues_total(rx, QC_MERGED).n;
 	u64 damaged = qc_queues_total(rx, QC_BAD_FRAMES).n;
 
+	note_links(row, &interval->sum);
 	if (qc_queues_total(rx, QC_RPS_POLLS).n) {
 		row->incomplete = true;
 		if (row->source == QC_SOURCE_BPF)

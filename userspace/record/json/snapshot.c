@@ -2,6 +2,7 @@
 /* The fields of a snapshot. Those of a queue are in record/fields.c. */
 #include "record/json/codec.h"
 #include "record/ledger/drops.h"
+#include "record/links.h"
 #include "record/parts/histogram.h"
 
 #define MACHINE(member) QC_MEMBER(struct qc_machine, member)
@@ -97,6 +98,8 @@ const struct qc_field qc_snapshot_fields[] = {
 	QC_CPUS_FIELD(struct qc_snapshot, cpus.cpu),
 	{ "nic", &qc_stats_type, AT(nic) },
 	{ "netdev", &qc_stats_type, AT(netdev) },
+	{ "links", &qc_list_type, QC_ITEMS(struct qc_snapshot, links.state), QC_OMIT_EMPTY,
+	  .fields = qc_link_state_fields, .limit = QC_MAX_LINKS },
 	{},
 };
 
