@@ -26,6 +26,16 @@ build/tests/cli/fail-alloc.so: tests/cli/fail-alloc.c
 	@mkdir -p $(@D)
 	$(CC) $(CPPFLAGS) $(CFLAGS) -shared -fPIC -o $@ $<
 
+test-programs: build/tests/nics/mock.so build/tests/nics/list-names
+
+build/tests/nics/mock.so: $(wildcard tests/nics/mock/*.[ch])
+	@mkdir -p $(@D)
+	$(CC) $(CPPFLAGS) $(CFLAGS) -shared -fPIC -o $@ $(filter %.c,$^) -lmnl
+
+build/tests/nics/list-names.o: override CPPFLAGS += $(QC_LIB_CPPFLAGS)
+build/tests/nics/list-names: %: %.o $(QC_LIB)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(QC_LIB_LDLIBS)
+
 BENCH_BINS += build/tests/bench/day
 
 build/tests/bench/day.o: override CPPFLAGS += $(QC_LIB_CPPFLAGS)

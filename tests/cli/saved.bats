@@ -114,7 +114,7 @@ rows() {
 	# The counter that rose is the loss, and not the one with the largest total.
 	{ link eth10 100 9000 5 && link eth2 100 0 0 && link eth3 1 0 0; } >a.txt
 	{ link eth2 300 0 0 && link eth10 1100 9000 45; } >b.txt
-	rows '[["eth2",200,0],["eth10",1000,40]]'
+	rows '[["eth2",200,null],["eth10",1000,40]]'
 	gives '.paths[1].changed_counters.rx_missed_errors' '{"a":5,"b":45}'
 	run -0 qcycles diff --json b.txt a.txt
 	gives '.paths[1] | [.packets, .drops, .not_measured.drops]' '[null,null,"a counter was reset"]'

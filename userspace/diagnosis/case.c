@@ -124,11 +124,28 @@ static void find_busiest(struct qc_case *c)
 				   qc_value(c->cpus->cpu[i].index));
 }
 
+static u64 indicated(const struct qc_case *c, enum qc_indicator which)
+{
+	const struct qc_stat *stat = qc_nic_indicator(&c->sum->nic, which);
+
+	return stat && c->nic->indicators[which] ? stat->n : 0;
+}
+
+/* The port's count also has what its filters turn away, so a small difference says nothing. */
+static u64 bypassed(const struct qc_case *c)
+{
+	u64 taken = qc_sub(indicated(c, QC_PORT_PACKETS), qc_overflowed(c));
+
+	return c->received.n < taken / 100 ? taken - c->received.n : 0;
+}
+
 /* A count at the MAC has the packets that then found their ring full. */
 static struct qc_value received(const struct qc_case *c)
 {
 	struct qc_value count = qc_queues_total(&c->sum->rx, QC_PACKETS);
 
+	if (c->through_vf)
+		return qc_value(count.n + c->through_vf);
 	if (c->pasted || !c->sum->rx.count)
 		return c->sum->received;
 	if (count.measured && (count.n || !c->sum->received.measured))
@@ -151,7 +168,9 @@ int qc_case_prepare(struct qc_case *c)
 		return -1;
 	if (c->sum->rx.count)
 		qc_cost_figures(c->figure, c->sum, &c->sum->rx);
+	c->through_vf = indicated(c, QC_VF_PACKETS);
 	c->received = received(c);
+	c->bypassed = bypassed(c);
 	find_busiest(c);
 	return 0;
 }
@@ -176,7 +195,7 @@ void qc_case_free(struct qc_case *c)
 
 bool qc_matters(const struct qc_case *c, double busy)
 {
-	if (c->sum->path == QC_PATH_DPDK && c->queues < 2)
+	if ((c->sum->path == QC_PATH_DPDK && c->queues < 2) || c->through_vf > c->received.n / 2)
 		return false;
 	/* One interrupt may stand for many packets. */
 	if (c->pasted)

@@ -52,6 +52,8 @@ struct qc_load {
  * @figure: of all queues, as in a row
  * @seconds: 0 if not known
  * @received: packets
+ * @through_vf: how many of them came through a VF, and none of the port's queues
+ * @bypassed: packets that a reader beside the kernel's driver took, if that is nearly all
  * @load: by queue
  * @nr_loads: how many
  * @weight: of all queues
@@ -84,6 +86,8 @@ struct qc_case {
 	struct qc_figure figure[QC_NR_FIGURES];
 	double seconds;
 	struct qc_value received;
+	u64 through_vf;
+	u64 bypassed;
 	struct qc_load *load;
 	unsigned int nr_loads;
 	double weight;
@@ -146,6 +150,12 @@ static inline u64 qc_overflowed(const struct qc_case *c)
 {
 	return qc_lost_at(c, QC_AT_NIC_BUFFER) + qc_lost_at(c, QC_AT_RING) +
 	       qc_lost_at(c, QC_AT_NIC);
+}
+
+/* Whether what no line explains of rx_dropped may have found a ring full. */
+static inline bool qc_dropped_may_be_ring(const struct qc_case *c)
+{
+	return c->ledger.unseen[QC_AT_RING] && (!c->nic->counters || c->nic->ring_in_dropped);
 }
 
 /* A set-up that could be better is worth a finding only where it hurts. */

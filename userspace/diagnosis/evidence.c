@@ -44,7 +44,7 @@ void qc_tell_lines(struct qc_finding *finding, const struct qc_case *c, enum qc_
 
 void qc_tell_share(struct qc_finding *finding, const struct qc_case *c, u64 lost)
 {
-	u64 offered = c->received.n + qc_ledger_totals(&c->ledger).unreceived;
+	u64 offered = c->received.n + c->bypassed + qc_ledger_totals(&c->ledger).unreceived;
 	double percent = 100.0 * (double)lost / (double)(offered ?: 1);
 
 	/* A count of 32 bits may have wrapped any number of times. */

@@ -20,6 +20,15 @@ static void tell_unseen(const struct qc_case *c)
 	}
 }
 
+static void tell_vf(const struct qc_case *c)
+{
+	if (c->through_vf)
+		qc_remark(&c->findings->missing,
+			  "%" PRIu64 " of the %" PRIu64
+			  " packets came through a VF, which has queues and losses of its own. Run qcycles doctor on the port that this lists: ip link show master %s",
+			  c->through_vf, c->received.n, c->port);
+}
+
 static void tell_freebsd(const struct qc_case *c)
 {
 	if (qc_is_totals(c) && qc_overflowed(c))
@@ -52,7 +61,8 @@ static void tell_pasted_port(const struct qc_case *c)
 		qc_remark(missing,
 			  "For whether a CPU is too slow or the traffic comes in bursts: mpstat -P ALL 1 5; cat /proc/interrupts; ethtool -g %s",
 			  c->port);
-	if (!qc_case_lost(c).measured && c->sum->nic.count && !qc_found(c, "counter-artefact"))
+	if (!qc_case_lost(c).measured && c->sum->nic.count && !c->nic->drops_unseen &&
+	    !qc_found(c, "counter-artefact"))
 		qc_remark(missing,
 			  "No counter of lost packets is among these. Run without grep: ethtool -S %s; ip -s -s link show %s",
 			  c->port, c->port);
@@ -128,5 +138,6 @@ void qc_tell_missing(const struct qc_case *c)
 		tell_pasted_port(c);
 	else
 		tell_pasted_table(c);
+	tell_vf(c);
 	tell_unseen(c);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * For writing a driver's entry, in a file of its own under drivers/. Names are
- * those of Linux 6.12, and then those of older versions. DPDK's are of 22.11.
+ * those of the lab's kernels, unless they are OLD(). DPDK's are of 22.11.
  */
 #ifndef QC_NIC_ENTRY_H
 #define QC_NIC_ENTRY_H
@@ -21,6 +21,9 @@ extern const struct qc_nic *qc_nics_end[] __asm__("__stop_qc_nics");
 #define SHARES_PORT \
 	"DPDK drives this NIC through its kernel driver; run dpdk-cap on it, and compare again"
 
+/* Ends a pattern with names of other kernels, or of vendors' own drivers. */
+#define OLD(names) "||" names
+
 #define LOST(names, at, ...)                                                          \
 	{                                                                             \
 		.pattern = (names), .place = QC_AT_##at, .kind = QC_LOST, __VA_ARGS__ \
@@ -29,11 +32,13 @@ extern const struct qc_nic *qc_nics_end[] __asm__("__stop_qc_nics");
 	{                                                                                 \
 		.pattern = (names), .place = QC_AT_##at, .kind = QC_HARMLESS, __VA_ARGS__ \
 	}
-#define FAILURES(names, at)                                                  \
-	{                                                                    \
-		.pattern = (names), .place = QC_AT_##at, .kind = QC_FAILURES \
+#define FAILURES(names, at, ...)                                                          \
+	{                                                                                 \
+		.pattern = (names), .place = QC_AT_##at, .kind = QC_FAILURES, __VA_ARGS__ \
 	}
 #define OPTIONAL .flags = QC_OPTIONAL
 #define IN_DROPPED .flags = QC_IN_DROPPED
+#define OF_NETDEV .flags = QC_OF_NETDEV
+#define HOLDS_XDP_ERRORS .flags = QC_HOLDS_XDP_ABORTED | QC_HOLDS_XDP_FAILED
 
 #endif /* QC_NIC_ENTRY_H */

@@ -67,7 +67,7 @@ static bool fits_better(const struct qc_nic *nic, const struct name *name, struc
 	bool better = false;
 
 	for (size_t i = 0; i < QC_ARRAY_SIZE(nic->irqs) && nic->irqs[i]; i++) {
-		if (!fits(nic->irqs[i], name, &owner))
+		if (!fits(nic->irqs[i] + strspn(nic->irqs[i], QC_OLD_NAMES), name, &owner))
 			continue;
 		if (!best->start || owner.length < best->length ||
 		    (owner.length == best->length && best->vague && !owner.vague)) {
@@ -109,4 +109,31 @@ bool qc_nic_irq(struct qc_nic_irq *irq, const char *text)
 	irq->of_vector = owner.of_vector;
 	irq->bus = bus_address(text);
 	return true;
+}
+
+struct qc_value qc_nic_irq_queue(enum qc_irq_order order, u64 number, u64 last)
+{
+	u64 first = 0;
+
+	if (order == QC_IRQS_FROM_1)
+		first = 1;
+	else if (order == QC_IRQS_UPPER_HALF)
+		first = last / 2 + 1;
+	return number < first ? qc_no_value(NULL) : qc_value(number - first);
+}
+
+bool qc_nic_irq_may_be_first(const char *name, const char *port)
+{
+	const struct qc_nic *nic;
+	struct qc_value number;
+
+	if (strncmp(name, port, strlen(port)))
+		return false;
+	for (unsigned int i = 0; (nic = qc_nic_at(i)); i++)
+		for (size_t j = 0; j < QC_ARRAY_SIZE(nic->irqs) && nic->irqs[j]; j++)
+			if (nic->irq_order == QC_IRQS_FROM_1 && *nic->irqs[j] == '*' &&
+			    qc_nic_match(nic->irqs[j] + 1, name + strlen(port), &number) &&
+			    number.n == 1)
+				return true;
+	return false;
 }

@@ -32,7 +32,7 @@ static void make_key(struct key *key, const char *name, size_t length)
 
 static void add_names(const char *pattern)
 {
-	while (pattern && *pattern) {
+	while (pattern && *(pattern += strspn(pattern, "|"))) {
 		struct key *key = qc_array_add(&known, key, count);
 		size_t length = strcspn(pattern, "|");
 
@@ -40,7 +40,7 @@ static void add_names(const char *pattern)
 			make_key(key, pattern, length);
 		else
 			qc_memory_failed();
-		pattern += length + !!pattern[length];
+		pattern += length;
 	}
 }
 
@@ -50,7 +50,9 @@ static void add_entry(const struct qc_nic *nic)
 	unsigned int i;
 
 	add_names(nic->marker);
+	add_names(nic->second_marker);
 	add_names(nic->also_read);
+	add_names(nic->more_packets);
 	add_names(nic->mac_packets);
 	add_names(nic->queue_packets);
 	add_names(nic->queue_heading);
@@ -58,10 +60,8 @@ static void add_entry(const struct qc_nic *nic)
 		add_names(nic->packets[i]);
 	for (i = 0; i < QC_NR_INDICATORS; i++)
 		add_names(nic->indicators[i]);
-	for (counter = nic->counters; counter && counter->pattern; counter++) {
+	for (counter = qc_nic_counters(nic); counter->pattern; counter++)
 		add_names(counter->pattern);
-		add_names(counter->less);
-	}
 }
 
 static int compare_keys(const void *first, const void *second)

@@ -12,6 +12,14 @@
 #include "base/stats.h"
 #include "nic/loss.h"
 
+/* In a pattern, the names after this are not in the lab's kernels. */
+#define QC_OLD_NAMES "||"
+
+/* Netlink's queue statistics, as they are named among a NIC's counters. */
+#define QC_HW_DROPS "rx-hw-drops|rx-hw-drops[#]"
+#define QC_HW_OVERRUNS "rx-hw-drop-overruns|rx-hw-drop-overruns[#]"
+#define QC_HW_RATELIMITS "rx-hw-drop-ratelimits|rx-hw-drop-ratelimits[#]"
+
 enum {
 	QC_OPTIONAL = 1 << 0, /* some versions or models lack it */
 	QC_IN_DROPPED = 1 << 1, /* some versions add it to rx_dropped */
@@ -19,6 +27,9 @@ enum {
 	QC_COPIES_BROADCASTS = 1 << 3, /* some firmware also counts each broadcast here */
 	QC_HOLDS_XDP_ABORTED = 1 << 4, /* it also counts those, and verdicts that do not exist */
 	QC_HOLDS_XDP_FAILED = 1 << 5, /* it also counts each XDP_REDIRECT and XDP_TX that failed */
+	QC_OF_QSTATS = 1 << 6, /* it is one of netlink's queue statistics */
+	QC_OF_GROUPS = 1 << 7, /* it is in "ethtool -S --all-groups" */
+	QC_16_BITS = 1 << 8, /* it may wrap many times between two readings */
 };
 
 /* Counters that are no losses, and still help to explain one. */
@@ -27,6 +38,8 @@ enum qc_indicator {
 	QC_BROADCASTS,
 	QC_STEERED, /* by Flow Director */
 	QC_NO_MBUF, /* DPDK's */
+	QC_PORT_PACKETS, /* with those that go to DPDK or RDMA, beside the kernel's driver */
+	QC_VF_PACKETS, /* those that came through a VF, and through none of the port's queues */
 	QC_NR_INDICATORS,
 };
 
@@ -36,14 +49,18 @@ enum qc_indicator {
  * @place: where it counts
  * @kind: what
  * @flags: as above
- * @less: a pattern for packets that it holds and that are another counter's
+ * @less: patterns for packets that it holds and that are other counters'
+ * @needs: it counts only if the NIC has a counter of each of these patterns
+ * @unless: or only if it has none of this one
  */
 struct qc_nic_counter {
 	const char *pattern;
 	enum qc_place place;
 	enum qc_loss_kind kind;
 	unsigned int flags;
-	const char *less;
+	const char *less[3];
+	const char *needs[2];
+	const char *unless;
 };
 
 /**
@@ -64,6 +81,13 @@ struct qc_nic_dpdk {
 	unsigned int rss_queues_large_table;
 };
 
+/* Which receive queue the interrupt with the number N serves. */
+enum qc_irq_order {
+	QC_IRQS_FROM_0,
+	QC_IRQS_FROM_1, /* vector 0 receives nothing */
+	QC_IRQS_UPPER_HALF, /* the lower half sends */
+};
+
 /* One driver. What its entry leaves out is 0 or NULL, which always means "no". */
 struct qc_nic {
 	const char *driver; /* its name in "ethtool -i" */
@@ -71,22 +95,28 @@ struct qc_nic {
 
 	/* Saved text */
 	const char *marker; /* a pattern for counters that tell its text from others' */
+	const char *second_marker; /* another, if it takes two counters to tell */
 	int priority; /* where text fits several, the highest wins, and then the first by name */
 	const char *also_read; /* a pattern for more counters, which would be taken for prose */
 
 	/* Packets */
 	const char *packets[4]; /* counters that add up to those received */
+	const char *more_packets; /* a pattern for all that those leave out, as XDP took them */
 	bool packets_at_mac; /* they include those that then found the ring full */
 	const char *mac_packets; /* another counter that does, and has a bypass reader's too */
 	const char *queue_packets; /* a pattern for those that add up to a queue's */
 	const char *queue_heading; /* if they have no number, the counter above them that has it */
+	bool bytes_miss_xdp; /* the queues' bytes leave out packets that XDP took */
 	bool prompt_count; /* the netdev's rx_packets is up to date after every poll */
 
 	/* Losses */
-	const struct qc_nic_counter *counters; /* up to an empty one; NULL for the netdev's */
+	const struct qc_nic_counter *counters; /* up to an empty one; NULL for the standard ones */
 	bool wraps32; /* they have 32 bits */
-	const char *drops_unseen; /* why they miss a full ring */
+	const char *drops_unseen; /* why they miss a full ring, if QC_HW_OVERRUNS is absent */
+	bool ring_in_dropped; /* rx_dropped may hold it, mixed with the stack's drops */
+	bool ring_needs_napi; /* it has one only with GRO or XDP */
 	unsigned int lag_ms; /* how late they may be */
+	unsigned int report_seconds; /* or, if that is too long to wait, how often they come */
 	bool ring_blocks_buffer; /* with one queue or pause on, a full ring fills the NIC's buffer */
 	const char *indicators[QC_NR_INDICATORS];
 
@@ -96,6 +126,7 @@ struct qc_nic {
 	 * might have.
 	 */
 	const char *irqs[12];
+	enum qc_irq_order irq_order;
 	const char *other_irqs; /* this is in the names that only look like a queue's */
 	bool irqs_name_device; /* and not the interface */
 
@@ -117,6 +148,17 @@ const struct qc_nic *qc_nic_find_dpdk(const char *name);
 
 /* For going through them all, by priority. NULL past the last. */
 const struct qc_nic *qc_nic_at(unsigned int index);
+
+/* What the kernel defines for every driver, up to an empty one. */
+extern const struct qc_nic_counter qc_standard_counters[];
+
+static inline const struct qc_nic_counter *qc_nic_counters(const struct qc_nic *nic)
+{
+	return nic->counters ?: qc_standard_counters;
+}
+
+/* Why @nic's counters say little about a time of only @ns, or NULL. */
+const char *qc_nic_too_soon(const struct qc_nic *nic, u64 ns);
 
 /* The driver whose counters these are, or "". */
 const char *qc_nic_recognise(const struct qc_stats *counters);
@@ -147,6 +189,12 @@ struct qc_nic_irq {
 /* False if @text has no driver's form. */
 bool qc_nic_irq(struct qc_nic_irq *irq, const char *text);
 
+/* The queue of the interrupt with that @number, if the port's highest is @last; or none. */
+struct qc_value qc_nic_irq_queue(enum qc_irq_order order, u64 number, u64 last);
+
+/* Whether a driver that numbers them from 1 would give @port's first this very @name. */
+bool qc_nic_irq_may_be_first(const char *name, const char *port);
+
 /* Whether @name is one of @pattern's. @queue, unless NULL, gets its number. */
 bool qc_nic_match(const char *pattern, const char *name, struct qc_value *queue);
 
@@ -156,5 +204,8 @@ const struct qc_nic_counter *qc_nic_counter(const struct qc_nic *nic, const char
 /* The first of @pattern's names that @stats has, which goes to @name, summed. */
 struct qc_value qc_nic_sum(const struct qc_stats *stats, const char *pattern,
 			   char name[QC_NAME_SIZE]);
+
+/* The sum of every counter that has any of @pattern's names. @pattern may be NULL. */
+struct qc_value qc_nic_sum_all(const struct qc_stats *stats, const char *pattern);
 
 #endif /* QC_NIC_NIC_H */

@@ -10,7 +10,12 @@
 static const char *next_name(const char *one)
 {
 	one += strcspn(one, "|");
-	return one + !!*one;
+	return one + strspn(one, "|");
+}
+
+static const char *first_name(const char *pattern)
+{
+	return pattern ? pattern + strspn(pattern, "|") : "";
 }
 
 /* @one is a name within a pattern, and ends at a '|' if not at its end. */
@@ -35,7 +40,7 @@ bool qc_nic_match(const char *pattern, const char *name, struct qc_value *queue)
 	struct qc_value ignored;
 	const char *one;
 
-	for (one = pattern ?: ""; *one; one = next_name(one))
+	for (one = first_name(pattern); *one; one = next_name(one))
 		if (match_one(one, name, queue ?: &ignored))
 			return true;
 	return false;
@@ -66,13 +71,23 @@ struct qc_value qc_nic_sum(const struct qc_stats *stats, const char *pattern,
 	const char *one;
 	unsigned int i;
 
-	for (one = pattern; *one; one = next_name(one)) {
+	for (one = first_name(pattern); *one; one = next_name(one)) {
 		for (i = 0; i < stats->count; i++)
 			if (match_one(one, stats->stat[i].name, &queue))
 				sum = qc_value(sum.n + stats->stat[i].n);
 		if (sum.measured)
 			break;
 	}
-	spell(name, sum.measured ? one : pattern);
+	spell(name, sum.measured ? one : first_name(pattern));
+	return sum;
+}
+
+struct qc_value qc_nic_sum_all(const struct qc_stats *stats, const char *pattern)
+{
+	struct qc_value sum = {};
+
+	for (unsigned int i = 0; pattern && i < stats->count; i++)
+		if (qc_nic_match(pattern, stats->stat[i].name, NULL))
+			sum = qc_value(sum.n + stats->stat[i].n);
 	return sum;
 }

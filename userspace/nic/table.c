@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
+#include "base/text.h"
 #include "nic/entry.h"
 
 static int by_priority(const void *a, const void *b)
@@ -48,10 +50,19 @@ const struct qc_nic *qc_nic_find_dpdk(const char *name)
 const char *qc_nic_recognise(const struct qc_stats *counters)
 {
 	for (const struct qc_nic **nic = qc_nics; nic < qc_nics_end; nic++)
-		for (unsigned int i = 0; (*nic)->marker && i < counters->count; i++)
-			if (qc_nic_match((*nic)->marker, counters->stat[i].name, NULL))
-				return (*nic)->driver;
+		if (qc_nic_sum_all(counters, (*nic)->marker).measured &&
+		    (!(*nic)->second_marker ||
+		     qc_nic_sum_all(counters, (*nic)->second_marker).measured))
+			return (*nic)->driver;
 	return "";
+}
+
+const char *qc_nic_too_soon(const struct qc_nic *nic, u64 ns)
+{
+	if (ns >= nic->report_seconds * QC_SEC)
+		return NULL;
+	return qc_intern("%s reports its drops only every %u s, so it takes longer to see them",
+			 nic->driver, nic->report_seconds);
 }
 
 bool qc_nic_is_indicator(const char *name)

@@ -118,10 +118,16 @@ static void forget_step(struct qc_live *live)
 static int add_losses(struct qc_live *live, const struct qc_snapshot *first,
 		      const struct qc_snapshot *last)
 {
+	u64 ns = qc_sub(last->clock_ns, first->clock_ns);
+
 	if (!first->ledger.measured || !last->ledger.measured)
 		return 0;
-	return qc_ledger_add(&live->ledger, first, last) ||
-	       qc_ledger_add(&live->total, first, last);
+	if (qc_ledger_add(&live->ledger, first, last) || qc_ledger_add(&live->total, first, last))
+		return -1;
+	live->total_ns += ns;
+	qc_ledger_mark_late(&live->ledger, last->port.driver, ns);
+	qc_ledger_mark_late(&live->total, last->port.driver, live->total_ns);
+	return 0;
 }
 
 int qc_live_step(struct qc_live *live, const struct qc_snapshot *first,

@@ -41,6 +41,7 @@ struct qc_live_line {
  * @ever_measured: a bit for each figure that some line has had
  * @ledger: the step's losses
  * @total: those of all steps
+ * @total_ns: the time that they span
  * @trends: for all queues, and then by queue
  */
 struct qc_live {
@@ -55,6 +56,7 @@ struct qc_live {
 	u64 ever_measured;
 	struct qc_ledger ledger;
 	struct qc_ledger total;
+	u64 total_ns;
 	struct qc_trend *trends;
 };
 

@@ -161,7 +161,7 @@ static const struct dump {
 	  6,
 	  7 },
 	{ "i40e", { "port.rx_dropped", "rx_dropped" }, 1, 2, 3 },
-	{ "i40e", { "port.rx_discards", "rx_dropped", "rx_missed_errors" }, 1, 4, 5 },
+	{ "i40e", { "port.rx_discards", "rx_dropped", "rx_missed_errors" }, 1, 4, 7 },
 	{ "ice", { "rx_dropped.nic", "rx_dropped", "rx_crc_errors.nic" }, 1, 2, 7 },
 	{ "bnx2", { "rx_discards", "rx_fw_discards", "rx_filtered_packets" }, 1, 2, 3 },
 	{ "bnx2x", { "rx_brb_discard", "[0]: rx_discards", "rx_discards" }, 1, 4, 5 },

@@ -38,6 +38,8 @@ static void take_line(char *line)
 	char *colon = is_interrupt ? strchr(line, ':') : strrchr(line, ':');
 	u64 n;
 
+	if (!strncmp(line, "= source: ", 10))
+		return;
 	assert_non_null(colon);
 	*colon = '\0';
 	if (is_interrupt) {
@@ -45,7 +47,10 @@ static void take_line(char *line)
 		return;
 	}
 	assert_true(qc_parse_u64(colon + 2, 10, &n));
-	qc_stats_add(*line == '=' ? &expected : &sample.nic, line + strspn(line, "= "), n);
+	if (!strncmp(line, "link ", 5))
+		qc_stats_add(&sample.netdev, line + 5, n);
+	else
+		qc_stats_add(*line == '=' ? &expected : &sample.nic, line + strspn(line, "= "), n);
 }
 
 static void load_sample(void)
@@ -111,6 +116,9 @@ static void check_losses(void)
 			expect_sum(QC_PATH("%s at %s", qc_loss_kind_names[kind],
 					   qc_place_names[place]),
 				   qc_ledger_at(&sample.ledger, place, kind).n);
+	for (int place = 0; nic->counters && place < QC_NR_PLACES; place++)
+		expect_sum(QC_PATH("unseen at %s", qc_place_names[place]),
+			   !!sample.ledger.unseen[place]);
 }
 
 static void check_indicators(void)

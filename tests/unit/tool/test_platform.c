@@ -273,6 +273,46 @@ static void interrupts_are_known_by_name(UNUSED void **state)
 		assert_int_equal(qc_irq_queue(irqs[i].name, "eth2"), irqs[i].queue);
 }
 
+/* A NIC whose interrupts, from 40 up, have @names. Its first two queues' must be as given. */
+static void expect_irqs(const char *driver, const char *const *names, s64 first, s64 second)
+{
+	struct qc_snapshot snapshot = { .port.name = "lo" };
+	struct qc_platform_source *source = qc_platform_open_under(root);
+	struct qc_error err;
+
+	for (int irq = 40; irq < 46; irq++) {
+		put(QC_PATH(DEVICE "msi_irqs/%d", irq), "msix");
+		put(QC_PATH("sys/kernel/irq/%d/actions", irq), *names ? *names++ : "");
+	}
+	QC_TEXT_SET(snapshot.port.driver, driver);
+	assert_int_equal(qc_platform_read(source, &snapshot, &err), 0);
+	assert_value(qc_queue_fact(&snapshot.platform, 0, QC_QUEUE_IRQ), first);
+	assert_value(qc_queue_fact(&snapshot.platform, 1, QC_QUEUE_IRQ), second);
+	qc_snapshot_free(&snapshot);
+	qc_platform_close(source);
+}
+
+#define NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+static void each_driver_numbers_its_interrupts(UNUSED void **state)
+{
+	const char *const *mlx4 = NAMES("mlx4-async@pci:0", "mlx4-10@0", "mlx4-9@0");
+
+	expect_irqs("tg3", NAMES("lo-0", "lo-txrx-1", "lo-rx-2"), 41, 42);
+	expect_irqs("tg3", NAMES("lo-tx-0", "lo-rx-1", "lo-rx-2"), 41, 42);
+	expect_irqs("gve",
+		    NAMES("gve-ntfy-blk0@pci:0", "gve-ntfy-blk1@pci:0", "gve-ntfy-blk2@pci:0",
+			  "gve-ntfy-blk3@pci:0", "gve-mgmnt@pci:0"),
+		    42, 43);
+	expect_irqs("mana", NAMES("mana_hwc@pci:0", "mana_q0@pci:0", "mana_q1@pci:0"), 41, 42);
+	expect_irqs("be2net", NAMES("lo-q0", "lo-q1"), 40, 41);
+	expect_irqs("idpf", NAMES("idpf-lo-TxRx-0", "idpf-lo-Rx-1", "idpf-lo-Tx-2"), 40, 41);
+	expect_irqs("mlx4_en", mlx4, -1, -1);
+	put(NODE "has_cpu", "0");
+	expect_irqs("mlx4_en", mlx4, 42, 41);
+	expect_irqs("mlx4_en", NAMES("mlx4-1@0", "mlx4-2@0", "mlx4-9@0", "mlx4-10@0"), -1, -1);
+}
+
 #define server_test(test) cmocka_unit_test_setup_teardown(test, build_server, remove_server)
 
 int main(void)
@@ -282,6 +322,7 @@ int main(void)
 		server_test(aspm_comes_from_the_capability),
 		server_test(another_namespaces_port_is_not_read),
 		server_test(counters_add_up_until_one_is_reset),
+		server_test(each_driver_numbers_its_interrupts),
 		cmocka_unit_test(interrupts_are_known_by_name),
 	};
 

@@ -129,7 +129,7 @@ static void virtio_drops(void **state UNUSED)
 
 static void other_drivers_drops_are_not_added_up(void **state UNUSED)
 {
-	assert_int_equal(drops("e1000e", &part->netdev,
+	assert_int_equal(drops("qede", &part->netdev,
 			       NAMES("rx_over_errors", "rx_missed_errors", "rx_fifo_errors",
 				     "rx_dropped")),
 			 100);

@@ -46,6 +46,8 @@ void qc_upstream_begin(struct qc_upstream *upstream, unsigned int ifindex,
 	queues = nic->setting[QC_SET_RX_QUEUES].n ?: port->nr_queues;
 	port->active_queues = MIN(queues, port->nr_queues);
 	port->lag_ms = qc_nic_find(nic->driver)->lag_ms;
+	/* The capture's end does not wait that long. */
+	note_unseen(port, qc_nic_too_soon(qc_nic_find(nic->driver), 0));
 }
 
 /* The backlog's counter is the machine's, but rx_dropped has the port's share. */

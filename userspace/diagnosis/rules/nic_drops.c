@@ -29,6 +29,36 @@ static void tell_others(struct qc_finding *finding, const struct qc_case *c,
 			      ". Those may be the same packets, and are not added.");
 }
 
+/* Spanning tree and LLDP add a frame or two a second on most networks. */
+#define MIN_MIXED_DROPS 20
+
+/* What rx_dropped has beyond the ledger's lines, if the driver may put a full ring there. */
+static u64 mixed_drops(const struct qc_case *c)
+{
+	u64 dropped = qc_ledger_totals(&c->ledger).unexplained.n;
+	/* It may hold XDP's drops too, which were read at another time. */
+	u64 slack = qc_ledger_at(&c->ledger, QC_AT_XDP, QC_HARMLESS).n / 100;
+
+	if (!qc_dropped_may_be_ring(c))
+		return 0;
+	return dropped >= MIN_MIXED_DROPS + slack ? dropped : 0;
+}
+
+static void report_mixed(const struct qc_case *c)
+{
+	struct qc_finding *finding = qc_report(c, c->nic->counters ? QC_LIKELY : QC_POSSIBLE);
+
+	qc_finding_evidence(
+		finding,
+		"The interface's dropped count %s %" PRIu64
+		" beyond what other counters explain. These may have found a ring full. They are not in the sum, as the stack also counts frames of an unknown protocol or VLAN there.",
+		qc_count_verb(c), mixed_drops(c));
+	qc_finding_fix(
+		finding,
+		"If it rises with the load, try more queues or a larger ring: ethtool -l %s; ethtool -g %s",
+		c->port, c->port);
+}
+
 static void check_port(const struct qc_case *c)
 {
 	enum qc_place place = qc_lost_at(c, QC_AT_NIC) ? QC_AT_NIC : QC_AT_DRIVER;
@@ -44,6 +74,8 @@ static void check_port(const struct qc_case *c)
 		finding = qc_report(c, QC_POSSIBLE);
 		tell_others(finding, c, &c->pasted->suspects, true);
 	} else {
+		if (mixed_drops(c))
+			report_mixed(c);
 		return;
 	}
 	if (strstr(finding->evidence, "dropped ") == finding->evidence ||

@@ -8,7 +8,7 @@
 static void check_port(const struct qc_case *c)
 {
 	u64 lost = qc_lost_at(c, QC_AT_RING) + qc_lost_at(c, QC_AT_NIC_BUFFER);
-	double received = (double)c->received.n;
+	double received = (double)(c->received.n + c->bypassed);
 	struct qc_finding *finding;
 
 	if (qc_is_totals(c) || !c->received.measured || lost < 3 || received * 9 > (double)lost ||

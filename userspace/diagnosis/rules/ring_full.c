@@ -47,8 +47,10 @@ static void tell_queue(struct qc_finding *finding, const struct qc_case *c)
 static void tell_bypass(struct qc_finding *finding, const struct qc_case *c)
 {
 	const struct qc_stat *driver = qc_stats_find(&c->sum->nic, "rx_packets");
+	u64 in_xdp = qc_nic_sum_all(&c->sum->nic, c->nic->more_packets).n;
 
-	if (driver && c->received.n >= QC_ENOUGH_PACKETS && driver->n < c->received.n / 100)
+	if (driver && c->received.n >= QC_ENOUGH_PACKETS &&
+	    driver->n + in_xdp < c->received.n / 100)
 		qc_finding_evidence(
 			finding,
 			" The driver saw only %" PRIu64

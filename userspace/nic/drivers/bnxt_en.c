@@ -4,10 +4,17 @@
 
 static const struct qc_nic_counter counters[] = {
 	LOST("rx_fcs_err_frames", WIRE),
+	LOST("rx_align_err_frames", WIRE),
+	LOST("rx_ovrsz_frames", WIRE),
+	LOST("rx_undrsz_frames", WIRE),
+	LOST("rx_runt_frames", WIRE),
+	LOST("rx_jbr_frames", WIRE),
 	/* rx_discard_packets_cosN has the same packets by class. */
 	LOST("rx_stat_discard", NIC_BUFFER, OPTIONAL),
 	LOST("rx_total_ring_discards|[#]: rx_discards", RING),
 	LOST("rx_total_oom_discards", ALLOCATION, .flags = QC_OPTIONAL | QC_IN_DROPPED),
+	LOST("rx_total_netpoll_discards", DRIVER, .flags = QC_OPTIONAL | QC_IN_DROPPED),
+	LOST("rx_total_buf_errors|[#]: rx_buf_errors", DRIVER, OPTIONAL),
 	{},
 };
 
@@ -17,6 +24,8 @@ NIC(bnxt_en) = {
 	.marker = "rx_total_ring_discards|rx_stat_discard|[#]: rx_errors|[#]: tx_discards",
 	.queue_packets = "[#]: rx_ucast_packets|[#]: rx_mcast_packets|[#]: rx_bcast_packets",
 	.counters = counters,
+	/* The NIC writes them every stats-block-usecs, which is a second at most. */
+	.lag_ms = 1100,
 	.indicators = { [QC_PAUSES_SENT] = "tx_pause_frames" },
 	.irqs = { "*-TxRx-#", "*-rx-#" },
 	.dpdk = { .name = "net_bnxt", .counts_missed = true },

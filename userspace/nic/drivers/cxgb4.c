@@ -4,5 +4,5 @@
 
 NIC(cxgb4) = {
 	.driver = "cxgb4",
-	.irqs = { "* (queue #)" },
+	.irqs = { "*-Rx#", OLD("* (queue #)") },
 };

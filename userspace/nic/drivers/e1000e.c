@@ -2,8 +2,26 @@
 /* Intel's gigabit NICs with one queue. */
 #include "nic/entry.h"
 
+static const struct qc_nic_counter counters[] = {
+	LOST("rx_crc_errors", WIRE),
+	LOST("rx_align_errors", WIRE),
+	LOST("rx_long_length_errors", WIRE),
+	LOST("rx_short_length_errors", WIRE),
+	/* A frame that finds the ring full waits in the NIC's buffer. */
+	LOST("rx_missed_errors", NIC_BUFFER),
+	FAILURES("rx_no_buffer_count", RING),
+	FAILURES("alloc_rx_buff_failed", ALLOCATION),
+	FAILURES("rx_dma_failed", ALLOCATION),
+	{},
+};
+
 NIC(e1000e) = {
 	.driver = "e1000e",
+	.marker = "rx_dma_failed|uncorr_ecc_errors",
+	.packets = { "rx_packets" },
+	.counters = counters,
+	.ring_blocks_buffer = true,
+	.indicators = { [QC_PAUSES_SENT] = "tx_flow_control_xoff" },
 	.irqs = { "*-rx-#" },
 	.dpdk = { .name = "net_e1000_em", .counts_missed = true },
 };

@@ -9,11 +9,14 @@ static const struct qc_nic_counter counters[] = {
 	FAILURES("pps_allowance_exceeded", PLATFORM),
 	LOST("conntrack_allowance_exceeded", PLATFORM),
 	LOST("linklocal_allowance_exceeded", PLATFORM),
+	/* Only Amazon's own driver fills it. */
 	LOST("rx_over_errors", RING, .flags = QC_OF_NETDEV | QC_OPTIONAL),
 	FAILURES("queue_#_rx_page_alloc_fail", ALLOCATION),
 	FAILURES("queue_#_rx_skb_alloc_fail", ALLOCATION),
 	FAILURES("queue_#_rx_dma_mapping_err", ALLOCATION),
 	HARMLESS("queue_#_rx_xdp_drop", XDP, IN_DROPPED),
+	LOST("queue_#_rx_xdp_aborted", XDP, HOLDS_XDP_ERRORS),
+	LOST("queue_#_rx_xdp_invalid", XDP),
 	{},
 };
 
@@ -25,6 +28,7 @@ NIC(ena) = {
 	.queue_packets = "queue_#_rx_cnt",
 	.counters = counters,
 	.drops_unseen = "ena mixes the device's drops with the stack's in rx_dropped",
+	.ring_in_dropped = true,
 	.irqs = { "*-Tx-Rx-#" },
 	.dpdk = { .name = "net_ena", .counts_missed = true },
 };

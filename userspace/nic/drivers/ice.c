@@ -3,10 +3,16 @@
 #include "nic/entry.h"
 
 static const struct qc_nic_counter counters[] = {
+	/* The netdev's rx_errors is the sum of these six. */
 	LOST("rx_crc_errors.nic", WIRE),
-	LOST("rx_dropped.nic|port-rx-dropped_pkts", NIC_BUFFER),
-	LOST("rx_dropped|rx-dropped_pkts", RING, IN_DROPPED),
-	FAILURES("rx_alloc_fail|rx-buf-alloc-fail_events", ALLOCATION),
+	LOST("illegal_bytes.nic", WIRE),
+	LOST("rx_oversize.nic", WIRE),
+	LOST("rx_undersize.nic", WIRE),
+	LOST("rx_jabber.nic", WIRE),
+	LOST("rx_fragments.nic", WIRE),
+	LOST("rx_dropped.nic" OLD("port-rx-dropped_pkts"), NIC_BUFFER),
+	LOST("rx_dropped" OLD("rx-dropped_pkts"), RING, IN_DROPPED),
+	FAILURES("rx_alloc_fail" OLD("rx-buf-alloc-fail_events"), ALLOCATION),
 	FAILURES("rx_pg_alloc_fail", ALLOCATION),
 	{},
 };
@@ -14,8 +20,9 @@ static const struct qc_nic_counter counters[] = {
 NIC(ice) = {
 	.driver = "ice",
 	.priority = 130,
-	.marker = "rx_dropped.nic|rx_crc_errors.nic|rx_unicast.nic|rx-dropped_pkts|rx_q-#_pkts",
-	.queue_packets = "rx_queue_#_packets|rx_q-#_pkts",
+	.marker = "rx_dropped.nic|rx_crc_errors.nic|rx_unicast.nic" OLD(
+		"rx-dropped_pkts|rx_q-#_pkts"),
+	.queue_packets = "rx_queue_#_packets" OLD("rx_q-#_pkts"),
 	.counters = counters,
 	.indicators = { [QC_PAUSES_SENT] = "link_xoff_tx.nic" },
 	.irqs = { "ice-*-TxRx-#", "ice-*-rx-#" },

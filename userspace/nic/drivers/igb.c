@@ -4,6 +4,7 @@
 
 static const struct qc_nic_counter counters[] = {
 	LOST("rx_crc_errors", WIRE),
+	LOST("rx_align_errors", WIRE),
 	LOST("rx_long_length_errors", WIRE),
 	LOST("rx_short_length_errors", WIRE),
 	/* rx_fifo_errors is the sum of these two. */

@@ -4,10 +4,13 @@
 
 static const struct qc_nic_counter counters[] = {
 	LOST("rx_crc_errors", WIRE),
+	LOST("rx_length_errors", WIRE),
 	/* Old kernels repeat it in rx_over_errors and rx_missed_errors. */
 	LOST("rx_fifo_errors", NIC),
 	LOST("rx#_dropped", ALLOCATION, .flags = QC_OPTIONAL | QC_IN_DROPPED),
-	HARMLESS("rx_xdp_drop|rx#_xdp_drop", XDP),
+	HARMLESS("rx_xdp_drop|rx#_xdp_drop", XDP, .flags = QC_HOLDS_XDP_ABORTED),
+	LOST("rx_xdp_redirect_fail|rx#_xdp_redirect_fail", XDP, .flags = QC_HOLDS_XDP_FAILED),
+	LOST("rx_xdp_tx_full|rx#_xdp_tx_full", XDP, .flags = QC_HOLDS_XDP_FAILED),
 	{},
 };
 
@@ -16,10 +19,15 @@ NIC(mlx4_en) = {
 	.priority = 50,
 	.marker = "rx#_dropped|rx_alloc_pages|rx_novlan_packets",
 	.packets = { "rx_packets" },
-	.queue_packets = "rx#_packets",
+	.more_packets = "rx_xdp_drop|rx_xdp_redirect|rx_xdp_redirect_fail|rx_xdp_tx|rx_xdp_tx_full",
+	.queue_packets =
+		"rx#_packets|rx#_xdp_drop|rx#_xdp_redirect|rx#_xdp_redirect_fail|rx#_xdp_tx|rx#_xdp_tx_full",
+	.bytes_miss_xdp = true,
 	.counters = counters,
+	.lag_ms = 300,
 	.no_dpdk = SHARES_PORT,
 	.indicators = { [QC_PAUSES_SENT] = "tx_pause" },
-	.irqs = { "mlx4-$", "mlx4-comp-$" },
+	.irqs = { "mlx4-$", OLD("mlx4-comp-$") },
+	.rx_channels = true,
 	.dpdk = { .name = "net_mlx4" },
 };

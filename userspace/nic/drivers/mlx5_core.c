@@ -4,11 +4,23 @@
 
 static const struct qc_nic_counter counters[] = {
 	LOST("rx_crc_errors_phy", WIRE),
+	LOST("rx_in_range_len_errors_phy", WIRE),
+	LOST("rx_out_of_range_len_phy", WIRE),
+	LOST("rx_oversize_pkts_phy", WIRE),
+	LOST("rx_undersize_pkts_phy", WIRE),
+	LOST("rx_fragments_phy", WIRE),
+	/* These fitted the port's MTU, and not the queue's buffers. */
+	LOST("rx_oversize_pkts_buffer", WIRE),
+	LOST("rx_oversize_pkts_sw_drop|rx#_oversize_pkts_sw_drop", WIRE),
+	LOST("rx_xsk_oversize_pkts_sw_drop", WIRE),
+	HARMLESS("rx_steer_missed_packets", FILTER),
 	LOST("rx_discards_phy", NIC_BUFFER, .flags = QC_OPTIONAL | QC_IN_DROPPED),
 	LOST("rx_out_of_buffer", RING, IN_DROPPED),
 	FAILURES("rx_buff_alloc_err|rx#_buff_alloc_err", ALLOCATION),
 	LOST("rx_wqe_err|rx#_wqe_err", DRIVER, OPTIONAL),
-	HARMLESS("rx_xdp_drop|rx#_xdp_drop", XDP),
+	LOST("rx_xsk_wqe_err", DRIVER, OPTIONAL),
+	HARMLESS("rx_xdp_drop|rx#_xdp_drop", XDP, HOLDS_XDP_ERRORS),
+	HARMLESS("rx_xsk_xdp_drop|rx#_xsk_xdp_drop", XDP, HOLDS_XDP_ERRORS),
 	{},
 };
 
@@ -17,10 +29,14 @@ NIC(mlx5_core) = {
 	.priority = 60,
 	.marker = "rx_out_of_buffer|rx_discards_phy|rx_crc_errors_phy|rx#_wqe_err",
 	.packets = { "rx_packets" },
-	.queue_packets = "rx#_packets",
+	.more_packets =
+		"rx_xdp_drop|rx_xdp_redirect|rx_xdp_tx_xmit|rx_xsk_packets|rx_xsk_xdp_drop|rx_xsk_xdp_redirect",
+	.queue_packets =
+		"rx#_packets|rx#_xdp_drop|rx#_xdp_redirect|rx#_xdp_tx_xmit|rx#_xsk_packets|rx#_xsk_xdp_drop|rx#_xsk_xdp_redirect",
+	.bytes_miss_xdp = true,
 	.counters = counters,
 	.no_dpdk = SHARES_PORT,
-	.indicators = { [QC_PAUSES_SENT] = "tx_pause_ctrl_phy" },
+	.indicators = { [QC_PAUSES_SENT] = "tx_pause_ctrl_phy", [QC_PORT_PACKETS] = "rx_packets_phy" },
 	.irqs = { "mlx5_comp#" },
 	.irqs_name_device = true,
 	.dpdk = { .name = "mlx5_pci" },

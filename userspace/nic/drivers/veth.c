@@ -15,4 +15,5 @@ NIC(veth) = {
 	.queue_packets = "rx_queue_#_xdp_packets",
 	.counters = counters,
 	.drops_unseen = "veth cannot see a full ring; look at the TX drops of its peer",
+	.ring_needs_napi = true,
 };

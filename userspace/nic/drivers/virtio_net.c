@@ -5,7 +5,13 @@
 #define XDP_DROPS "rx_queue_#_xdp_drops|rx#_xdp_drops"
 
 static const struct qc_nic_counter counters[] = {
-	LOST("rx_queue_#_drops|rx#_drops", DRIVER, IN_DROPPED, .less = XDP_DROPS),
+	/* Only a device that offers statistics has these three. */
+	LOST(QC_HW_RATELIMITS, PLATFORM, .flags = QC_OF_QSTATS),
+	LOST(QC_HW_OVERRUNS, RING, .flags = QC_OF_QSTATS | QC_OPTIONAL),
+	FAILURES(QC_HW_DROPS, NIC, .flags = QC_OF_QSTATS,
+		 .less = { QC_HW_OVERRUNS, QC_HW_RATELIMITS }),
+	/* It holds most of the netdev's rx_length_errors. */
+	LOST("rx_queue_#_drops|rx#_drops", DRIVER, IN_DROPPED, .less = { XDP_DROPS }),
 	HARMLESS(XDP_DROPS, XDP,
 		 .flags = QC_IN_DROPPED | QC_HOLDS_XDP_ABORTED | QC_HOLDS_XDP_FAILED),
 	{},

@@ -4,17 +4,18 @@
 
 static const struct qc_nic_counter counters[] = {
 	LOST("pkts rx err", WIRE),
-	LOST("pkts rx OOB|pkts rx out of buf", RING),
+	LOST("pkts rx OOB" OLD("pkts rx out of buf"), RING),
 	FAILURES("rx buf alloc fail", ALLOCATION),
 	LOST("drv dropped rx total", DRIVER, IN_DROPPED),
-	HARMLESS("xdp drops", XDP),
+	HARMLESS("xdp drops", XDP, .flags = QC_HOLDS_XDP_FAILED),
+	LOST("xdp aborted", XDP, .flags = QC_HOLDS_XDP_ABORTED),
 	{},
 };
 
 NIC(vmxnet3) = {
 	.driver = "vmxnet3",
 	.priority = 10,
-	.marker = "pkts rx OOB|pkts rx out of buf|ucast pkts rx|drv dropped rx total",
+	.marker = "pkts rx OOB|ucast pkts rx|drv dropped rx total" OLD("pkts rx out of buf"),
 	.also_read = "Tx Queue#|ucast pkts tx|ring full|ucast bytes rx",
 	.queue_packets = "ucast pkts rx|mcast pkts rx|bcast pkts rx",
 	.queue_heading = "Rx Queue#",

@@ -111,7 +111,11 @@ static int fill_queues(struct qc_snapshot *snapshot, const struct qc_link *link,
 	for (i = 0; i < rx->count; i++)
 		rx->queue[i].count[QC_BUSY_CYCLES] = qc_no_value(untimed);
 
-	if (qc_port_is_virtual(&snapshot->port) || !qc_queues_total(rx, QC_BYTES).measured)
+	if (link->has_xdp && qc_nic_find(snapshot->port.driver)->bytes_miss_xdp)
+		for (i = 0; i < rx->count; i++)
+			rx->queue[i].count[QC_BYTES] =
+				qc_no_value("the driver does not count the bytes that XDP takes");
+	else if (qc_port_is_virtual(&snapshot->port) || !qc_queues_total(rx, QC_BYTES).measured)
 		snapshot->received_bytes = qc_value(link->stats.rx_bytes);
 	if (qc_port_is_virtual(&snapshot->port) || !qc_queues_total(rx, QC_PACKETS).measured)
 		snapshot->received = qc_value(link->stats.rx_packets);

@@ -52,7 +52,7 @@ int qc_kernel_read_nic(struct qc_snapshot *snapshot, const struct qc_link *link,
 			"cannot read the counters of %s: %m; try again once it is not being reconfigured",
 			link->name);
 	snapshot->port.setting[QC_SET_MTU] = qc_value(link->mtu);
-	if (qc_link_stats(&snapshot->netdev, link) || qc_nic_fill_ledger(snapshot))
+	if (qc_link_stats(&snapshot->netdev, link) || qc_nic_read_ledger(snapshot, link))
 		return qc_no_memory(err);
 	return 0;
 }

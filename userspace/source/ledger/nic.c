@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/text.h"
 #include "nic/nic.h"
+#include "source/counters/counters.h"
 #include "source/ledger/nic.h"
+#include "sys/ethtool_groups.h"
+#include "sys/qstats.h"
 
-/* Stands for every driver that the table lacks. */
-static const struct qc_nic_counter damaged[] = {
-	{ "rx_crc_errors", QC_AT_WIRE, QC_LOST, QC_OF_NETDEV, NULL },
-	{ "rx_length_errors", QC_AT_WIRE, QC_LOST, QC_OF_NETDEV, NULL },
-	{},
-};
+#define NEVER_COUNTED "the driver has no entry, and nothing shows that it counts a full ring"
 
 static const struct qc_stats *home(const struct qc_snapshot *snapshot,
 				   const struct qc_nic_counter *counter)
@@ -18,7 +16,8 @@ static const struct qc_stats *home(const struct qc_snapshot *snapshot,
 
 static bool is_drop(const struct qc_nic_counter *counter)
 {
-	return counter->kind == QC_LOST && counter->place >= QC_AT_NIC_BUFFER;
+	return counter->kind == QC_LOST && counter->place >= QC_AT_NIC_BUFFER &&
+	       counter->place <= QC_AT_DRIVER;
 }
 
 static const char *absence(const struct qc_nic_counter *counter, const char *name)
@@ -70,12 +69,29 @@ static int add_parts(struct qc_ledger *ledger, const struct qc_stats *stats, con
 	return 0;
 }
 
+static bool applies(const struct qc_nic_counter *counter, const struct qc_stats *stats)
+{
+	for (size_t i = 0; i < QC_ARRAY_SIZE(counter->needs) && counter->needs[i]; i++)
+		if (!qc_nic_sum_all(stats, counter->needs[i]).measured)
+			return false;
+	return !qc_nic_sum_all(stats, counter->unless).measured;
+}
+
+static u64 held_for_others(const struct qc_nic_counter *counter, const struct qc_stats *stats)
+{
+	char name[QC_NAME_SIZE];
+	u64 sum = 0;
+
+	for (size_t i = 0; i < QC_ARRAY_SIZE(counter->less) && counter->less[i]; i++)
+		sum += qc_nic_sum(stats, counter->less[i], name).n;
+	return sum;
+}
+
 static int add_line(struct qc_snapshot *snapshot, const struct qc_nic *nic,
 		    const struct qc_nic_counter *counter)
 {
 	const struct qc_stats *stats = home(snapshot, counter);
 	struct qc_ledger *ledger = &snapshot->ledger;
-	char other[QC_NAME_SIZE];
 	struct qc_loss loss = {
 		.place = counter->place,
 		.kind = counter->kind,
@@ -83,36 +99,104 @@ static int add_line(struct qc_snapshot *snapshot, const struct qc_nic *nic,
 		.in_dropped = counter->flags & QC_IN_DROPPED,
 	};
 
+	if (!applies(counter, &snapshot->nic))
+		return 0;
 	loss.n = qc_nic_sum(stats, counter->pattern, loss.name);
 	if (!loss.n.measured) {
 		if (!ledger->unseen[loss.place])
 			ledger->unseen[loss.place] = absence(counter, loss.name);
 		return 0;
 	}
-	if (counter->less)
-		loss.n.n = qc_sub(loss.n.n, qc_nic_sum(stats, counter->less, other).n);
+	if (counter->flags & QC_16_BITS && loss.n.n)
+		ledger->unseen[loss.place] = qc_intern("%s has 16 bits, and may have wrapped",
+						       loss.name);
+	if (*counter->less)
+		loss.n.n = qc_sub(loss.n.n, held_for_others(counter, stats));
 	else if (is_drop(counter) && add_parts(ledger, stats, counter->pattern, &loss))
 		return -1;
 	return qc_ledger_insert(ledger, &loss) ? 0 : -1;
 }
 
-int qc_nic_fill_ledger(struct qc_snapshot *snapshot)
+/*
+ * For a driver without an entry. Every interface has these statistics, and many
+ * drivers never fill them, so a 0 there shows nothing.
+ */
+static int add_overruns(struct qc_snapshot *snapshot, struct qc_value of_netlink)
 {
-	const struct qc_nic *nic = qc_nic_find(snapshot->port.driver);
-	const struct qc_nic_counter *counter = nic->counters ?: damaged;
-	const struct qc_stat *dropped = qc_stats_find(&snapshot->netdev, "rx_dropped");
 	struct qc_ledger *ledger = &snapshot->ledger;
 	struct qc_loss overruns = { .place = QC_AT_NIC,
 				    .name = "netdev_overruns",
 				    .n = netdev_overruns(&snapshot->netdev) };
 
-	ledger->unseen[QC_AT_RING] = nic->drops_unseen;
+	if (of_netlink.measured) {
+		if (overruns.n.n > of_netlink.n)
+			ledger->unseen[QC_AT_NIC_BUFFER] =
+				"ip -s -s link has more overruns than netlink, and they may overlap";
+		return 0;
+	}
+	if (!overruns.n.n)
+		ledger->unseen[QC_AT_RING] = NEVER_COUNTED;
+	return !overruns.n.measured || qc_ledger_insert(ledger, &overruns) ? 0 : -1;
+}
+
+int qc_nic_fill_ledger(struct qc_snapshot *snapshot)
+{
+	const struct qc_nic *nic = qc_nic_find(snapshot->port.driver);
+	const struct qc_stat *dropped = qc_stats_find(&snapshot->netdev, "rx_dropped");
+	const struct qc_nic_counter *counter;
+	char name[QC_NAME_SIZE];
+	struct qc_value overruns = qc_nic_sum(&snapshot->nic, QC_HW_OVERRUNS, name);
+
+	snapshot->ledger.unseen[QC_AT_RING] = overruns.measured ? NULL : nic->drops_unseen;
 	if (dropped)
-		ledger->dropped = qc_value(dropped->n);
-	for (; counter->pattern; counter++)
+		snapshot->ledger.dropped = qc_value(dropped->n);
+	for (counter = qc_nic_counters(nic); counter->pattern; counter++)
 		if (add_line(snapshot, nic, counter))
 			return -1;
-	if (nic->counters || !overruns.n.measured)
-		return 0;
-	return qc_ledger_insert(ledger, &overruns) ? 0 : -1;
+	return nic->counters ? 0 : add_overruns(snapshot, overruns);
+}
+
+int qc_nic_add_groups(struct qc_snapshot *snapshot)
+{
+	const struct qc_nic_counter *counter;
+
+	for (counter = qc_standard_counters; counter->pattern; counter++)
+		if (counter->flags & QC_OF_GROUPS && add_line(snapshot, qc_nic_find(""), counter))
+			return -1;
+	return 0;
+}
+
+static bool uses(const struct qc_nic *nic, unsigned int flag)
+{
+	const struct qc_nic_counter *counter = qc_nic_counters(nic);
+
+	while (counter->pattern && !(counter->flags & flag))
+		counter++;
+	return counter->pattern;
+}
+
+/* A device of software hands each packet straight to the stack. */
+static bool has_ring(const struct qc_nic *nic, const struct qc_port *port,
+		     const struct qc_link *link)
+{
+	if (nic->ring_needs_napi)
+		return link->has_xdp || port->setting[QC_SET_GRO].n;
+	return nic->counters || !qc_port_is_virtual(port) ||
+	       !(*link->kind || link->flags & IFF_LOOPBACK);
+}
+
+int qc_nic_read_ledger(struct qc_snapshot *snapshot, const struct qc_link *link)
+{
+	const struct qc_nic *nic = qc_nic_find(snapshot->port.driver);
+	bool ring = has_ring(nic, &snapshot->port, link);
+
+	if (ring && uses(nic, QC_OF_QSTATS) && qc_qstats_drops(&snapshot->nic, link->index))
+		return -1;
+	if (ring && uses(nic, QC_OF_GROUPS) && qc_ethtool_groups(&snapshot->nic, link->index))
+		return -1;
+	if (qc_nic_fill_ledger(snapshot))
+		return -1;
+	if (!ring)
+		snapshot->ledger.unseen[QC_AT_RING] = NULL;
+	return 0;
 }

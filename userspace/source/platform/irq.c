@@ -1,17 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Each queue's interrupt. Only its name tells which queue it serves. This reads
- * the NIC's own from /sys, as /proc/interrupts has megabytes on a large machine.
+ * Each queue's interrupt. Its name tells which queue it serves, or else netlink may. This
+ * reads the NIC's own from /sys, as /proc/interrupts has megabytes on a large machine.
  */
 #include <dirent.h>
+#include <sys/param.h>
 
 #include "base/file.h"
 #include "nic/nic.h"
 #include "record/snapshot.h"
 #include "source/platform/parts.h"
+#include "sys/qstats.h"
 #include "sys/sysfs.h"
 
 #define HIDDEN "the kernel does not show it"
+
+/* A device's interrupts, by the number in their names. */
+struct named {
+	struct qc_value queue[QC_MAX_QUEUES];
+	int last;
+	struct qc_value vector[QC_MAX_QUEUES]; /* where that says nothing of the queue */
+	unsigned int vectors;
+	struct qc_value own; /* it has the interface's name alone */
+};
 
 int qc_irq_queue(const char *name, const char *interface)
 {
@@ -50,20 +61,91 @@ static void read_irq(struct qc_value *queue, const char *root, u64 irq)
 			     HIDDEN);
 }
 
-static void try_irq(struct qc_platform *platform, const struct qc_whereabouts *where, u64 irq)
+static bool is_found(const struct qc_platform *platform)
 {
+	return qc_queue_fact(platform, 0, QC_QUEUE_IRQ).measured;
+}
+
+static void note_irq(struct named *named, const struct qc_whereabouts *where, u64 irq)
+{
+	struct qc_nic_irq parsed;
 	char name[256];
-	int queue;
+	int number;
 
 	qc_file_read(QC_PATH("%s/sys/kernel/irq/%ju/actions", where->root, (uintmax_t)irq), name,
 		     sizeof(name));
-	queue = qc_irq_queue(name, where->name);
+	number = qc_irq_queue(name, where->name);
+	if (number >= 0) {
+		named->queue[number] = qc_value(irq);
+		named->last = MAX(named->last, number);
+	} else if (!strcmp(name, where->name)) {
+		named->own = qc_value(irq);
+	} else if (qc_nic_irq(&parsed, name) && parsed.of_vector && parsed.number < QC_MAX_QUEUES) {
+		named->vector[parsed.number] = qc_value(irq);
+		named->vectors++;
+	}
+}
+
+static void list_irqs(struct named *named, const struct qc_whereabouts *where)
+{
+	DIR *vectors = opendir(QC_PATH("%s/msi_irqs", where->device));
+	struct dirent *entry;
+	u64 irq;
+
+	if (!vectors) {
+		note_irq(named, where, qc_sysfs_number(QC_PATH("%s/irq", where->device), NULL).n);
+		return;
+	}
+	while ((entry = readdir(vectors)))
+		if (qc_parse_u64(entry->d_name, 10, &irq))
+			note_irq(named, where, irq);
+	closedir(vectors);
+}
+
+static void assign(struct qc_platform *platform, const char *root, struct qc_value queue,
+		   struct qc_value irq)
+{
+	if (queue.measured && irq.measured && queue.n < platform->queues.count)
+		read_irq(qc_platform_queue(platform, queue.n), root, irq.n);
+}
+
+static void assign_by_name(struct qc_platform *platform, const struct qc_whereabouts *where,
+			   const struct named *named)
+{
+	enum qc_irq_order order = qc_nic_find(where->driver)->irq_order;
+
+	for (int i = 0; i <= named->last; i++)
+		assign(platform, where->root, qc_nic_irq_queue(order, i, named->last),
+		       named->queue[i]);
 	/* Beside a vector of the queue's own, that name is the link's. */
-	if (queue < 0 && platform->queues.count == 1 && !strcmp(name, where->name) &&
-	    !qc_queue_fact(platform, 0, QC_QUEUE_IRQ).measured)
-		queue = 0;
-	if (queue >= 0 && (unsigned int)queue < platform->queues.count)
-		read_irq(qc_platform_queue(platform, queue), where->root, irq);
+	if (!is_found(platform) && platform->queues.count == 1)
+		assign(platform, where->root, qc_value(0), named->own);
+}
+
+static void assign_by_netlink(struct qc_platform *platform, const struct qc_whereabouts *where)
+{
+	unsigned int count = MIN(platform->queues.count, QC_MAX_QUEUES);
+	struct qc_value irq[QC_MAX_QUEUES] = {};
+
+	qc_qstats_irqs(irq, count, if_nametoindex(where->name));
+	for (unsigned int i = 0; i < count; i++)
+		assign(platform, where->root, qc_value(i), irq[i]);
+}
+
+/*
+ * A queue asks for the vector that has its CPU's number, and the NIC's node gives
+ * its CPUs first. So only with one node are the vectors in the queues' order.
+ */
+static void assign_in_order(struct qc_platform *platform, const char *root,
+			    const struct named *named)
+{
+	unsigned int queue = 0;
+
+	if (named->vectors != platform->queues.count || platform->fact[QC_FACT_NODES].n > 1)
+		return;
+	for (unsigned int i = 0; i < QC_MAX_QUEUES; i++)
+		if (named->vector[i].measured)
+			assign(platform, root, qc_value(queue++), named->vector[i]);
 }
 
 static void mark_unfound(struct qc_platform *platform, const char *why)
@@ -82,23 +164,17 @@ static void mark_unfound(struct qc_platform *platform, const char *why)
 
 void qc_platform_irqs(struct qc_platform *platform, const struct qc_whereabouts *where)
 {
-	struct dirent *entry;
-	DIR *vectors;
-	u64 irq;
+	struct named named = {};
 
-	if (!where->device[0]) {
+	if (where->device[0]) {
+		mark_unfound(platform, "no interrupt is named after the queue");
+		list_irqs(&named, where);
+	} else {
 		mark_unfound(platform, "the interface has no device in /sys");
-		return;
 	}
-	mark_unfound(platform, "no interrupt is named after the queue");
-	vectors = opendir(QC_PATH("%s/msi_irqs", where->device));
-	if (!vectors) {
-		irq = qc_sysfs_number(QC_PATH("%s/irq", where->device), NULL).n;
-		try_irq(platform, where, irq);
-		return;
-	}
-	while ((entry = readdir(vectors)))
-		if (qc_parse_u64(entry->d_name, 10, &irq))
-			try_irq(platform, where, irq);
-	closedir(vectors);
+	assign_by_name(platform, where, &named);
+	if (!is_found(platform))
+		assign_by_netlink(platform, where);
+	if (!is_found(platform))
+		assign_in_order(platform, where->root, &named);
 }

@@ -11,12 +11,14 @@
  * struct qc_whereabouts - where the kernel describes one interface
  * @root: what /sys and /proc are under: "", unless this is a test
  * @name: the interface
+ * @driver: its driver
  * @net: its directory; an empty place if /sys is another namespace's
  * @device: that of the function on the bus, or ""
  */
 struct qc_whereabouts {
 	const char *root;
 	const char *name;
+	const char *driver;
 	char net[PATH_MAX];
 	char device[PATH_MAX];
 };
@@ -30,7 +32,7 @@ int qc_platform_nic(struct qc_platform *platform, const char *interface);
 /* The interrupt of each queue that @platform has a row for. */
 void qc_platform_irqs(struct qc_platform *platform, const struct qc_whereabouts *where);
 
-/* The receive queue that an interrupt's @name stands for, or -1. */
+/* The number in a receive interrupt's @name, which the driver's irq_order explains; or -1. */
 int qc_irq_queue(const char *name, const char *interface);
 
 /* What changes only when a CPU comes or goes. @platform starts zeroed. */

@@ -157,7 +157,8 @@ static void read_settings(struct qc_value *fact, const struct qc_whereabouts *wh
 int qc_platform_read(struct qc_platform_source *source, struct qc_snapshot *snapshot,
 		     struct qc_error *err)
 {
-	struct qc_whereabouts where = { .name = snapshot->port.name };
+	struct qc_whereabouts where = { .name = snapshot->port.name,
+					.driver = snapshot->port.driver };
 	struct qc_platform *platform = &snapshot->platform;
 
 	if (!source)

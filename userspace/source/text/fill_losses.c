@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A pasted port's counters, and its ledger. */
 #include "base/clock.h"
+#include "record/ledger/late.h"
 #include "source/ledger/nic.h"
 #include "source/text/guess.h"
 #include "source/text/ports.h"
@@ -39,6 +40,14 @@ static int add_line(struct qc_ledger *ledger, enum qc_place place, const struct 
 	return qc_ledger_insert(ledger, &loss) ? 0 : -1;
 }
 
+static bool is_damage(const struct qc_ledger *ledger, const char *name)
+{
+	struct qc_loss like = { .place = QC_AT_WIRE };
+
+	QC_TEXT_SET(like.name, name);
+	return qc_ledger_find(ledger, &like);
+}
+
 /* Drivers put the same packets in several of these, so only one counts. */
 static const struct qc_stat *largest(const struct qc_snapshot *sum, const char *pattern)
 {
@@ -48,7 +57,9 @@ static const struct qc_stat *largest(const struct qc_snapshot *sum, const char *
 
 	for (i = 0; i < QC_ARRAY_SIZE(lists); i++)
 		for (stat = lists[i]->stat; stat != lists[i]->stat + lists[i]->count; stat++)
-			if (qc_nic_match(pattern, stat->name, NULL) && (!most || stat->n > most->n))
+			if (qc_nic_match(pattern, stat->name, NULL) &&
+			    (!most || stat->n > most->n) &&
+			    !(stat->n && is_damage(&sum->ledger, stat->name)))
 				most = stat;
 	return most;
 }
@@ -68,22 +79,50 @@ static struct qc_value lost_between(const struct qc_ledger *ledger, enum qc_plac
 }
 
 /* ifconfig's "frame" holds rx_over_errors too, which its "overruns" may repeat. */
+static bool is_overruns(const struct qc_snapshot *sum, const struct qc_stat *frame)
+{
+	const struct qc_nic_counter *counter = qc_nic_counters(qc_nic_find(sum->port.driver));
+	const struct qc_stat *errors = qc_stats_find(&sum->netdev, "rx_errors");
+	const struct qc_stat *overruns = largest(sum, "rx_fifo_errors");
+
+	for (; counter->pattern; counter++)
+		if (counter->place == QC_AT_WIRE &&
+		    qc_nic_match(counter->pattern, "rx_over_errors", NULL))
+			return false;
+	return (errors && !errors->n) || (overruns && overruns->n == frame->n);
+}
+
 static int add_damage(struct qc_snapshot *sum)
 {
-	const struct qc_stat *overruns = largest(sum, "rx_fifo_errors");
 	const struct qc_stat *frame = largest(sum, QC_LINK_FRAME);
 
 	if (lost_between(&sum->ledger, QC_AT_WIRE, QC_AT_WIRE).n)
 		return 0;
-	if (frame && frame->n && !(overruns && overruns->n == frame->n))
+	if (qc_nic_add_groups(sum))
+		return -1;
+	if (lost_between(&sum->ledger, QC_AT_WIRE, QC_AT_WIRE).n)
+		return 0;
+	if (frame && frame->n && !is_overruns(sum, frame))
 		return add_line(&sum->ledger, QC_AT_WIRE, frame);
 	frame = largest(sum,
 			"rx_crc_errors|rx_fcs_errors|rx_frame_errors|rx_length_errors|rx_align_errors");
 	return frame && frame->n ? add_line(&sum->ledger, QC_AT_WIRE, frame) : 0;
 }
 
+/* Some drivers put what XDP dropped in rx_dropped. */
+static int add_stand_in(struct qc_ledger *ledger, struct qc_stat stat)
+{
+	const struct qc_loss *loss;
+
+	qc_for_each_loss(loss, ledger)
+		if (loss->in_dropped &&
+		    qc_nic_match("rx_dropped|" QC_LINK_DROPPED, stat.name, NULL))
+			stat.n = qc_sub(stat.n, loss->n.n);
+	return add_line(ledger, QC_AT_NIC, &stat);
+}
+
 /* Where the driver's own counters show no drop, the interface's stand in. */
-static int add_vague_drops(struct qc_pasted *pasted)
+static int add_vague_drops(struct qc_pasted *pasted, const struct qc_nic *nic)
 {
 	struct qc_snapshot *sum = &pasted->sum;
 	struct qc_ledger *ledger = &sum->ledger;
@@ -97,10 +136,11 @@ static int add_vague_drops(struct qc_pasted *pasted)
 	if (!known.n && !explained) {
 		const struct qc_stat *most = largest(sum, "rx_missed_errors|" QC_VAGUE_DROPS
 							  "|" QC_LINK_DROPPED);
+		bool never_filled = nic->drops_unseen && !nic->ring_in_dropped;
 
-		if (most && !most->n && qc_has_drop_line(ledger, most->name))
+		if (!most || (!most->n && (never_filled || qc_has_drop_line(ledger, most->name))))
 			return 0;
-		return add_line(ledger, QC_AT_NIC, most);
+		return add_stand_in(ledger, *most);
 	}
 	/* The two were not read at one instant. */
 	if (explained && (dropped || both))
@@ -132,6 +172,18 @@ static int add_hidden_zeros(struct qc_ledger *ledger)
 	return add_line(ledger, QC_AT_NIC, &zero);
 }
 
+/* A 0 in the counters that every interface has shows nothing: many drivers never fill them. */
+static void doubt_zeros(struct qc_pasted *pasted)
+{
+	struct qc_ledger *ledger = &pasted->sum.ledger;
+	struct qc_value lost = lost_between(ledger, QC_AT_NIC_BUFFER, QC_AT_NIC);
+
+	if (pasted->driver_guessed && lost.measured && !lost.n &&
+	    !qc_ledger_at(ledger, QC_AT_RING, QC_LOST).measured)
+		ledger->unseen[QC_AT_RING] =
+			"the driver is not known, and some count a full ring in none of these";
+}
+
 static int fill_ledger(struct qc_pasted *pasted, const struct qc_text_series *series)
 {
 	struct qc_snapshot *sum = &pasted->sum;
@@ -158,9 +210,13 @@ static int fill_ledger(struct qc_pasted *pasted, const struct qc_text_series *se
 		   add_hidden_zeros(&sum->ledger)) {
 		return -1;
 	}
-	return add_damage(sum) || add_vague_drops(pasted) ||
-	       (pasted->driver_guessed &&
-		(add_suspects(pasted, &sum->nic, nic) || add_suspects(pasted, &sum->netdev, nic)));
+	if (add_damage(sum) || add_vague_drops(pasted, qc_nic_find(sum->port.driver)))
+		return -1;
+	doubt_zeros(pasted);
+	if (sum->clock_ns)
+		qc_ledger_mark_late(&sum->ledger, nic->driver, sum->clock_ns);
+	return pasted->driver_guessed &&
+	       (add_suspects(pasted, &sum->nic, nic) || add_suspects(pasted, &sum->netdev, nic));
 }
 
 /* A second reading of other counters says nothing about the losses. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A pasted port's settings, queues and interrupts. */
 #include <math.h>
+#include <sys/param.h>
 
 #include "nic/nic.h"
 #include "source/counters/counters.h"
@@ -65,28 +66,71 @@ static int add_irq(struct qc_pasted *pasted, const struct qc_text_series *table,
 	return 0;
 }
 
+static bool is_ports(struct qc_irq_name *irq, const struct qc_text_port *port,
+		     const struct qc_text_counter *row)
+{
+	return qc_irq_name(irq, strchr(row->name, ' ') + 1) && !strcmp(irq->port, port->irq_name);
+}
+
+/* Without the driver's name, it tells that the first interrupt that receives is number 1. */
+static enum qc_irq_order irq_order(const struct qc_text_port *port, const char *driver, u64 *last)
+{
+	bool has_0 = false, may_start_at_1 = false;
+	const struct qc_text_counter *row;
+	struct qc_irq_name irq;
+
+	qc_for_each_counter(row, port->irqs) {
+		if (!is_ports(&irq, port, row) || !irq.queue.measured)
+			continue;
+		has_0 |= !irq.queue.n && !irq.vague;
+		may_start_at_1 |= qc_nic_irq_may_be_first(strchr(row->name, ' ') + 1, irq.port);
+		*last = MAX(*last, irq.queue.n);
+	}
+	if (port->irq_driver && port->irq_driver->irqs_name_device)
+		return port->irq_driver->irq_order;
+	if (!*driver && may_start_at_1 && !has_0)
+		return QC_IRQS_FROM_1;
+	return qc_nic_find(driver)->irq_order;
+}
+
+static bool has_fired(const struct qc_text_counter *row)
+{
+	for (unsigned int cpu = 0; cpu < row->width; cpu++)
+		if (row->last[cpu])
+			return true;
+	return false;
+}
+
 /* A port with no interrupt but its own has one queue, which that serves. */
 static int fill_irqs(struct qc_pasted *pasted, const struct qc_text_port *port)
 {
 	const struct qc_text_series *table = port->irqs;
 	const struct qc_text_counter *row, *own = NULL;
 	struct qc_platform *platform = &pasted->sum.platform;
+	u64 last = 0, owns = 0;
+	enum qc_irq_order order = irq_order(port, pasted->sum.port.driver, &last);
 	struct qc_irq_name irq;
+	struct qc_value queue;
 
 	if (table->cpus)
 		platform->fact[QC_FACT_CPUS] = qc_value(table->cpus);
 	pasted->freebsd |= table->kind->freebsd;
 	qc_for_each_counter(row, table) {
-		if (!qc_text_counter_values(row, qc_has_rises(table)) ||
-		    !qc_irq_name(&irq, strchr(row->name, ' ') + 1) ||
-		    strcmp(irq.port, port->irq_name))
+		if (!qc_text_counter_values(row, qc_has_rises(table)) || !is_ports(&irq, port, row))
 			continue;
-		if (!irq.queue.measured)
+		if (!irq.queue.measured) {
 			own = row;
-		else if (add_irq(pasted, table, row, irq.queue.n))
+			owns++;
+			continue;
+		}
+		queue = qc_nic_irq_queue(order, irq.queue.n, last);
+		/* Such a device has a vector for every queue that it could have. */
+		if (!queue.measured || (order == QC_IRQS_UPPER_HALF && !has_fired(row)))
+			continue;
+		if (add_irq(pasted, table, row, queue.n))
 			return -1;
 	}
-	return own && !platform->queues.count ? add_irq(pasted, table, own, 0) : 0;
+	return owns == 1 && !platform->queues.count ? add_irq(pasted, table, own, 0) : 0;
 }
 
 /* The highest queue that has ever received or sent, plus one. */
@@ -175,6 +219,8 @@ static struct qc_value received(const struct qc_snapshot *sum, const struct qc_t
 
 	if (!count.measured)
 		count = add_up(&sum->nic, *nic->packets ? nic->packets : usual, zeros);
+	if (count.measured)
+		count.n += qc_nic_sum_all(&sum->nic, nic->more_packets).n;
 	if (!count.measured && series && series->whole && sum->rx.count)
 		count = qc_queues_total(&sum->rx, QC_PACKETS);
 	if (!count.measured)

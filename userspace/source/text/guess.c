@@ -10,7 +10,7 @@ static unsigned int fit(const struct qc_nic *nic, const struct qc_stats *stats)
 
 	for (i = 0; i < stats->count; i++)
 		known += qc_nic_counter(nic, stats->stat[i].name) &&
-			 !qc_nic_match(QC_VAGUE_DROPS, stats->stat[i].name, NULL);
+			 !qc_nic_match(QC_VAGUE_DROPS "|rx_errors", stats->stat[i].name, NULL);
 	return known;
 }
 

@@ -18,6 +18,7 @@ bool qc_irq_name(struct qc_irq_name *irq, const char *name)
 		return false;
 	QC_TEXT_SET(irq->port, parsed.bus ?: parsed.port);
 	irq->queue = qc_value(parsed.number);
+	irq->vague = parsed.vague;
 	irq->nic = parsed.nic;
 	return true;
 }

@@ -9,11 +9,13 @@
  * struct qc_irq_name - what an interrupt's name says
  * @port: an interface, a PCI address or a device such as "virtio0"
  * @queue: its receive queue, or not measured for the port's own interrupt
+ * @vague: its form could be any device's, as "eth0-3" is
  * @nic: a driver that names a queue's so, or NULL
  */
 struct qc_irq_name {
 	char port[QC_NAME_SIZE];
 	struct qc_value queue;
+	bool vague;
 	const struct qc_nic *nic;
 };
 
