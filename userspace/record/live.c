@@ -5,6 +5,7 @@
 #include "record/figures/cost.h"
 #include "record/figures/headroom.h"
 #include "record/interval.h"
+#include "record/ledger/late.h"
 
 static struct qc_figure per_second(const struct qc_live *live, struct qc_figure count,
 				   double factor)
