@@ -114,6 +114,16 @@ each_command() {
 		'"ring-full","nic-drops","wire-errors"'
 }
 
+@test "a setting that the driver refuses to give is not 0" {
+	settings='last | .port | [.rx_queues, .rx_ring, .rx_usecs, .tx_pause]'
+	for expected in gve:'[2,1024,null,null]' ena:'[2,1024,0,null]' ice:'[2,2048,50,0]'; do
+		mock "${expected%:*}"
+		watch "$all" record -o recording --interval 600
+		output=$(jq -s . recording)
+		gives "$settings" "${expected#*:}"
+	done
+}
+
 @test "a loss that comes late is counted when it comes" {
 	mock bnxt_en
 	top '1 ring 1000,999 ring 50'
@@ -157,8 +167,8 @@ each_command() {
 	doctor '1 q0 400,1 bypass 900000'
 	gives '[.findings, (.basis[0] | test("900400 packets"))]' '[[],true]'
 	[[ $output == *"ip link show master eth2"* && $output != *"fewer than"* ]]
-	top '1 q0 400'
-	gives "[$unseen, $dropped]" '[["ring"],"not measured"]'
+	top '1 q0 400,1 bypass 900000'
+	gives "[.all.packets, $unseen, $dropped]" '[900400,["ring"],"not measured"]'
 }
 
 @test "virtio_net sees its full ring only if the device offers statistics" {

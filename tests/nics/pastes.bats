@@ -125,3 +125,13 @@ interrupts() {
 	says '[null,"single-queue"]' "$(interrupts eth0:900000)"
 	says '[null]' "$(interrupts eth0:900000 eth0:900001 eth0:900002)"
 }
+
+@test "diff counts the packets that XDP or a VF took" {
+	printf '%s\n' 'NIC statistics:' 'rx_packets: 5' 'rx_xdp_drop: 0' 'rx_out_of_buffer: 0' >a
+	printf '%s\n' 'NIC statistics:' 'vf_rx_packets: 0' 'rx_queue_0_packets: 5' >b
+	for file in a b; do
+		sed -E 's/: 5/: 8/; s/(drop|vf_rx_packets): 0/\1: 700/' $file >later
+		run -0 qcycles diff --json $file later
+		gives '.paths[0].packets' 703
+	done
+}

@@ -39,6 +39,6 @@ extern const struct qc_nic *qc_nics_end[] __asm__("__stop_qc_nics");
 #define OPTIONAL .flags = QC_OPTIONAL
 #define IN_DROPPED .flags = QC_IN_DROPPED
 #define OF_NETDEV .flags = QC_OF_NETDEV
-#define HOLDS_XDP_ERRORS .flags = QC_HOLDS_XDP_ABORTED | QC_HOLDS_XDP_FAILED
+#define HOLDS_XDP_ERRORS .flags = (QC_HOLDS_XDP_ABORTED | QC_HOLDS_XDP_FAILED)
 
 #endif /* QC_NIC_ENTRY_H */

@@ -15,7 +15,7 @@
 
 #include "mock.h"
 
-#define REAL(function) ((typeof(&function))dlsym(RTLD_NEXT, #function))
+#define REAL(function) ((typeof(&(function)))dlsym(RTLD_NEXT, #function))
 
 /* No kernel gives a family such a number. */
 enum {

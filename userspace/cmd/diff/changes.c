@@ -251,21 +251,22 @@ static int fill_row(struct qc_changes *changes, struct qc_interval *interval, st
 		    struct qc_error *err)
 {
 	enum qc_text_part part = changes->of_nic ? QC_TEXT_NIC : QC_TEXT_LINK;
-	const char *const *names = qc_nic_find(interval->sum.port.driver)->packets;
+	const struct qc_nic *nic = qc_nic_find(interval->sum.port.driver);
+	bool counts_all = *nic->packets && !nic->more_packets;
 	struct qc_figure packets =
 		qc_no_figure("the saved text has no packet count that qcycles knows");
 	const struct qc_text_series *series = r->a[part];
 	struct qc_pasted pasted = {};
 
-	if (*names)
-		packets = driver_packets(series, r->b[part], names);
+	if (counts_all)
+		packets = driver_packets(series, r->b[part], nic->packets);
 	if (list_changes(changes, series, r->b[part]) || subtract_counters(&pasted, r)) {
 		qc_pasted_free(&pasted);
 		return qc_no_memory(err);
 	}
 	if (!packets.measured && !pasted.totals && pasted.sum.received.measured && !series->reset)
 		packets = qc_figure((double)pasted.sum.received.n);
-	else if (!*names && series->reset)
+	else if (!counts_all && series->reset)
 		packets = qc_no_figure("a counter was reset");
 	take_losses(&interval->sum, &pasted, changes, series);
 	qc_pasted_free(&pasted);

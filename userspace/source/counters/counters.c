@@ -96,6 +96,29 @@ static int add_uncounted_queues(struct qc_snapshot *snapshot)
 	return 0;
 }
 
+/* For what the queues' counters miss. */
+static void fill_totals(struct qc_snapshot *snapshot, const struct qc_link *link)
+{
+	const struct qc_nic *nic = qc_nic_find(snapshot->port.driver);
+	struct qc_value vf = qc_nic_sum_all(&snapshot->nic, nic->indicators[QC_VF_PACKETS]);
+	struct qc_value packets = qc_queues_total(&snapshot->rx, QC_PACKETS);
+	bool is_virtual = qc_port_is_virtual(&snapshot->port);
+	struct qc_queues *rx = &snapshot->rx;
+
+	if (is_virtual || !packets.measured)
+		snapshot->received = qc_value(link->stats.rx_packets);
+	else if (vf.measured)
+		snapshot->received = qc_value(packets.n + vf.n);
+
+	if (link->has_xdp && nic->bytes_miss_xdp) {
+		for (unsigned int i = 0; i < rx->count; i++)
+			rx->queue[i].count[QC_BYTES] =
+				qc_no_value("the driver does not count the bytes that XDP takes");
+	} else if (is_virtual || vf.measured || !qc_queues_total(rx, QC_BYTES).measured) {
+		snapshot->received_bytes = qc_value(link->stats.rx_bytes);
+	}
+}
+
 static int fill_queues(struct qc_snapshot *snapshot, const struct qc_link *link,
 		       const char *untimed)
 {
@@ -111,14 +134,7 @@ static int fill_queues(struct qc_snapshot *snapshot, const struct qc_link *link,
 	for (i = 0; i < rx->count; i++)
 		rx->queue[i].count[QC_BUSY_CYCLES] = qc_no_value(untimed);
 
-	if (link->has_xdp && qc_nic_find(snapshot->port.driver)->bytes_miss_xdp)
-		for (i = 0; i < rx->count; i++)
-			rx->queue[i].count[QC_BYTES] =
-				qc_no_value("the driver does not count the bytes that XDP takes");
-	else if (qc_port_is_virtual(&snapshot->port) || !qc_queues_total(rx, QC_BYTES).measured)
-		snapshot->received_bytes = qc_value(link->stats.rx_bytes);
-	if (qc_port_is_virtual(&snapshot->port) || !qc_queues_total(rx, QC_PACKETS).measured)
-		snapshot->received = qc_value(link->stats.rx_packets);
+	fill_totals(snapshot, link);
 	return 0;
 }
 

@@ -221,8 +221,10 @@ static struct qc_value received(const struct qc_snapshot *sum, const struct qc_t
 		count = add_up(&sum->nic, *nic->packets ? nic->packets : usual, zeros);
 	if (count.measured)
 		count.n += qc_nic_sum_all(&sum->nic, nic->more_packets).n;
-	if (!count.measured && series && series->whole && sum->rx.count)
+	if (!count.measured && series && series->whole && sum->rx.count) {
 		count = qc_queues_total(&sum->rx, QC_PACKETS);
+		count.n += qc_nic_sum_all(&sum->nic, nic->indicators[QC_VF_PACKETS]).n;
+	}
 	if (!count.measured)
 		count = add_up(&sum->netdev, usual, false);
 	if (holds_drops)
