@@ -32,11 +32,11 @@ told() {
 	tail -n 1 "$1" | sed "s/.*$2 \([0-9]*\).*/\1/"
 }
 
-# asks_twice VERSION [PREFIX...]
+# asks_twice VERSION
 asks_twice() {
 	start ring lab-mapped "$1"
 	ring=$!
-	begin "${@:2}" qcycles top --json --interval 600 eth2
+	begin qcycles top --json --interval 600 eth2
 	send 512
 	ask ring "$ring"
 	send 1024
@@ -54,15 +54,6 @@ asks_twice() {
 	enter_with_btf
 	asks_twice 2
 	asks_twice 3
-}
-
-@test "and so it is in a container that has no root cgroup" {
-	enter_with_btf
-	# shellcheck disable=SC2016 # for the inner shell
-	asks_twice 3 unshare --mount sh -ec '
-		mount -t tmpfs none /sys/fs
-		mount -t tmpfs none /proc/1
-		exec "$@"' sh
 }
 
 @test "rings of a fanout group add up, though one is killed and never told" {
@@ -84,24 +75,14 @@ asks_twice() {
 	gives .ledger_since_start.lost 1016
 }
 
-@test "other sockets' options read the same while it listens" {
+@test "a ring that opens and asks before the next reading does not read as exactly 0" {
 	enter_with_btf
-	options='
-import socket
-netlink = socket.socket(socket.AF_NETLINK, socket.SOCK_RAW)
-netlink.bind((0, 1))
-tcp = socket.socket()
-for one, level, option, size in ((tcp, socket.SOL_TCP, socket.TCP_CONGESTION, 1024),
-                                 (tcp, socket.SOL_SOCKET, socket.SO_TYPE, 2),
-                                 (tcp, socket.SOL_SOCKET, 9999, 4), (netlink, 270, 9, 1)):
-    try:
-        print(one.getsockopt(level, option, size))
-    except OSError as error:
-        print(error)'
-	"${inside[@]}" python3 -c "$options" >before
-	start ring lab-mapped 2
 	begin qcycles top --json --interval 600 eth2
-	"${inside[@]}" python3 -c "$options" | diff before -
+	start ring lab-mapped 2
+	send 512
+	ask ring $!
+	finish
+	gives "$sockets | map(.count == 508 or .at_least)" '[true]'
 }
 
 # logged NAME: the latest count in stats.log.

@@ -252,70 +252,39 @@ static __always_inline _Bool asks(int level, int option)
 	return level == SOL_PACKET && option == PACKET_STATISTICS;
 }
 
-static __always_inline void hear(struct sock *sk, _Bool heard, __u32 drops)
-{
-	struct ring *ring;
-
-	if ((heard && !drops) || BPF_CORE_READ((struct sock_common *)sk, skc_family) != AF_PACKET)
-		return;
-	ring = get_ring(sk);
-	if (ring && heard)
-		__sync_fetch_and_add(&ring->told, drops);
-	else if (ring)
-		ring->unheard = 1;
-}
-
-static __always_inline void hear_user(struct sock *sk, const void *value, const int *length,
-				      long ret)
+static __always_inline void hear(struct sock *sk, const void *value, const int *length, long ret)
 {
 	struct statistics stats = {};
+	struct ring *ring;
 	int size;
 	_Bool heard = !ret && !bpf_probe_read_user(&size, sizeof(size), length) &&
 		      size >= (int)sizeof(stats) &&
 		      !bpf_probe_read_user(&stats, sizeof(stats), value);
 
-	hear(sk, heard, stats.drops);
+	if ((heard && !stats.drops) ||
+	    BPF_CORE_READ((struct sock_common *)sk, skc_family) != AF_PACKET)
+		return;
+	ring = get_ring(sk);
+	if (ring && heard)
+		__sync_fetch_and_add(&ring->told, stats.drops);
+	else if (ring)
+		ring->unheard = 1;
 }
 
-/* The tool attaches one of these three. This runs only for packet sockets. */
+/* The tool attaches one of these two. This runs only for packet sockets. */
 SEC("fexit/packet_getsockopt")
 int BPF_PROG(hear_function, struct socket *socket, int level, int option, const void *value,
 	     const int *length, int ret)
 {
 	if (asks(level, option))
-		hear_user(BPF_CORE_READ(socket, sk), value, length, ret);
+		hear(BPF_CORE_READ(socket, sk), value, length, ret);
 	return 0;
 }
 
-/* The verifier allows no arithmetic on a socket's pointer, but does on a copy's. */
-static __always_inline struct sock *as_address(void *sk)
-{
-	struct sock *copy = NULL;
-
-	bpf_probe_read_kernel(&copy, sizeof(copy), &sk);
-	return copy;
-}
-
-/* This runs for every getsockopt(). */
-SEC("cgroup/getsockopt")
-int hear_cgroup(struct bpf_sockopt *ctx)
-{
-	struct statistics *stats = ctx->optval;
-	void *end = ctx->optval_end;
-
-	if (asks(ctx->level, ctx->optname)) {
-		if (!ctx->retval && (void *)(stats + 1) <= end)
-			hear(as_address(ctx->sk), 1, stats->drops);
-		else
-			hear(as_address(ctx->sk), 0, 0);
-	}
-	/* The kernel would copy our part of the answer over the whole; 0 leaves that alone. */
-	if (ctx->retval || ctx->optlen > end - (void *)stats)
-		ctx->optlen = 0;
-	return 1;
-}
-
-/* And this for every system call. */
+/*
+ * And this for every system call. A cgroup's getsockopt hook would cost less, but
+ * with one the kernel refuses calls of other programs that it otherwise takes.
+ */
 SEC("tp_btf/sys_exit")
 int BPF_PROG(hear_syscall, struct pt_regs___x86 *regs, long ret)
 {
@@ -330,7 +299,7 @@ int BPF_PROG(hear_syscall, struct pt_regs___x86 *regs, long ret)
 	bpf_probe_read_kernel(&file, sizeof(file), files + (__u32)regs->di);
 	socket = BPF_CORE_READ(file, private_data);
 	if (file && BPF_CORE_READ(socket, file) == file)
-		hear_user(BPF_CORE_READ(socket, sk), (void *)regs->r10, (void *)regs->r8, ret);
+		hear(BPF_CORE_READ(socket, sk), (void *)regs->r10, (void *)regs->r8, ret);
 	return 0;
 }
 

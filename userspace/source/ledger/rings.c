@@ -4,11 +4,10 @@
 #include <errno.h>
 #include <malloc.h>
 #include <rings.skel.h>
-#include <unistd.h>
 
+#include "base/file.h"
 #include "source/ledger/parts.h"
 #include "sys/bpf.h"
-#include "sys/cgroup.h"
 
 struct qc_ring {
 	u64 inode;
@@ -16,7 +15,7 @@ struct qc_ring {
 	u32 seen; /* told and untold, at the last reading */
 };
 
-static struct rings_bpf *load(bool function, bool others)
+static struct rings_bpf *load(bool function, bool syscall)
 {
 	struct rings_bpf *bpf = rings_bpf__open();
 	int ret;
@@ -24,10 +23,7 @@ static struct rings_bpf *load(bool function, bool others)
 	if (!bpf)
 		return NULL;
 	bpf_program__set_autoload(bpf->progs.hear_function, function);
-	bpf_program__set_autoload(bpf->progs.hear_syscall, others);
-	bpf_program__set_autoload(bpf->progs.hear_cgroup,
-				  others && libbpf_probe_bpf_prog_type(BPF_PROG_TYPE_CGROUP_SOCKOPT,
-								       NULL) > 0);
+	bpf_program__set_autoload(bpf->progs.hear_syscall, syscall);
 	ret = rings_bpf__load(bpf);
 	if (ret) {
 		rings_bpf__destroy(bpf);
@@ -42,16 +38,13 @@ static struct bpf_link *attach(struct bpf_program *program)
 	return bpf_program__autoload(program) ? bpf_program__attach(program) : NULL;
 }
 
-static struct bpf_link *attach_to_root(struct bpf_program *program)
+/* With it off, fentry attaches and never runs. */
+static bool is_ftrace_off(void)
 {
-	int root = bpf_program__autoload(program) ? qc_cgroup_open_root() : -1;
-	struct bpf_link *link;
+	char enabled[8];
 
-	if (root < 0)
-		return NULL;
-	link = bpf_program__attach_cgroup(program, root);
-	close(root);
-	return link;
+	qc_file_read("/proc/sys/kernel/ftrace_enabled", enabled, sizeof(enabled));
+	return !strcmp(enabled, "0");
 }
 
 void qc_mapped_rings_listen(struct qc_mapped_rings *rings)
@@ -74,17 +67,16 @@ void qc_mapped_rings_listen(struct qc_mapped_rings *rings)
 	rings->bpf = bpf;
 	bpf->links.see_closing = attach(bpf->progs.see_closing);
 	bpf->bss->sees_closing = bpf->links.see_closing;
-	bpf->links.hear_function = attach(bpf->progs.hear_function);
-	if (!bpf->links.hear_function)
-		bpf->links.hear_cgroup = attach_to_root(bpf->progs.hear_cgroup);
+	if (!is_ftrace_off())
+		bpf->links.hear_function = attach(bpf->progs.hear_function);
 }
 
 static bool hears(const struct rings_bpf *bpf)
 {
-	return bpf->links.hear_function || bpf->links.hear_cgroup || bpf->links.hear_syscall;
+	return bpf->links.hear_function || bpf->links.hear_syscall;
 }
 
-/* The last resort slows every system call, so it is there only while a ring is. */
+/* Without fentry, listening slows every system call, so it lasts only while there is a ring. */
 static void listen_to_first(struct qc_mapped_rings *rings)
 {
 	rings->late = !rings->bpf || !hears(rings->bpf);
