@@ -230,6 +230,17 @@ int source_read(struct capture *capture, struct qc_snapshot *snapshot, bool xsta
 	return qc_no_memory(err);
 }
 
+bool source_link_is_down(struct capture *capture)
+{
+	struct rte_eth_link link;
+	bool down;
+
+	pthread_mutex_lock(&capture->reading);
+	down = !rte_eth_link_get_nowait(capture->port.id, &link) && !link.link_status;
+	pthread_mutex_unlock(&capture->reading);
+	return down;
+}
+
 const char *source_drops(struct capture *capture, struct qc_stats *drops)
 {
 	struct qc_ledger ledger = {};

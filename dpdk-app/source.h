@@ -13,6 +13,9 @@
 int source_read(struct capture *capture, struct qc_snapshot *snapshot, bool xstats,
 		struct qc_error *err);
 
+/* A driver that cannot tell has its link up. */
+bool source_link_is_down(struct capture *capture);
+
 /* Only the drops. Returns why they are not all, or NULL. */
 const char *source_drops(struct capture *capture, struct qc_stats *drops);
 

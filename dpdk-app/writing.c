@@ -21,6 +21,7 @@ static void look_at_port(struct writing *w)
 		return;
 	qc_stats_free(&w->drops);
 	w->drops_unseen = source_drops(w->capture, &w->drops);
+	w->link_down |= source_link_is_down(w->capture);
 	w->seconds = qc_seconds(qc_now() - w->start_ns);
 }
 
@@ -38,6 +39,7 @@ static void refresh(void *writing)
 	look_at_port(w);
 	w->totals.seconds = w->seconds;
 	port->drops_unseen = w->drops_unseen;
+	port->link_down = w->link_down;
 	qc_stats_free(&port->drops);
 	for (unsigned int i = 0; i < w->drops.count; i++)
 		if (!qc_stats_add(&port->drops, w->drops.stat[i].name, w->drops.stat[i].n))

@@ -33,9 +33,10 @@ struct options;
  * @rings: where its lcores put the frames
  * @writer: where those go
  * @thread: which moves them
- * @lock: for the next four
+ * @lock: for the next five
  * @drops: the port's, at the last look
  * @drops_unseen: why that is not all of them, or NULL
+ * @link_down: at some look
  * @seconds: how long it had run at that look
  * @stopped: later drops are no loss to the capture
  * @start_ns: when it started
@@ -57,6 +58,7 @@ struct writing {
 	pthread_mutex_t lock;
 	struct qc_stats drops;
 	const char *drops_unseen;
+	bool link_down;
 	double seconds;
 	bool stopped;
 	u64 start_ns;

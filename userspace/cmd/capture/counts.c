@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
 #include <stdlib.h>
 
+#include "cmd/capture/blinded.h"
 #include "cmd/capture/counts.h"
 #include "record/files/recording.h"
 #include "record/json/codec.h"
@@ -35,6 +37,7 @@ void qc_totals_free(struct qc_totals *totals)
 	for (i = 0; i < totals->nr_ports; i++) {
 		free(totals->port[i].queue);
 		qc_stats_free(&totals->port[i].drops);
+		qc_ledger_free(&totals->port[i].blinded);
 	}
 	memset(totals, 0, sizeof(*totals));
 }
@@ -109,6 +112,27 @@ u64 qc_totals_drops(const struct qc_totals *totals)
 	return sum;
 }
 
+const char *qc_totals_link_fault(const struct qc_totals_port *port)
+{
+	u64 changes = port->carrier_changes.n;
+
+	if (!port->link_down)
+		return NULL;
+	if (!changes)
+		return "the link was down during the capture";
+	return qc_intern("the link was down during the capture, with %" PRIu64 " carrier change%s",
+			 changes, changes == 1 ? "" : "s");
+}
+
+const char *qc_totals_unseen(const struct qc_totals_port *port)
+{
+	const char *link = qc_totals_link_fault(port);
+
+	if (link && port->drops_unseen)
+		return qc_intern("%s; %s", link, port->drops_unseen);
+	return link ?: port->drops_unseen;
+}
+
 bool qc_totals_shows(const struct qc_totals_port *port, unsigned int queue)
 {
 	return queue < port->active_queues || qc_fates_received(&port->queue[queue]);
@@ -135,6 +159,16 @@ static void put_totals(json_t *json, const struct qc_fates *fates, u64 drops, co
 	put_fates(json, fates);
 }
 
+static json_t *blinded_json(const struct qc_ledger *readers)
+{
+	json_t *json = json_array();
+	const struct qc_loss *reader;
+
+	qc_for_each_loss(reader, readers)
+		qc_json_append(json, json_string(qc_blinded_name(reader)));
+	return json;
+}
+
 static json_t *port_json(const struct qc_totals_port *port)
 {
 	json_t *json = json_pack("{ss,sb}", "interface", port->name, "gone", port->gone);
@@ -142,9 +176,12 @@ static json_t *port_json(const struct qc_totals_port *port)
 	json_t *queues = json_array();
 	unsigned int i;
 
-	put_totals(json, &fates, qc_totals_port_drops(port), port->drops_unseen);
+	put_totals(json, &fates, qc_totals_port_drops(port), qc_totals_unseen(port));
 	qc_json_put(json, "drops", qc_stats_json(&port->drops));
 	qc_json_put(json, "drops_lag_ms", qc_json_u64(port->lag_ms));
+	qc_json_put(json, "link_down", json_boolean(port->link_down));
+	qc_put_value(json, "carrier_changes", port->carrier_changes);
+	qc_json_put(json, "blinded", blinded_json(&port->blinded));
 	for (i = 0; i < port->nr_queues; i++)
 		if (qc_totals_shows(port, i))
 			qc_json_append(queues,
@@ -164,7 +201,7 @@ json_t *qc_totals_json(const struct qc_totals *totals)
 
 	for (i = 0; i < totals->nr_ports; i++) {
 		qc_json_append(ports, port_json(&totals->port[i]));
-		unseen = unseen ?: totals->port[i].drops_unseen;
+		unseen = unseen ?: qc_totals_unseen(&totals->port[i]);
 	}
 	qc_json_put(json, "seconds", qc_json_number(totals->seconds));
 	qc_json_put(json, "files", qc_json_u64(totals->files));

@@ -7,6 +7,7 @@
 
 #include "base/json.h"
 #include "base/stats.h"
+#include "record/ledger/ledger.h"
 
 /* A frame that reached a queue has exactly one. */
 enum qc_fate {
@@ -34,6 +35,9 @@ struct qc_fates {
  * @drops: frames lost before they reached a queue, by reason. No frame is in two
  * @drops_unseen: why @drops misses some losses, or NULL
  * @lag_ms: how late the NIC may report @drops
+ * @link_down: at some time, so that frames may not have arrived
+ * @carrier_changes: since the start
+ * @blinded: the other readers that the driver path has kept the frames from
  * @gone: it vanished during the capture
  */
 struct qc_totals_port {
@@ -44,6 +48,9 @@ struct qc_totals_port {
 	struct qc_stats drops;
 	const char *drops_unseen;
 	unsigned int lag_ms;
+	bool link_down;
+	struct qc_value carrier_changes;
+	struct qc_ledger blinded;
 	bool gone;
 };
 
@@ -70,6 +77,12 @@ struct qc_fates qc_totals_port_fates(const struct qc_totals_port *port);
 u64 qc_totals_port_drops(const struct qc_totals_port *port);
 struct qc_fates qc_totals_fates(const struct qc_totals *totals);
 u64 qc_totals_drops(const struct qc_totals *totals);
+
+/* As in "the link was down for a time", or NULL. */
+const char *qc_totals_link_fault(const struct qc_totals_port *port);
+
+/* All the reasons why frames may be missing from the port's counts, or NULL. */
+const char *qc_totals_unseen(const struct qc_totals_port *port);
 
 /* Whether a summary has a line for it. */
 bool qc_totals_shows(const struct qc_totals_port *port, unsigned int queue);

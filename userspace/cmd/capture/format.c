@@ -146,7 +146,11 @@ static u8 *put_fates(u8 *to, const struct qc_file_stats *stats)
 	for (fate = 0; fate < QC_NR_FATES; fate++)
 		at += sprintf(text + at, "%s=%" PRIu64 " ", qc_fate_names[fate],
 			      stats->fates.n[fate]);
-	sprintf(text + at, "port_drops%s%" PRIu64, stats->drops_known ? "=" : ">=", stats->drops);
+	sprintf(text + at, "port_drops%s%" PRIu64, stats->unseen ? ">=" : "=", stats->drops);
+	to = put_text(to, OPT_COMMENT, text);
+	if (!stats->unseen)
+		return to;
+	snprintf(text, sizeof(text), "not all losses are measured: %s", stats->unseen);
 	return put_text(to, OPT_COMMENT, text);
 }
 
@@ -160,7 +164,7 @@ u8 *qc_pcapng_stats(u8 *block, const struct qc_file_stats *stats, u32 interface)
 	to = put_time_option(to, ISB_STARTTIME, stats->start_ns);
 	to = put_time_option(to, ISB_ENDTIME, stats->end_ns);
 	to = put_count(to, ISB_IFRECV, received);
-	if (!stats->one_queue && (stats->drops_known || stats->drops))
+	if (!stats->one_queue && (!stats->unseen || stats->drops))
 		to = put_count(to, ISB_IFDROP, stats->drops);
 	to = put_count(to, ISB_FILTERACCEPT, received - fates->n[QC_FATE_FILTERED]);
 	to = put_count(to, ISB_OSDROP, qc_fates_lost(fates));

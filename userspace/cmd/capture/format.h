@@ -29,7 +29,7 @@ extern const char *const qc_file_format_names[QC_NR_FILE_FORMATS];
  * @end_ns: when this was counted
  * @fates: of the frames in between
  * @drops: frames lost before a queue
- * @drops_known: that is all of them
+ * @unseen: why that may not be all of them, or NULL
  * @one_queue: the file has one queue, and @drops are those of the whole port
  */
 struct qc_file_stats {
@@ -37,7 +37,7 @@ struct qc_file_stats {
 	u64 end_ns;
 	struct qc_fates fates;
 	u64 drops;
-	bool drops_known;
+	const char *unseen;
 	bool one_queue;
 };
 

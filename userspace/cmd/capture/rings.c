@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/wait.h"
+#include "cmd/capture/blinded.h"
 #include "cmd/capture/rings.h"
 #include "sys/machine.h"
 
@@ -50,14 +51,26 @@ int qc_rings_open(struct qc_rings *rings, const struct qc_reader_options *option
 	return rings->counts ? 0 : qc_no_memory(err);
 }
 
+static void look_around(struct qc_rings *rings, unsigned int number)
+{
+	struct qc_totals_port *port = &rings->totals->port[number];
+	unsigned int ifindex = rings->upstream[number].ifindex;
+
+	qc_link_watch_read(&rings->link[number], ifindex, port);
+	if (qc_reader_setup(rings->reader)->features & QC_RING_DRIVER_PATH)
+		qc_find_blinded(port, ifindex);
+}
+
 /* Opening the files may have waited long, for a pipe's reader. */
 int qc_rings_start(struct qc_rings *rings, struct qc_error *err)
 {
 	unsigned int i;
 
-	for (i = 0; i < rings->totals->nr_ports; i++)
+	for (i = 0; i < rings->totals->nr_ports; i++) {
+		look_around(rings, i);
 		qc_upstream_begin(&rings->upstream[i], rings->upstream[i].ifindex,
 				  &rings->totals->port[i]);
+	}
 	if (qc_reader_start(rings->reader))
 		return qc_cannot(err, "cannot start the capture: %m; %s",
 				 errno == EADDRINUSE ? "dmesg says what uses the port" :
@@ -86,8 +99,10 @@ static void read_all(struct qc_rings *rings, bool upstream)
 
 	for (i = 0; i < rings->totals->nr_ports; i++) {
 		read_counts(rings, i);
-		if (upstream)
-			qc_upstream_read(&rings->upstream[i], &rings->totals->port[i]);
+		if (!upstream)
+			continue;
+		qc_upstream_read(&rings->upstream[i], &rings->totals->port[i]);
+		look_around(rings, i);
 	}
 	if (upstream)
 		rings->upstream_due = qc_now() + UPSTREAM_INTERVAL;
@@ -124,8 +139,10 @@ void qc_rings_close(struct qc_rings *rings)
 {
 	unsigned int i;
 
-	for (i = 0; i < QC_RING_MAX_PORTS; i++)
+	for (i = 0; i < QC_RING_MAX_PORTS; i++) {
 		qc_upstream_free(&rings->upstream[i]);
+		qc_link_watch_free(&rings->link[i]);
+	}
 	free(rings->counts);
 	qc_reader_close(rings->reader);
 }

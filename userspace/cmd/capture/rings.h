@@ -6,6 +6,7 @@
 #include <qcycles/reader.h>
 
 #include "cmd/capture/counts.h"
+#include "cmd/capture/link.h"
 #include "cmd/capture/upstream.h"
 
 /* Starts zeroed. */
@@ -13,6 +14,7 @@ struct qc_rings {
 	struct qc_reader *reader;
 	struct qc_totals *totals;
 	struct qc_upstream upstream[QC_RING_MAX_PORTS];
+	struct qc_link_watch link[QC_RING_MAX_PORTS];
 	struct qc_ring_counts *counts;
 	u64 start;
 	u64 upstream_due;

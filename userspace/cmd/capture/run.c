@@ -7,6 +7,7 @@
 #include "base/stoppable.h"
 #include "base/wait.h"
 #include "cli/command.h"
+#include "cmd/capture/blinded.h"
 #include "cmd/capture/rings.h"
 #include "cmd/capture/run.h"
 #include "cmd/capture/view.h"
@@ -24,6 +25,8 @@ struct capturing {
 	bool started;
 	bool on_terminal;
 	bool told_merged[QC_RING_MAX_PORTS];
+	bool told_down[QC_RING_MAX_PORTS];
+	unsigned int told_blinded[QC_RING_MAX_PORTS];
 };
 
 /* For is_stopping(), which has no argument. */
@@ -48,6 +51,27 @@ static void warn_of_merging(struct capturing *c)
 		show_progress(c, false);
 		say("GRO or LRO has merged frames of %s, so some packets are not as they were on the wire; run: ethtool -K %s gro off lro off",
 		    port->name, qc_shell_port(port->name));
+	}
+}
+
+static void warn_of_gaps(struct capturing *c)
+{
+	unsigned int i;
+
+	for (i = 0; i < c->totals.nr_ports; i++) {
+		const struct qc_totals_port *port = &c->totals.port[i];
+
+		if (port->link_down && !c->told_down[i]) {
+			show_progress(c, false);
+			say("the link of %s is or was down, so frames may be missing; see: ip link show %s",
+			    port->name, qc_shell_port(port->name));
+		}
+		c->told_down[i] = port->link_down;
+		while (c->told_blinded[i] < port->blinded.count) {
+			show_progress(c, false);
+			say("the driver path keeps the frames of %s from %s; --exclusive would not",
+			    port->name, qc_blinded_name(&port->blinded.line[c->told_blinded[i]++]));
+		}
 	}
 }
 
@@ -81,6 +105,7 @@ static void tick(struct capturing *c)
 	qc_rings_refresh(&c->rings);
 	qc_writer_tick(c->writer);
 	warn_of_merging(c);
+	warn_of_gaps(c);
 	show_progress(c, true);
 }
 

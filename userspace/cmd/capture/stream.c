@@ -161,7 +161,7 @@ static struct qc_file_stats file_stats(const struct qc_stream *stream, unsigned 
 		.fates = stream->one_queue ? port->queue[stream->id.queue] :
 					     qc_totals_port_fates(port),
 		.drops = qc_totals_port_drops(port),
-		.drops_known = !port->drops_unseen,
+		.unseen = qc_totals_unseen(port),
 		.one_queue = stream->one_queue,
 	};
 }
@@ -174,7 +174,7 @@ static u64 losses(const struct qc_stream *stream)
 	for (i = 0; i < stream->nr_ports; i++) {
 		struct qc_file_stats stats = file_stats(stream, i);
 
-		sum += qc_fates_lost(&stats.fates) + stats.drops;
+		sum += qc_fates_lost(&stats.fates) + stats.drops + port_of(stream, i)->link_down;
 	}
 	return sum;
 }

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/file.h"
+#include "cmd/capture/blinded.h"
 #include "cmd/capture/view.h"
 #include "out/table.h"
 
@@ -67,6 +68,7 @@ static void print_balance(FILE *out, const struct qc_totals_port *port)
 {
 	struct qc_fates fates = qc_totals_port_fates(port);
 	u64 drops = qc_totals_port_drops(port);
+	bool unseen = qc_totals_unseen(port);
 	char terms[PATH_MAX] = "";
 	unsigned int i;
 
@@ -77,9 +79,11 @@ static void print_balance(FILE *out, const struct qc_totals_port *port)
 		if (port->drops.stat[i].n)
 			add_term(terms, port->drops.stat[i].name, port->drops.stat[i].n);
 	qc_paragraph(out, "%s: %" PRIu64 " frames %s = %s.%s", port->name,
-		     qc_fates_received(&fates) + drops, port->drops_unseen ? "seen" : "offered",
-		     terms,
-		     drops || qc_fates_lost(&fates) || port->drops_unseen ? "" : " None was lost.");
+		     qc_fates_received(&fates) + drops, unseen ? "seen" : "offered", terms,
+		     drops || qc_fates_lost(&fates) || unseen ? "" : " None was lost.");
+	if (port->link_down)
+		qc_paragraph(out, "%s: %s. Frames sent to it then are in no count.", port->name,
+			     qc_totals_link_fault(port));
 	if (port->drops_unseen)
 		qc_paragraph(out, "%s: earlier losses are not measured: %s.", port->name,
 			     port->drops_unseen);
@@ -87,6 +91,15 @@ static void print_balance(FILE *out, const struct qc_totals_port *port)
 		qc_paragraph(out,
 			     "%s: the NIC reports drops up to %u ms late, so some may be from just before or after.",
 			     port->name, port->lag_ms);
+}
+
+static void print_blinded(FILE *out, const struct qc_totals_port *port)
+{
+	const struct qc_loss *reader;
+
+	qc_for_each_loss(reader, &port->blinded)
+		qc_paragraph(out, "%s: the driver path kept the frames from %s.", port->name,
+			     qc_blinded_name(reader));
 }
 
 int qc_view_totals(FILE *out, const struct qc_totals *totals, bool json, struct qc_error *err)
@@ -110,8 +123,10 @@ int qc_view_totals(FILE *out, const struct qc_totals *totals, bool json, struct 
 	if (qc_table_print(&table, out, err))
 		return -1;
 	fputc('\n', out);
-	for (i = 0; i < totals->nr_ports; i++)
+	for (i = 0; i < totals->nr_ports; i++) {
 		print_balance(out, &totals->port[i]);
+		print_blinded(out, &totals->port[i]);
+	}
 	return qc_flush(out, err);
 }
 
