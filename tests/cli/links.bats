@@ -18,6 +18,8 @@ has_carrier() {
 # make_bridge: br0, on eth2 and on eth3, which receives from feed3.
 make_bridge() {
 	ip link add eth3 up type veth peer name feed3
+	"${inside[@]}" ethtool -K feed3 tso off >/dev/null
+	"${inside[@]}" ethtool -K eth3 gro on
 	ip link set feed3 up
 	ip link add br0 up type bridge mcast_snooping 0
 	ip link set eth2 master br0
@@ -72,15 +74,14 @@ findings='[.findings[] | [.id, .port]]'
 	[ "$(jq -r .port.name recording | uniq)" = eth2 ]
 }
 
-@test "on several ports, top has their packets and their lines, and no backlog or cost" {
+@test "on several ports, top has their packets and their lines, and no 0 for unknown" {
 	enter
 	make_bridge
-	begin qcycles top --json --interval 600 br0
+	begin qcycles top --json --source counters --interval 600 br0
 	send feed 512
 	send feed3 256
 	finish
 	gives '[.interface, .all.packets, .all.cycles_per_packet, .aside]' '["br0",768,null,[]]'
-	gives '.all.not_measured.cycles_per_packet | test("stands on eth2 and eth3")' true
 	gives '[.ledger.lines[] | select(.place == "xdp") | .port] | unique' '["eth2","eth3"]'
 	gives '[.all.drops_per_second, .ledger.at_least]' '[null,true]'
 
@@ -89,10 +90,34 @@ findings='[.findings[] | [.id, .port]]'
 	[[ ${lines[0]} == *,port && $output == *,xdp,*,eth3$'\n'* ]]
 }
 
+@test "it times each port's queues, and no other device's backlog, until a port joins" {
+	enter
+	[ -e /sys/kernel/btf/vmlinux ] || skip "the kernel has no BTF"
+	make_bridge
+	ip link add other up type veth peer name feed4
+	ip link set feed4 up
+	begin qcycles top --json --interval 600 br0
+	send feed 512
+	send feed3 256
+	send feed4 1024
+	finish
+	gives '[.source, .all.packets, .all.cycles_per_packet > 0]' '["bpf",768,true]'
+	gives '.queues | [(.[:4] | map(.packets) | add), .[4].packets]' '[512,256]'
+	gives '.aside | any(.name == "backlog")' false
+	gives '.notes | map(select(startswith("queue")))' \
+		"[\"queues 0 to 3 are eth2's\",\"queue 4 is eth3's\"]"
+
+	start steps qcycles top --json --interval 0.05 br0
+	ip link set other master br0
+	wait_until has_lines steps $(($(wc -l <steps) + 3))
+	output=$(sed -n "$(wc -l <steps)p" steps)
+	gives '[.source, (.ledger.lines | any(.port == "other"))]' '["counters",true]'
+}
+
 @test "a recorded loss of a port beneath gets advice about that port" {
 	enter
 	make_bridge
-	run -0 "${inside[@]}" qcycles record --seconds 0.01 -o recording br0
+	run -0 "${inside[@]}" qcycles record --source counters --seconds 0.01 -o recording br0
 	jq -c 'if .ledger then .ledger.lines += [{ place: "ring", kind: "lost", port: "eth3",
 		name: "rx_no_dma_resources", count: (input_line_number * 5000) }] |
 		(.links[] | select(.name == "eth3").packets) = input_line_number * 900000
@@ -117,7 +142,7 @@ findings='[.findings[] | [.id, .port]]'
 @test "commands that time one port name those beneath" {
 	enter
 	make_bridge
-	for command in latency trace profile 'top --source bpf'; do
+	for command in latency trace profile 'top --function ip_rcv'; do
 		# shellcheck disable=SC2086 # it may have options
 		run -2 "${inside[@]}" qcycles $command br0
 		[[ $output == *"stands on eth2 and eth3"* ]]

@@ -18,15 +18,42 @@ static int copy_lines(struct qc_ledger *to, const struct qc_ledger *from, const 
 	return 0;
 }
 
+/* Under the numbers that the port gives them. */
+static int copy_queues(struct qc_queues *to, const struct qc_queues *from,
+		       const struct qc_link_state *state)
+{
+	unsigned int i;
+
+	for (i = 0; i < from->count; i++) {
+		unsigned int index = from->queue[i].index - state->first_queue;
+		struct qc_queue *queue;
+
+		if (index >= state->queues)
+			continue;
+		queue = qc_queues_get(to, index);
+		if (!queue)
+			return -1;
+		*queue = from->queue[i];
+		queue->index = index;
+	}
+	return 0;
+}
+
 static int examine_port(const struct qc_case *upper, const struct qc_link_state *state)
 {
 	struct qc_snapshot sum = { .machine = upper->sum->machine,
 				   .port = state->port,
 				   .clock_ns = upper->sum->clock_ns,
-				   .source = QC_SOURCE_COUNTERS,
+				   .source = state->queues ? upper->sum->source :
+							     QC_SOURCE_COUNTERS,
+				   .level = upper->sum->level,
+				   .tsc_khz = upper->sum->tsc_khz,
+				   .stamp_cycles = upper->sum->stamp_cycles,
+				   .span_cycles = upper->sum->span_cycles,
 				   .received = state->packets };
 	struct qc_case c = { .findings = upper->findings, .sum = &sum, .of_port = true };
-	int ret = copy_lines(&sum.ledger, &upper->ledger, state->name);
+	int ret = copy_lines(&sum.ledger, &upper->ledger, state->name) ?:
+			  copy_queues(&sum.rx, &upper->sum->rx, state);
 
 	if (!ret)
 		ret = qc_case_prepare(&c) ?: qc_run_rules(&c, NULL);
@@ -35,7 +62,7 @@ static int examine_port(const struct qc_case *upper, const struct qc_link_state 
 	return ret;
 }
 
-/* It has no queues to advise about. The NICs' lines stay only to explain rx_dropped. */
+/* Its queues and their load are the ports'. The NICs' lines stay only to explain rx_dropped. */
 static int examine_rest(const struct qc_case *upper)
 {
 	struct qc_load none = {};
@@ -47,6 +74,8 @@ static int examine_rest(const struct qc_case *upper)
 	c.nr_loads = 0;
 	c.weight = 0;
 	c.queues = 0;
+	if (c.sum->scope == QC_SCOPE_PATH && c.sum->source != QC_SOURCE_COUNTERS)
+		c.busy = qc_no_figure(NULL);
 	if (qc_array_unshare(&c.ledger, line, count))
 		return -1;
 	qc_for_each_loss(loss, &c.ledger)

@@ -16,6 +16,8 @@ const struct qc_field qc_link_state_fields[] = {
 	{ "blinds_taps", &qc_bool_type, AT(blinds_taps), QC_OMIT_EMPTY },
 	{ "port", &qc_object_type, AT(port), QC_OMIT_EMPTY, .fields = qc_port_fields },
 	{ "packets", &qc_value_type, AT(packets) },
+	{ "first_queue", &qc_uint_type, AT(first_queue), QC_OMIT_EMPTY },
+	{ "queues", &qc_uint_type, AT(queues), QC_OMIT_EMPTY },
 	{},
 };
 
@@ -104,9 +106,11 @@ const char *qc_link_trouble(const struct qc_link_state *sum)
 			 sum->carrier_changes == 1 ? "" : "s");
 }
 
-bool qc_listens_to(const struct qc_loss *loss, const char *port)
+bool qc_listens_to(const struct qc_loss *loss, const struct qc_link_states *links, const char *port)
 {
-	if (loss->closed || (loss->port[0] && strcmp(loss->port, port)))
+	const struct qc_link_state *bound = qc_link_states_find(links, loss->port);
+
+	if (loss->closed || (bound && !bound->upper && strcmp(bound->name, port)))
 		return false;
 	if (loss->place == QC_AT_PACKET_SOCKET)
 		return loss->inode && (loss->tap || !loss->machine_wide);

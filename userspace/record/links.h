@@ -30,8 +30,9 @@ const char *qc_link_fault(const struct qc_link_states *first, const struct qc_li
 /* Of an interval's: as in "has no carrier", or NULL if it was up throughout. */
 const char *qc_link_trouble(const struct qc_link_state *sum);
 
-/* Whether @loss is of a packet socket or hook that is meant to get frames of @port. */
-bool qc_listens_to(const struct qc_loss *loss, const char *port);
+/* Whether @loss is of a packet socket or hook that waits for frames of @port, one of @links. */
+bool qc_listens_to(const struct qc_loss *loss, const struct qc_link_states *links,
+		   const char *port);
 
 /* Whether the snapshot is of a bond, bridge, VLAN or the like. */
 bool qc_is_of_upper(const struct qc_snapshot *snapshot);

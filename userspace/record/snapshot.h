@@ -115,8 +115,10 @@ struct qc_port {
  * @was_down: only in an interval: at some time it lacked one of the two
  * @upper: it stands on other interfaces
  * @blinds_taps: capmod takes its frames in the driver, while a tap waits for them
- * @port: only of a port beneath the snapshot's device, like the next
+ * @port: only of a port beneath the snapshot's device, like the rest
  * @packets: that it received
+ * @first_queue: the number that its queue 0 has in the snapshot
+ * @queues: how many numbers are its own; 0 if the snapshot lacks its queues
  */
 struct qc_link_state {
 	char name[QC_NAME_SIZE];
@@ -128,6 +130,8 @@ struct qc_link_state {
 	bool blinds_taps;
 	struct qc_port port;
 	struct qc_value packets;
+	unsigned int first_queue;
+	unsigned int queues;
 };
 
 struct qc_link_states {

@@ -6,6 +6,7 @@
 #include "sys/stacking.h"
 
 #define BLINDED "capmod's path=driver takes the frames first"
+#define ONLY_PACKETS "only the packets of the ports beneath are added up"
 
 struct qc_link_state *qc_link_states_put(struct qc_link_states *links, const struct qc_link *link)
 {
@@ -46,8 +47,9 @@ static void count_packets(struct qc_links_source *source, struct qc_snapshot *sn
 	if (reset)
 		source->packets = 0;
 	snapshot->received = qc_value(source->packets);
-	snapshot->received_bytes =
-		qc_no_value("only the packets of the ports beneath are added up");
+	if (snapshot->rx.count)
+		snapshot->rx.queue->count[QC_BYTES] = qc_no_value(ONLY_PACKETS);
+	snapshot->received_bytes = qc_no_value(ONLY_PACKETS);
 }
 
 static int remember(struct qc_links_source *source, const struct qc_link_states *links)
@@ -67,7 +69,8 @@ int qc_links_source_read(struct qc_links_source *source, struct qc_snapshot *sna
 	if (qc_link_get(&link, snapshot->port.name, err) ||
 	    (source->is_upper && qc_beneath_read(snapshot, &link, err)))
 		return -1;
-	if (source->is_upper && !qc_stands_elsewhere(&link) && snapshot->source != QC_SOURCE_HOOKS)
+	if (source->is_upper && !qc_stands_elsewhere(&link) &&
+	    snapshot->source == QC_SOURCE_COUNTERS)
 		count_packets(source, snapshot);
 	if (put(snapshot, &link, source->is_upper) ||
 	    (source->named && !qc_link_get(&named, source->named, &ignored) &&
@@ -102,7 +105,7 @@ void qc_mark_blinded(struct qc_snapshot *snapshot)
 		if (state->upper || !is_taken_in_driver(state->name))
 			continue;
 		qc_for_each_loss(loss, &snapshot->ledger) {
-			if (!qc_listens_to(loss, state->name))
+			if (!qc_listens_to(loss, &snapshot->links, state->name))
 				continue;
 			loss->n = qc_no_value(BLINDED);
 			snapshot->ledger.unseen[loss->place] = BLINDED;

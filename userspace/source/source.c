@@ -10,6 +10,7 @@
 #include "source/ledger/ledger.h"
 #include "source/links.h"
 #include "source/platform/platform.h"
+#include "source/several.h"
 #include "sys/cpus.h"
 
 struct qc_source {
@@ -19,6 +20,7 @@ struct qc_source {
 	const char *untimed; /* why the counters source has no cycles */
 	const char *stands; /* what an upper device stands on, or NULL */
 	struct qc_links_source links;
+	struct qc_several *several; /* times the ports beneath it */
 	struct qc_bpf *bpf;
 	bool with_capmod; /* BPF has the polls, and capmod the handler */
 	struct qc_ledger_source *ledger;
@@ -92,6 +94,35 @@ static void widen_scope(struct qc_source *source, const struct qc_link *link)
 	qc_snapshot_free(&snapshot);
 }
 
+/* A function or an event would be counted once for each port. */
+static bool wants_several(const struct qc_source *source, const struct qc_source_options *options)
+{
+	int id = options->source ? qc_name_index(qc_source_names, QC_NR_SOURCES, options->source) :
+				   QC_SOURCE_BPF;
+
+	return source->stands && options->ledger && !options->function && !options->events &&
+	       (id == QC_SOURCE_HOOKS || id == QC_SOURCE_BPF) &&
+	       qc_kernel_unusable(source->interface);
+}
+
+static int take_several(struct qc_source *source, const char *wanted, struct qc_error *err)
+{
+	const char *why_not;
+
+	source->several = qc_several_open(source->interface, wanted, &why_not);
+	source->id = QC_SOURCE_COUNTERS;
+	if (source->several) {
+		source->description = qc_intern("%s; %s", qc_several_describe(source->several),
+						source->stands);
+		source->untimed = "its ports, or their sources, have changed since the start";
+		return 0;
+	}
+	source->untimed = qc_intern("%s, and %s", source->stands, why_not);
+	source->description = qc_intern("counters, as %s", source->untimed);
+	return wanted ? qc_cannot(err, "%s; leave out --source, or name a port", source->untimed) :
+			0;
+}
+
 static int choose(struct qc_source *source, const struct qc_source_options *options,
 		  struct qc_error *err)
 {
@@ -102,6 +133,8 @@ static int choose(struct qc_source *source, const struct qc_source_options *opti
 	source->stands = qc_stands_where(&link);
 	source->links = (struct qc_links_source){ .is_upper = source->stands,
 						  .named = options->upper };
+	if (wants_several(source, options))
+		return take_several(source, options->source, err);
 	if (options->source)
 		return take_named(source, &link, options, err);
 	if (options->function)
@@ -239,6 +272,8 @@ static int read_losses(struct qc_source *source, struct qc_snapshot *snapshot, s
 	    qc_ledger_read(source->ledger, snapshot, err))
 		return -1;
 	qc_mark_blinded(snapshot);
+	if (source->several)
+		qc_several_label(source->several, snapshot);
 	return 0;
 }
 
@@ -246,7 +281,8 @@ int qc_source_read(struct qc_source *source, struct qc_snapshot *snapshot, struc
 {
 	if (read_port(source, snapshot, err))
 		return -1;
-	if (check_size(&snapshot->port, err) ||
+	if ((source->several && qc_several_read(source->several, snapshot) && qc_no_memory(err)) ||
+	    check_size(&snapshot->port, err) ||
 	    (qc_cpus_read(&snapshot->cpus) && qc_no_memory(err)) ||
 	    qc_events_read(source->events, snapshot, err) || read_losses(source, snapshot, err) ||
 	    qc_platform_read(source->platform, snapshot, err)) {
@@ -269,6 +305,7 @@ void qc_source_close(struct qc_source *source)
 	qc_events_close(source->events);
 	qc_ledger_close(source->ledger);
 	qc_link_states_free(&source->links.last);
+	qc_several_close(source->several);
 	qc_bpf_close(source->bpf);
 	free(source);
 }

@@ -13,8 +13,8 @@ static void report(const struct qc_case *c, const char *port)
 			    "capmod's path=driver took the frames of %s before they reached ",
 			    port);
 	qc_for_each_loss(loss, &c->ledger) {
-		if (!qc_listens_to(loss, port) || (loss->n.measured && !loss->at_least) ||
-		    told++ >= QC_MAX_NAMED)
+		if (!qc_listens_to(loss, &c->sum->links, port) ||
+		    (loss->n.measured && !loss->at_least) || told++ >= QC_MAX_NAMED)
 			continue;
 		qc_finding_evidence(finding, told > 1 ? ", or " : "");
 		qc_tell_owner(finding, loss);

@@ -26,7 +26,22 @@ static void note_source(struct qc_row *row, const struct qc_snapshot *sum)
 					   sum->received.n - packets));
 }
 
-/* A row has room for few notes, and a bridge may have many idle ports. */
+static void note_owners(struct qc_row *row, const struct qc_link_states *links)
+{
+	const struct qc_link_state *state;
+
+	qc_for_each_state(state, links) {
+		if (state->queues == 1)
+			qc_row_note(row,
+				    qc_intern("queue %u is %s's", state->first_queue, state->name));
+		else if (state->queues)
+			qc_row_note(row,
+				    qc_intern("queues %u to %u are %s's", state->first_queue,
+					      state->first_queue + state->queues - 1, state->name));
+	}
+}
+
+/* A bridge may have many idle ports, so only the first is named. */
 static void note_links(struct qc_row *row, const struct qc_snapshot *sum)
 {
 	const struct qc_link_state *state, *down = NULL;
@@ -52,6 +67,7 @@ void qc_row_add_notes(struct qc_row *row, const struct qc_interval *interval)
 	u64 damaged = qc_queues_total(rx, QC_BAD_FRAMES).n;
 
 	note_links(row, &interval->sum);
+	note_owners(row, &interval->sum.links);
 	if (qc_queues_total(rx, QC_RPS_POLLS).n) {
 		row->incomplete = true;
 		if (row->source == QC_SOURCE_BPF)
