@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "nic/nic.h"
+#include "record/links.h"
 #include "source/counters/counters.h"
 #include "source/text/irq_name.h"
 #include "source/text/ports.h"
@@ -232,6 +233,28 @@ static struct qc_value received(const struct qc_snapshot *sum, const struct qc_t
 	return count;
 }
 
+/* In a list of all interfaces, one that is down is seldom the one in question. */
+static int fill_link(struct qc_snapshot *sum, const struct qc_text_port *port)
+{
+	const struct qc_text_series *link = port->of[QC_TEXT_LINK];
+	struct qc_link_state *state;
+
+	if (!link || !link->flags ||
+	    !(link->flags_changed ||
+	      (link->flags != QC_FLAGS_RUNNING && (port->alone || port->of[QC_TEXT_NIC]))))
+		return 0;
+	state = qc_array_add(&sum->links, state, count);
+	if (!state)
+		return -1;
+	QC_TEXT_SET(state->name, port->name);
+	state->up = link->flags != QC_FLAGS_DOWN;
+	state->carrier = link->flags == QC_FLAGS_RUNNING;
+	state->was_down = true;
+	sum->ledger.unseen[QC_AT_WIRE] = qc_link_is_down(state) ? QC_LINK_IS_DOWN :
+								  QC_LINK_WAS_DOWN;
+	return 0;
+}
+
 int qc_fill_port(struct qc_pasted *pasted, const struct qc_text_port *port)
 {
 	const struct qc_text_series *nic = port->of[QC_TEXT_NIC];
@@ -243,7 +266,7 @@ int qc_fill_port(struct qc_pasted *pasted, const struct qc_text_port *port)
 	pasted->interface = qc_is_port_name(port->name) || strcmp(port->name, port->irq_name);
 	if (port->of[QC_TEXT_SETTINGS])
 		fill_settings(sum, port->of[QC_TEXT_SETTINGS]);
-	if (qc_fill_losses(pasted, port) ||
+	if (qc_fill_losses(pasted, port) || fill_link(sum, port) ||
 	    (port->irqs && !port->minor && fill_irqs(pasted, port)) ||
 	    (nic && fill_queues(sum, nic, pasted->totals)))
 		return -1;

@@ -107,6 +107,8 @@ static int merge(struct qc_text_series *series, const struct qc_text_series *rea
 	if (*reading->bus)
 		QC_TEXT_SET(series->bus, reading->bus);
 	series->cpus = reading->cpus ?: series->cpus;
+	series->flags_changed |= series->flags && reading->flags && series->flags != reading->flags;
+	series->flags = reading->flags ?: series->flags;
 	series->whole |= reading->whole;
 	series->diffed |= reading->diffed;
 	series->rounded |= reading->rounded;

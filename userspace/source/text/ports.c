@@ -221,5 +221,6 @@ int qc_find_ports(struct qc_text_ports *ports, const struct qc_transcript *trans
 		if (series->kind->part != QC_TEXT_MACHINE && !*series->port)
 			add_unnamed(ports, series);
 	drop_stacked(ports);
+	ports->port->alone = ports->count == 1;
 	return 0;
 }

@@ -15,6 +15,7 @@
  * @irq_name: what they call the port
  * @irq_driver: a driver that names them so, or NULL
  * @minor: another port has ten times its interrupts
+ * @alone: the text has no other port
  * @interrupts: how many
  */
 struct qc_text_port {
@@ -25,6 +26,7 @@ struct qc_text_port {
 	char irq_name[QC_NAME_SIZE];
 	const struct qc_nic *irq_driver;
 	bool minor;
+	bool alone;
 	u64 interrupts;
 };
 

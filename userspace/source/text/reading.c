@@ -50,6 +50,7 @@ static void reopen(struct qc_scanner *scan)
 	QC_TEXT_SET(reading->driver, was.driver);
 	reading->cpus = was.cpus;
 	reading->stacked = was.stacked;
+	reading->flags = was.flags;
 	reading->cpus_guessed = was.cpus_guessed;
 }
 

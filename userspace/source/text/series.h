@@ -81,6 +81,14 @@ struct qc_text_counter {
 	bool before;
 };
 
+/* What the flags in the heading of an interface say. */
+enum qc_text_flags {
+	QC_FLAGS_UNKNOWN,
+	QC_FLAGS_DOWN,
+	QC_FLAGS_NO_CARRIER,
+	QC_FLAGS_RUNNING,
+};
+
 /**
  * struct qc_text_series - one reading, and in a transcript all that followed it
  * @kind: what it holds
@@ -99,6 +107,8 @@ struct qc_text_counter {
  * @clock: the seconds that the text had let pass by then
  * @period: the seconds between the readings of its command, or 0
  * @seconds: from the first reading to the latest; below 0 if not known
+ * @flags: at the latest reading
+ * @flags_changed: an earlier one had others
  * @apart: its command goes through several ports
  * @whole: nothing shows that lines were left out
  * @zeros_hidden: grep left out the counters that are 0
@@ -126,6 +136,8 @@ struct qc_text_series {
 	double clock;
 	double period;
 	double seconds;
+	enum qc_text_flags flags;
+	bool flags_changed;
 	bool apart;
 	bool whole;
 	bool zeros_hidden;

@@ -18,6 +18,7 @@ struct columns {
 struct link {
 	char name[QC_NAME_SIZE]; /* from the last heading */
 	bool stacked; /* it is on top of other ports */
+	enum qc_text_flags flags;
 	struct columns columns;
 };
 
@@ -54,11 +55,43 @@ static const char *statistic(const char *word, bool ip)
 	return NULL;
 }
 
+static bool has_flag(const char *list, const char *flag)
+{
+	size_t length;
+
+	for (; *list != '>'; list += length) {
+		length = strcspn(++list, ",>");
+		if (length == strlen(flag) && !strncmp(list, flag, length))
+			return true;
+	}
+	return false;
+}
+
+/* "<NO-CARRIER,UP>" of ip, or "flags=4099<UP>" of ifconfig. */
+static enum qc_text_flags read_flags(const char *line)
+{
+	const char *number = qc_after(line, "flags=");
+	bool up, running;
+	u64 bits;
+
+	if (number && qc_read_number(number, "", &bits)) {
+		up = bits & IFF_UP;
+		running = bits & IFF_RUNNING;
+	} else if (*line == '<' && strchr(line, '>')) {
+		up = has_flag(line, "UP");
+		running = !has_flag(line, "NO-CARRIER");
+	} else {
+		return QC_FLAGS_UNKNOWN;
+	}
+	return !up ? QC_FLAGS_DOWN : running ? QC_FLAGS_RUNNING : QC_FLAGS_NO_CARRIER;
+}
+
 static void start_link(struct qc_scanner *scan, struct link *link, char *name, const char *line)
 {
 	qc_scan_close(scan);
 	link->stacked = strstr(line, "MASTER") || strpbrk(name, "@.:") || qc_after(name, "bond") ||
 			qc_after(name, "team") || qc_after(name, "br") || !strcmp(name, "lo");
+	link->flags = read_flags(line);
 	name[strcspn(name, "@")] = '\0';
 	QC_TEXT_SET(link->name, name);
 }
@@ -68,6 +101,7 @@ static void put(struct qc_scanner *scan, struct link *link, const char *name, u6
 	const char *port = *link->name ? link->name : NULL;
 
 	qc_scan_open(scan, &qc_text_link, port)->stacked = link->stacked;
+	scan->reading.flags = link->flags;
 	qc_scan_put(scan, name, &n, 1);
 }
 
@@ -212,6 +246,7 @@ static void forget_heading(struct qc_scanner *scan)
 
 	link->name[0] = '\0';
 	link->stacked = false;
+	link->flags = QC_FLAGS_UNKNOWN;
 }
 
 TEXT_FORMAT(link) = {
