@@ -114,6 +114,28 @@ findings='[.findings[] | [.id, .port]]'
 	gives '[.source, (.ledger.lines | any(.port == "other"))]' '["counters",true]'
 }
 
+# hooks_on INTERFACE TIMES CYCLES: a patched driver's files, with 1,000 packets each time.
+hooks_on() {
+	mkdir -p "debugfs/qcycles/$1"
+	: >"debugfs/qcycles/$1/histograms"
+	printf '%s\n' 'format 1' "ifindex $(ip -j link show "$1" | jq '.[0].ifindex')" \
+		'generation 1' 'level poll' 'tsc_khz 2000000' 'rx.0.cpu 0' "rx.0.packets ${2}000" \
+		"rx.0.polls $2" "rx.0.busy_cycles $(($2 * $3))000" >"debugfs/qcycles/$1/stats"
+}
+
+@test "the costs of patched ports are each its own, and weighed by their packets" {
+	enter
+	make_bridge
+	hooks_on eth2 1 1000
+	hooks_on eth3 1 5000
+	begin qcycles top --json --interval 600 br0
+	hooks_on eth2 4 1000
+	hooks_on eth3 2 5000
+	finish
+	gives '[.source, .all.packets, .all.cycles_per_packet]' '["hooks",4000,2000]'
+	gives '.queues | map([.queue, .cycles_per_packet])' '[[0,1000],[4,5000]]'
+}
+
 @test "a recorded loss of a port beneath gets advice about that port" {
 	enter
 	make_bridge
@@ -206,6 +228,24 @@ findings='[.findings[] | [.id, .port]]'
 	wait $!
 	output=$(tail -n 1 steps)
 	gives '[.ledger, .ledger_since_start | .unseen | has("wire")]' '[false,true]'
+}
+
+# pasted NAME FLAGS PACKETS
+pasted() {
+	printf '%s\n' "2: $1: <$2> mtu 1500" '    RX: bytes packets errors dropped missed mcast' \
+		"    ${3}00 $3 0 0 0 0"
+}
+
+@test "pasted flags show a link that is down, but not a spare port among others" {
+	run -1 qcycles doctor --json <(pasted eth2 NO-CARRIER,BROADCAST,UP 7)
+	gives "$findings" '[["link-down","eth2"]]'
+	run -1 qcycles doctor <(pasted eth2 BROADCAST,MULTICAST 7)
+	[[ $output == *"ip link set eth2 up"* ]]
+	run -1 qcycles doctor <(pasted eth2 NO-CARRIER,UP 7 && pasted eth2 UP,LOWER_UP 9)
+	[[ $output == *"eth2 was down for a time"* ]]
+	run -1 qcycles doctor <<<$'eth2: flags=4099<UP,BROADCAST>  mtu 1500\n  RX packets 7  bytes 700'
+	[[ $output == *"eth2 has no carrier"* ]]
+	run -0 qcycles doctor <(pasted eth2 UP,LOWER_UP 7 && pasted eth3 NO-CARRIER,UP 0)
 }
 
 # capmod_on PATH: its files, as they would be for eth2.

@@ -118,7 +118,7 @@ int qc_interval_add(struct qc_interval *interval, const struct qc_snapshot *firs
 	    qc_ledger_add(&sum->ledger, first, last) || qc_events_add(&sum->events, first, last) ||
 	    qc_platform_add(&sum->platform, first, last))
 		return qc_no_memory(err);
-	qc_ledger_mark_late(&sum->ledger, sum->port.driver, sum->clock_ns);
+	qc_ledger_mark_late(&sum->ledger, qc_slowest_driver(sum), sum->clock_ns);
 	return 0;
 }
 

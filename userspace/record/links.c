@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "nic/nic.h"
 #include "record/links.h"
 
 #define AT(member) QC_MEMBER(struct qc_link_state, member)
@@ -85,9 +86,9 @@ const char *qc_link_fault(const struct qc_link_states *first, const struct qc_li
 
 	qc_for_each_state(now, last) {
 		if (qc_link_is_down(now))
-			return "the link is down";
+			return QC_LINK_IS_DOWN;
 		if (was_down(qc_link_states_find(first, now->name), now))
-			fault = "the link was down for a time";
+			fault = QC_LINK_WAS_DOWN;
 	}
 	return fault;
 }
@@ -115,6 +116,18 @@ bool qc_listens_to(const struct qc_loss *loss, const struct qc_link_states *link
 	if (loss->place == QC_AT_PACKET_SOCKET)
 		return loss->inode && (loss->tap || !loss->machine_wide);
 	return loss->place == QC_AT_HOOK && loss->tap;
+}
+
+const char *qc_slowest_driver(const struct qc_snapshot *snapshot)
+{
+	const char *driver = snapshot->port.driver;
+	const struct qc_link_state *state;
+
+	qc_for_each_state(state, &snapshot->links)
+		if (qc_nic_find(state->port.driver)->report_seconds >
+		    qc_nic_find(driver)->report_seconds)
+			driver = state->port.driver;
+	return driver;
 }
 
 bool qc_is_of_upper(const struct qc_snapshot *snapshot)

@@ -7,6 +7,9 @@
 
 #define QC_MAX_LINKS 1100 /* a bridge takes 1,023 ports */
 
+#define QC_LINK_IS_DOWN "the link is down"
+#define QC_LINK_WAS_DOWN "the link was down for a time"
+
 #define qc_for_each_state(one, links) \
 	for ((one) = (links)->state; (one) != (links)->state + (links)->count; (one)++)
 
@@ -33,6 +36,9 @@ const char *qc_link_trouble(const struct qc_link_state *sum);
 /* Whether @loss is of a packet socket or hook that waits for frames of @port, one of @links. */
 bool qc_listens_to(const struct qc_loss *loss, const struct qc_link_states *links,
 		   const char *port);
+
+/* The snapshot's driver, or that of a port beneath which reports its drops less often. */
+const char *qc_slowest_driver(const struct qc_snapshot *snapshot);
 
 /* Whether the snapshot is of a bond, bridge, VLAN or the like. */
 bool qc_is_of_upper(const struct qc_snapshot *snapshot);

@@ -6,6 +6,7 @@
 #include "record/figures/headroom.h"
 #include "record/interval.h"
 #include "record/ledger/late.h"
+#include "record/links.h"
 
 static struct qc_figure per_second(const struct qc_live *live, struct qc_figure count,
 				   double factor)
@@ -126,8 +127,8 @@ static int add_losses(struct qc_live *live, const struct qc_snapshot *first,
 	if (qc_ledger_add(&live->ledger, first, last) || qc_ledger_add(&live->total, first, last))
 		return -1;
 	live->total_ns += ns;
-	qc_ledger_mark_late(&live->ledger, last->port.driver, ns);
-	qc_ledger_mark_late(&live->total, last->port.driver, live->total_ns);
+	qc_ledger_mark_late(&live->ledger, qc_slowest_driver(last), ns);
+	qc_ledger_mark_late(&live->total, qc_slowest_driver(last), live->total_ns);
 	return 0;
 }
 
