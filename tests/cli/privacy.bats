@@ -4,7 +4,7 @@
 # shellcheck disable=SC2154,SC2016 # common.bash sets data; scripts for inner shells
 load common
 
-secrets='sensor7|corp\.example|hunter2|alice|198\.51|2001:db8|3a.?f1.?c2|ffff(c0|9e)|7e9a1234'
+secrets='sensor7|corp\.example|hunter2|alice|198\.51\.|2001:db8|3a.?f1.?c2|ffff(c0|9e)|7e9a1234'
 guid=000d3af1-c2d4-000d-3af1-c2d4000
 id1=1f0e5b7c9a2d4e6f8a0b1c2d3e4f5a6b
 id2=2f0e5b7c9a2d4e6f8a0b1c2d3e4f5a6b
