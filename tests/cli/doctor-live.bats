@@ -42,7 +42,7 @@ while_losing() {
 @test "a quiet port has nothing, and doctor says that it saw little" {
 	enter
 	run -0 "${inside[@]}" qcycles doctor eth2 --seconds 0.1
-	[[ $output == *"eth2 (veth)"*"Nothing found."*"fewer than 1000 packets"* ]]
+	[[ $output == *"eth2 (veth)"*"No finding in what was seen."*"fewer than 1000 packets"* ]]
 	run -0 "${inside[@]}" setpriv --reuid 65534 /proc/self/fd/9 doctor eth2 --seconds 0.1 --json \
 		9<"$root/qcycles"
 	gives '[.format, .findings, (.basis[0] | test("Source: counters"))]' '[1,[],true]'
@@ -82,7 +82,7 @@ while_losing() {
 
 @test "the samples of a recording and of a collection" {
 	run -0 qcycles doctor "$data/recording-1.jsonl"
-	[[ $output == *"1995 packets"*"Environment: emulated"*"Nothing found."* ]]
+	[[ $output == *"1995 packets"*"Environment: emulated"*"at least 0"*"lacks the drops inside"* ]]
 	run -1 qcycles doctor --json "$data/collection-1.jsonl"
 	gives '[.findings[].id]' '["socket-full"]'
 	head -n 2 "$data/recording-1.jsonl" >short

@@ -248,7 +248,7 @@ mentions() {
 @test "healthy text gives no finding" {
 	sed -E 's/ 525000/ 500000/' "$pastes/ethtool-twice.txt" >paste.txt
 	run -0 qcycles doctor paste.txt
-	[[ $output == *"Lost packets: 0"*"Nothing found."* ]]
+	[[ $output == *"Lost packets: at least 0"*"No finding in what was seen."*"qcycles doctor"* ]]
 	says '[null]' '50: 900000 0 PCI-MSI-edge eth0-TxRx-0' '51: 0 800000 PCI-MSI-edge eth0-TxRx-1' \
 		'52: 3 0 PCI-MSI-edge eth0'
 	says '[null]' '400000000 LLC-loads' '800000 LLC-load-misses'

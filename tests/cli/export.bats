@@ -29,6 +29,8 @@ has_gauges() {
 	write_stats 5
 	run -0 qcycles export --interval 0.01 lo
 	grep -qxF 'qcycles_queue_packets_total{interface="lo",queue="2"} 15000' <<<"$output"
+	grep -q '^qcycles_lost_packets_total{.*place="backlog".*scope="[a-z]' <<<"$output"
+	run -0 "$root/build/lab/bin/lab-no-bpf" qcycles export --interval 0.01 lo
 	grep -q '^qcycles_lost_packets_total{.*place="backlog".*scope="machine"' <<<"$output"
 	[[ $output != *_cycles_per_packet* ]]
 }
@@ -158,7 +160,7 @@ start_textfile() {
 	run -0 qcycles export --csv --recording recording
 	[[ ${lines[1]} == *",\"'=1+1,\"\"x\",emulated,hooks,all,"* ]]
 	run -0 qcycles export --csv --ledger --recording "$data/recording-ledger-1.jsonl"
-	grep -Eq ',packet_socket,lost,all protocols,[1-9][0-9]*,.*,tcpdump,$' <<<"$output"
+	grep -Eq ',packet_socket,lost,all protocols,[1-9][0-9]*,.*,tcpdump,,,false$' <<<"$output"
 }
 
 @test "bad usage is refused, and leaves an existing file alone" {

@@ -114,15 +114,40 @@ sockets='[.lines[] | select(.place == "packet_socket")]'
 	gives '[.ledger_since_start.lines[] | select(.place == "hook") | .name]' '["my_packet_rcv"]'
 }
 
-@test "frames for another host are harmless, and an unknown protocol is unexplained" {
+# unknown_protocol [PREFIX]
+unknown_protocol() {
+	start steps "$@" qcycles top --json --interval 0.05 feed
+	"${inside[@]}" lab-send 30
+	kill $!
+	wait $!
+	output=$(tail -n 1 steps | jq .ledger_since_start)
+}
+
+@test "two readers that lose packets at different times add up" {
+	enter
+	start steps qcycles top --json --interval 0.05 eth2
+	top=$!
+	lost=0
+	for reader in one two; do
+		start $reader lab-reader packet
+		"${inside[@]}" taskset -c 0 lab-flows feed 512
+		wait_until has_lines steps $(($(wc -l <steps) + 3))
+		lost=$((lost + $(missed $reader $!)))
+	done
+	kill $top
+	wait $top
+	output=$(tail -n 1 steps)
+	gives .ledger_since_start.lost $lost
+}
+
+@test "frames for another host are harmless, and so is an unknown protocol where BPF tells" {
 	enter
 	lose 512
 	gives '[.lost, .harmless, .unexplained]' '[0,512,0]'
 
-	start steps qcycles top --json --interval 0.05 feed
-	"${inside[@]}" lab-send 30
-	kill $!
-	wait $!
-	output=$(tail -n 1 steps)
-	gives '.ledger_since_start | [.lost, .harmless, .unexplained]' '[0,0,30]'
+	unknown_protocol lab-no-bpf
+	gives '[.lost, .harmless, .unexplained]' '[0,0,30]'
+	[ -e /sys/kernel/btf/vmlinux ] || skip "the kernel has no BTF"
+	unknown_protocol
+	gives '[.lost, .harmless, .unexplained]' '[0,30,0]'
 }

@@ -87,7 +87,7 @@ findings='[.findings[] | [.id, .port]]'
 
 	run -0 "${inside[@]}" qcycles record --seconds 0.01 -o recording br0
 	run -0 qcycles export --csv --ledger --recording recording
-	[[ ${lines[0]} == *,port && $output == *,xdp,*,eth3$'\n'* ]]
+	[[ ${lines[0]} == *,port,* && $output == *,xdp,*,eth3,,false$'\n'* ]]
 }
 
 @test "it times each port's queues, and no other device's backlog, until a port joins" {

@@ -31,7 +31,8 @@ summary() {
 # seen FILTER: a busy veth for 2 s, whose every loss is seen. FILTER has a snapshot's number as $n.
 seen() {
 	jq -c --slurp ".[0], (.[1] | range(3) as \$n | .clock_ns += \$n * 1e9 | .received = \$n * 5000 |
-		.ledger.unseen = {} | .ledger.lines |= map(del(.at_least, .tap)) | $1)" "$data/recording-ledger-1.jsonl"
+		.ledger.unseen = {} | .ledger.has_stack = true |
+		.ledger.lines |= map(del(.at_least, .tap)) | $1)" "$data/recording-ledger-1.jsonl"
 }
 
 # shellcheck disable=SC2016 # for jq
@@ -39,9 +40,9 @@ ring_loss='.ledger.lines += [{place: "ring", kind: "lost", name: "full", count: 
 
 @test "the page opens with what was lost, why, and what to do" {
 	summary "$data/recording-1-windows.jsonl"
-	gives .lost '"95,927 packets on eth2 in 3.24 s (recording-1-windows.jsonl, emulated)."'
+	gives .lost '"At least 95,927 packets on eth2 in 3.24 s (recording-1-windows.jsonl, emulated)."'
 	gives .why '"A receive ring overflowed (ring-full, likely)."'
-	gives '[.lost_packets, .at_least, .finding]' '[95927,false,"ring-full"]'
+	gives '[.lost_packets, .at_least, .finding]' '[95927,true,"ring-full"]'
 	grep -A 4 '<h1>' page.html | grep -qF '<code class="command">ethtool -G eth2 rx 2048</code>'
 
 	seen "$ring_loss" >lossy
@@ -123,8 +124,8 @@ ring_loss='.ledger.lines += [{place: "ring", kind: "lost", name: "full", count: 
 
 @test "the summary does not blame a small loss for a large one that has no rule" {
 	# shellcheck disable=SC2016 # for jq
-	seen "$ring_loss"' | .ledger.lines += [{place: "xdp", kind: "lost", name: "aborted", count: ($n * 7000)}]' >xdp
-	summary xdp
+	seen "$ring_loss"' | .ledger.lines += [{place: "filter", kind: "lost", name: "full", count: ($n * 7000)}]' >filter
+	summary filter
 	gives .lost_packets 14014
 	[[ $output == *"(ring-full, certain). That explains only 14 of the packets."* ]]
 }
@@ -168,7 +169,7 @@ ring_loss='.ledger.lines += [{place: "ring", kind: "lost", name: "full", count: 
 	gives '.inputs[0] | [.type, .environment, any(.findings[]; .id == "nic-buffer-full")]' '["recording","emulated",true]'
 	[[ $(section findings) == *"rx_missed_errors rose by 95927"* ]]
 	[[ $(section histograms) == *"Batch size"*"packets per poll"* ]]
-	[[ $(section drops) == *"95,927 packets lost in 3.24 s. The worst was 59,289 in 736 ms"* ]]
+	[[ $(section drops) == *"At least 95,927 packets lost in 3.24 s. The worst was 59,289 in 736 ms"* ]]
 	[[ $(widths drops lost | wc -l) == 2 && $(grep -c 'class="divider"' page.html) == 2 ]]
 	[[ $(section setup) == *"rx_ring_max 8192"* ]]
 	[[ $(section scaling) == *"Not measured: add"* ]]

@@ -15,7 +15,7 @@ terminal() {
 # open [VARIABLE=VALUE...]: top, in a terminal of 80x24.
 open() {
 	start_traffic
-	terminal new-session -d -x 80 -y 24 env "$@" \
+	terminal new-session -d -x 80 -y 24 env "$@" "$root/build/lab/bin/lab-no-bpf" \
 		sh -c 'qcycles top --interval 0.3 lo; echo "status $?"; exec cat'
 	shows '^all'
 }

@@ -18,7 +18,7 @@ load common
 	run env PATH=/nonexistent "$root/dpdk-cap" --no-pci --no-huge -l "${cpus[0]}" \
 		--vdev net_null0 -- --seconds=0.05 --sweep
 	[ "$status" -eq 0 ]
-	[[ $output == *$'\n1  '*"Nothing found"*"perf is not on the PATH"* ]]
+	[[ $output == *$'\n1  '*"No finding in what was seen"*"perf is not on the PATH"* ]]
 }
 
 @test "refusals" {

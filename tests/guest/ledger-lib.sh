@@ -21,9 +21,11 @@ stop_top() {
 	tail -n 1 "$tmp/steps" | jq .ledger_since_start >"$tmp/out"
 }
 
-# expect_ledger WHAT LOST LINES: all that counted anything, as place:kind:count.
+# expect_ledger WHAT LOST LINES: all that counted anything, as place:kind:count,
+# but for the stack's drops of frames for a group that it has not joined.
 expect_ledger() {
-	expect "$1" "$(jq -r '[.lines[] | select(.count > 0) | "\(.place):\(.kind):\(.count)"] |
-		join(" ")' "$tmp/out")" "$3"
+	expect "$1" "$(jq -r '[.lines[] | select(.count > 0) |
+		select(.place != "stack" or .kind != "harmless" or (.name | startswith("rx_"))) |
+		"\(.place):\(.kind):\(.count)"] | join(" ")' "$tmp/out")" "$3"
 	expect_json "$1: lost, and unexplained" '[.lost, .unexplained]' "[$2,0]"
 }

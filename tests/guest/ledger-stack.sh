@@ -45,7 +45,8 @@ kill "$reader"
 wait "$reader"
 lost=$((500 - $(value "$tmp/reader" kept)))
 expect_ledger UDP "$lost" "udp_socket:lost:$lost udp_socket:part:$lost"
-expect_json "UDP: owner, and machine-wide" "$owners + [.lost_here]" "[\"lab-reader\",$reader,0]"
+expect_json "UDP: owner, and the port's own" "$owners + [.lost_here]" \
+	"[\"lab-reader\",$reader,$lost]"
 
 start qcycles capture -i eth2 -w "$tmp/capture" --ring-mb 1 --json udp >"$tmp/report" 2>"$tmp/log"
 reader=$pid
@@ -81,4 +82,4 @@ stop_top
 lost=$((2000 - $(capmod packets)))
 expect_between "backlog: planted" "$lost" 100 1999
 expect_ledger backlog "$lost" "backlog:lost:$lost"
-expect_json "backlog: machine-wide" .lost_here 0
+expect_json "backlog: the port's own" .lost_here "$lost"

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * lab-reader udp|packet|fanout: a socket on UDP port 9, or on eth2, that is not
- * read. At SIGTERM it prints how many packets its small buffer kept.
+ * lab-reader udp|listen|packet|fanout: a socket that is not read, on UDP port 9, on TCP
+ * port 80 with its queue full, or on eth2. At SIGTERM it prints how many packets its small buffer kept.
  */
 #include <err.h>
 #include <linux/if_ether.h>
 #include <linux/if_packet.h>
 #include <net/if.h>
 #include <netinet/in.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -18,6 +19,19 @@ static int open_udp(void)
 	int fd = socket(AF_INET6, SOCK_DGRAM, 0);
 
 	return bind(fd, (struct sockaddr *)&local, sizeof(local)) ?: fd;
+}
+
+/* With a backlog of 0, one connection fills the queue. */
+static int open_listener(void)
+{
+	struct sockaddr_in local = { .sin_family = AF_INET, .sin_port = htons(80) };
+	int fd = socket(AF_INET, SOCK_STREAM, 0), client = socket(AF_INET, SOCK_STREAM, 0);
+	struct pollfd queued = { .fd = fd, .events = POLLIN };
+
+	if (bind(fd, (struct sockaddr *)&local, sizeof(local)) || listen(fd, 0) ||
+	    connect(client, (struct sockaddr *)&local, sizeof(local)) || poll(&queued, 1, -1) < 0)
+		return -1;
+	return fd;
 }
 
 static int open_packet(int fanout)
@@ -42,8 +56,13 @@ int main(int argc, char **argv)
 	char byte;
 
 	if (argc != 2)
-		errx(2, "usage: lab-reader udp|packet|fanout");
-	fd = !strcmp(argv[1], "udp") ? open_udp() : open_packet(!strcmp(argv[1], "fanout"));
+		errx(2, "usage: lab-reader udp|listen|packet|fanout");
+	if (!strcmp(argv[1], "udp"))
+		fd = open_udp();
+	else if (!strcmp(argv[1], "listen"))
+		fd = open_listener();
+	else
+		fd = open_packet(!strcmp(argv[1], "fanout"));
 	if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_RCVBUF, &size, sizeof(size)))
 		err(1, "setting up the socket");
 	sigemptyset(&end);

@@ -35,7 +35,7 @@ static void attach(int queue, int ns)
 		EXIT,
 	};
 
-	xdp_attach(code, sizeof(code) / sizeof(*code));
+	xdp_attach(code, sizeof(code) / sizeof(*code), XDP_FLAGS_DRV_MODE);
 }
 
 int main(int argc, char **argv)

@@ -14,7 +14,7 @@ int main(int argc, char **argv)
 		EXIT,
 	};
 
-	xdp_attach(code, 2);
+	xdp_attach(code, 2, XDP_FLAGS_DRV_MODE);
 	puts("ready");
 	fflush(stdout);
 	pause();

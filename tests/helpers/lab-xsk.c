@@ -4,66 +4,11 @@
  * "ready", and ends once N frames have come. N is below FRAMES, so that no
  * buffer has to be given back.
  */
-#include <linux/if_xdp.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/socket.h>
 
-#include "xdp.h"
-
-#define FRAMES 2048UL
-#define FRAME_SIZE 4096UL
-
-static void *map(int fd, size_t length, off_t offset)
-{
-	void *area = mmap(NULL, length, PROT_READ | PROT_WRITE,
-			  fd < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED, fd, offset);
-
-	if (area == MAP_FAILED)
-		err(1, "mmap");
-	return area;
-}
-
-static int open_socket(struct xdp_mmap_offsets *at)
-{
-	struct xdp_umem_reg umem = {
-		.addr = (__u64)map(-1, FRAMES * FRAME_SIZE, 0),
-		.len = FRAMES * FRAME_SIZE,
-		.chunk_size = FRAME_SIZE,
-	};
-	int fd = socket(AF_XDP, SOCK_RAW, 0), size = FRAMES;
-	socklen_t length = sizeof(*at);
-
-	if (setsockopt(fd, SOL_XDP, XDP_UMEM_REG, &umem, sizeof(umem)) ||
-	    setsockopt(fd, SOL_XDP, XDP_UMEM_FILL_RING, &size, sizeof(size)) ||
-	    setsockopt(fd, SOL_XDP, XDP_UMEM_COMPLETION_RING, &size, sizeof(size)) ||
-	    setsockopt(fd, SOL_XDP, XDP_RX_RING, &size, sizeof(size)) ||
-	    getsockopt(fd, SOL_XDP, XDP_MMAP_OFFSETS, at, &length))
-		err(1, "setting up the socket");
-	return fd;
-}
-
-static void fill(int fd, const struct xdp_ring_offset *at)
-{
-	char *ring = map(fd, at->desc + FRAMES * sizeof(__u64), XDP_UMEM_PGOFF_FILL_RING);
-	__u64 *buffers = (__u64 *)(ring + at->desc);
-	size_t i;
-
-	for (i = 0; i < FRAMES; i++)
-		buffers[i] = i * FRAME_SIZE;
-	__atomic_store_n((__u32 *)(ring + at->producer), FRAMES, __ATOMIC_RELEASE);
-}
-
-static int one_entry_map(void)
-{
-	int fd = bpf_map_create(BPF_MAP_TYPE_XSKMAP, NULL, 4, 4, 1, NULL);
-
-	if (fd < 0)
-		err(1, "creating the map");
-	return fd;
-}
+#include "xsk.h"
 
 static void redirect_to(int sockets)
 {
@@ -79,7 +24,7 @@ static void redirect_to(int sockets)
 		EXIT,
 	};
 
-	xdp_attach(code, 6);
+	xdp_attach(code, 6, XDP_FLAGS_DRV_MODE);
 }
 
 static void wait_for_frames(int fd, char *ring, const struct xdp_ring_offset *at, __u32 count)
@@ -98,22 +43,15 @@ static void wait_for_frames(int fd, char *ring, const struct xdp_ring_offset *at
 
 int main(int argc, char **argv)
 {
-	struct sockaddr_xdp queue = {
-		.sxdp_family = AF_XDP,
-		.sxdp_flags = XDP_ZEROCOPY,
-		.sxdp_ifindex = if_nametoindex("eth2"),
-	};
 	struct xdp_mmap_offsets at;
-	int fd = open_socket(&at), sockets = one_entry_map(), key = 0;
+	int fd = open_socket(&at, FRAMES), sockets = one_entry_map();
 	char *ring = map(fd, at.rx.desc + FRAMES * sizeof(struct xdp_desc), XDP_PGOFF_RX_RING);
 
 	if (argc != 2)
 		errx(2, "usage: lab-xsk N");
 	fill(fd, &at.fr);
 	redirect_to(sockets);
-	if (bind(fd, (struct sockaddr *)&queue, sizeof(queue)) ||
-	    bpf_map_update_elem(sockets, &key, &fd, 0))
-		err(1, "binding to queue 0");
+	bind_socket(fd, sockets, XDP_ZEROCOPY);
 	puts("ready");
 	fflush(stdout);
 	wait_for_frames(fd, ring, &at.rx, strtoul(argv[1], NULL, 10));

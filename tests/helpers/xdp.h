@@ -17,15 +17,15 @@
 		.code = BPF_JMP | BPF_EXIT \
 	}
 
-static inline void xdp_attach(const struct bpf_insn *code, size_t length)
+static inline void xdp_attach(const struct bpf_insn *code, size_t length, __u32 mode)
 {
-	LIBBPF_OPTS(bpf_link_create_opts, native, .flags = XDP_FLAGS_DRV_MODE);
+	LIBBPF_OPTS(bpf_link_create_opts, options, .flags = mode);
 	int program;
 
 	program = bpf_prog_load(BPF_PROG_TYPE_XDP, "lab", "GPL", code, length, NULL);
 	if (program < 0)
 		err(1, "loading the XDP program");
-	if (bpf_link_create(program, (int)if_nametoindex("eth2"), BPF_XDP, &native) < 0)
+	if (bpf_link_create(program, (int)if_nametoindex("eth2"), BPF_XDP, &options) < 0)
 		err(1, "attaching it to eth2");
 }
 

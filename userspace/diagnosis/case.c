@@ -7,16 +7,28 @@
 #include "diagnosis/case.h"
 #include "record/figures/cost.h"
 
+/* Another port's case has had it. One that names a device belongs to the first port beneath. */
+static bool is_told_elsewhere(const struct qc_case *c, const struct qc_loss *loss)
+{
+	return !c->of_machine && loss->machine_wide && !(*loss->port && loss->own.n);
+}
+
 static int copy_ledger(struct qc_case *c)
 {
 	const struct qc_ledger *ledger = &c->sum->ledger;
 	const struct qc_loss *loss;
 
 	c->ledger = qc_ledger_without_lines(ledger);
-	qc_for_each_loss(loss, ledger)
-		if ((c->of_machine || !loss->machine_wide || loss->tap || loss->in_dropped) &&
-		    !qc_ledger_insert(&c->ledger, loss))
+	qc_for_each_loss(loss, ledger) {
+		struct qc_loss line = *loss;
+
+		/* It may still be a tap, or explain rx_dropped. */
+		if (is_told_elsewhere(c, loss))
+			line.kind = QC_PART;
+		if ((line.kind == loss->kind || loss->tap || loss->in_dropped) &&
+		    !qc_ledger_insert(&c->ledger, &line))
 			return -1;
+	}
 	return 0;
 }
 
@@ -183,7 +195,7 @@ struct qc_value qc_case_lost(const struct qc_case *c)
 	qc_for_each_loss(loss, &c->ledger)
 		if (loss->kind == QC_LOST && loss->n.measured &&
 		    (loss->n.n || loss->place > QC_AT_FILTER))
-			return qc_value(c->of_machine ? totals.lost : totals.lost_here);
+			return qc_value(totals.lost);
 	return qc_no_value(NULL);
 }
 

@@ -145,6 +145,17 @@ static inline u64 qc_lost_at(const struct qc_case *c, enum qc_place place)
 	return qc_ledger_at(&c->ledger, place, QC_LOST).n;
 }
 
+/* Two of the stack's losses that have findings of their own. */
+static inline bool qc_is_listen_drop(const struct qc_loss *loss)
+{
+	return !strcmp(loss->name, "TcpExtListenDrops");
+}
+
+static inline bool qc_is_conntrack_drop(const struct qc_loss *loss)
+{
+	return !strcmp(loss->name, "NETFILTER_DROP");
+}
+
 /* Packets for which the NIC or its rings had no room. */
 static inline u64 qc_overflowed(const struct qc_case *c)
 {

@@ -21,16 +21,37 @@ static void tell_basis(const struct qc_case *c, const struct qc_interval *interv
 			  (double)interval->skipped_ns / 1e9, interval->skipped_why);
 }
 
-static void add_lost(struct qc_value *total, const struct qc_case *c)
+static struct qc_total xdp_drop(const struct qc_ledger *ledger)
 {
-	struct qc_value lost = qc_case_lost(c);
+	struct qc_total total = {};
+	const struct qc_loss *loss;
+
+	qc_for_each_loss(loss, ledger)
+		if (loss->place == QC_AT_XDP && loss->kind == QC_HARMLESS)
+			qc_total_add(&total,
+				     (struct qc_total){ loss->n, loss->at_least, loss->estimated });
+	return total;
+}
+
+static void add_totals(struct qc_findings *findings, const struct qc_case *c)
+{
+	struct qc_loss_totals totals = qc_ledger_totals(&c->ledger);
+	struct qc_total lost = { qc_case_lost(c), totals.at_least, totals.estimated };
+	struct qc_total xdp = xdp_drop(&c->ledger);
 
 	if (!c->sum->ledger.measured && qc_drops_reset(&c->sum->ledger))
-		lost = qc_no_value(qc_drops_reset(&c->sum->ledger));
-	if (lost.measured)
-		*total = qc_value(total->n + lost.n);
-	else if (!total->measured)
-		*total = qc_no_value(lost.why ?: c->ledger.unseen[QC_AT_RING]);
+		lost.n = qc_no_value(qc_drops_reset(&c->sum->ledger));
+	lost.n.why = lost.n.why ?: c->ledger.unseen[QC_AT_RING];
+	/* DPDK has no stack behind it. */
+	if (c->sum->path != QC_PATH_DPDK) {
+		lost.at_least |= !c->ledger.has_stack;
+		qc_total_add(&findings->refused,
+			     (struct qc_total){ totals.refused, totals.refused_at_least,
+						totals.refused_estimated });
+	}
+	qc_total_add(&findings->lost, lost);
+	if (xdp.n.measured || xdp.n.why)
+		qc_total_add(&findings->xdp_drop, xdp);
 }
 
 int qc_diagnose_watched(struct qc_findings *findings, const struct qc_watched *watched,
@@ -49,12 +70,16 @@ int qc_diagnose_watched(struct qc_findings *findings, const struct qc_watched *w
 	if (!interval->steps) {
 		qc_remark(&findings->missing, "Nothing could be measured on %s, as %s.",
 			  c.sum->port.name, qc_why(interval->skipped_why));
+		findings->lost.at_least = true;
+		findings->partial = true;
 		return 0;
 	}
 	ret = qc_case_prepare(&c) ?: qc_apply_rules(&c);
 	if (!ret) {
 		tell_basis(&c, interval);
-		add_lost(&findings->lost_packets, &c);
+		add_totals(findings, &c);
+		findings->lost.at_least |= !!interval->skipped_ns;
+		findings->partial |= findings->lost.at_least;
 	}
 	qc_case_free(&c);
 	return ret ? qc_no_memory(err) : 0;
@@ -69,10 +94,14 @@ int qc_diagnose_sweep(struct qc_findings *findings, const struct qc_sweep *sweep
 	if (!c.last) {
 		qc_remark(&findings->missing, "No step had %d packets, so no cause was looked for.",
 			  QC_ENOUGH_PACKETS);
+		findings->partial = true;
 		return 0;
 	}
 	findings->environment = qc_environment_names[c.last->row.machine.environment];
-	return qc_apply_rules(&c) ? qc_no_memory(err) : 0;
+	if (qc_apply_rules(&c))
+		return qc_no_memory(err);
+	findings->partial |= findings->missing.count > 0;
+	return 0;
 }
 
 bool qc_worth_profiling(const struct qc_interval *interval)

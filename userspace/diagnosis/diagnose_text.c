@@ -156,10 +156,14 @@ static void conclude(const struct inquiry *q)
 			  "%" PRIu64
 			  " more packets were lost in counters that were read only once. They are not in the sum.",
 			  q->lost[1].n);
-	if (lost.measured)
-		findings->lost_packets = qc_value(findings->lost_packets.n + lost.n);
-	else if (!findings->lost_packets.measured)
-		findings->lost_packets = qc_no_value("the text has no counter of lost packets");
+	/* No text has the drops of every place. */
+	lost.why = "the text has no counter of lost packets";
+	qc_total_add(&findings->lost, (struct qc_total){ .n = lost, .at_least = true });
+	qc_total_add(&findings->refused, (struct qc_total){});
+	findings->partial = true;
+	if (!findings->count && !findings->missing.count)
+		qc_remark(&findings->missing,
+			  "Text does not show every place where packets are lost. On that machine, as root: qcycles doctor INTERFACE");
 	ask_for_counters(q);
 }
 

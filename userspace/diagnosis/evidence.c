@@ -23,6 +23,16 @@ static void tell_time(struct qc_finding *finding, const struct qc_case *c)
 		qc_finding_evidence(finding, " between the readings.");
 }
 
+static void tell_name(struct qc_finding *finding, const struct qc_case *c,
+		      const struct qc_loss *loss)
+{
+	qc_finding_evidence(finding, "%s", loss->name);
+	if (*loss->function)
+		qc_finding_evidence(finding, " in %s()", loss->function);
+	if (*loss->port && strcmp(loss->port, c->name))
+		qc_finding_evidence(finding, " on %s", loss->port);
+}
+
 void qc_tell_lines(struct qc_finding *finding, const struct qc_case *c, enum qc_place place,
 		   enum qc_loss_kind kind)
 {
@@ -33,8 +43,10 @@ void qc_tell_lines(struct qc_finding *finding, const struct qc_case *c, enum qc_
 	qc_for_each_loss(loss, &c->ledger) {
 		if (loss->place != place || loss->kind != kind || !loss->n.n)
 			continue;
-		qc_finding_evidence(finding, "%s%s %s %s%" PRIu64, joint, loss->name,
-				    qc_count_verb(c), loss->at_least ? "at least " : "", loss->n.n);
+		qc_finding_evidence(finding, "%s", joint);
+		tell_name(finding, c, loss);
+		qc_finding_evidence(finding, " %s %s%" PRIu64, qc_count_verb(c),
+				    qc_count_words(loss->estimated, loss->at_least), loss->n.n);
 		joint = " and ";
 		told = true;
 	}

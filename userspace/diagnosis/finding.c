@@ -98,16 +98,36 @@ void qc_put_findings(json_t *json, const struct qc_findings *findings)
 	qc_json_put(json, "missing", remarks_json(&findings->missing));
 }
 
+void qc_total_add(struct qc_total *total, struct qc_total part)
+{
+	if (part.n.measured)
+		total->n = qc_value(total->n.n + part.n.n);
+	else if (!total->n.measured)
+		total->n.why = part.n.why ?: total->n.why;
+	total->at_least |= part.at_least || !part.n.measured;
+	total->estimated |= part.estimated;
+}
+
+static json_t *total_json(const struct qc_total *total)
+{
+	return total->n.measured ? qc_json_u64(total->n.n) : json_null();
+}
+
 json_t *qc_findings_json(const struct qc_findings *findings)
 {
-	const struct qc_value *lost = &findings->lost_packets;
 	json_t *json = json_object();
 
 	qc_json_put(json, "format", json_integer(QC_FORMAT));
 	qc_json_put(json, "environment",
 		    findings->environment ? json_string(findings->environment) : json_null());
 	qc_json_put(json, "basis", remarks_json(&findings->basis));
-	qc_json_put(json, "lost_packets", lost->measured ? qc_json_u64(lost->n) : json_null());
+	qc_json_put(json, "lost_packets", total_json(&findings->lost));
+	qc_json_put(json, "at_least", json_boolean(findings->lost.at_least));
+	qc_json_put(json, "estimated", json_boolean(findings->lost.estimated));
+	qc_json_put(json, "refused_packets", total_json(&findings->refused));
+	qc_json_put(json, "refused_at_least", json_boolean(findings->refused.at_least));
+	qc_json_put(json, "refused_estimated", json_boolean(findings->refused.estimated));
+	qc_json_put(json, "xdp_dropped_packets", total_json(&findings->xdp_drop));
 	qc_put_findings(json, findings);
 	return json;
 }

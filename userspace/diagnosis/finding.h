@@ -41,11 +41,24 @@ struct qc_finding {
 	char fix[QC_FINDING_TEXT];
 };
 
+/* Packets of one kind, over all that was diagnosed. */
+struct qc_total {
+	struct qc_value n;
+	bool at_least;
+	bool estimated;
+};
+
+/* A part that is not measured makes the rest a lower bound. */
+void qc_total_add(struct qc_total *total, struct qc_total part);
+
 /**
  * struct qc_findings - starts zeroed, and needs no freeing
  * @finding: in rank order, and a spare for one that did not fit
  * @count: how many
- * @lost_packets: the sum of the loss counters that the input shows
+ * @lost: the sum of the losses that the input shows
+ * @refused: the same of what the host turned away
+ * @xdp_drop: and of what XDP programs dropped on purpose
+ * @partial: some place was not seen, so there may be more to find
  * @environment: one of qc_environment_names, or NULL if the input does not say
  * @basis: what the figures come from
  * @missing: what the input cannot tell, and what to run for it
@@ -53,7 +66,10 @@ struct qc_finding {
 struct qc_findings {
 	struct qc_finding finding[QC_MAX_FINDINGS + 1];
 	unsigned int count;
-	struct qc_value lost_packets;
+	struct qc_total lost;
+	struct qc_total refused;
+	struct qc_total xdp_drop;
+	bool partial;
 	const char *environment;
 	struct qc_remarks basis;
 	struct qc_remarks missing;

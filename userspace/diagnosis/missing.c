@@ -83,6 +83,10 @@ static void tell_watched(const struct qc_case *c)
 	struct qc_remarks *missing = &c->findings->missing;
 	const char *name = c->name;
 
+	if (!c->ledger.has_stack && c->sum->path != QC_PATH_DPDK)
+		qc_remark(missing,
+			  "The recording of %s lacks the drops inside the kernel. Run: qcycles collect %s",
+			  name, c->port);
 	if (c->received.measured && c->received.n < QC_ENOUGH_PACKETS && !qc_overflowed(c))
 		qc_remark(missing,
 			  "%s had fewer than %d packets, so only its losses were looked at. Watch it under load, or for more --seconds.",

@@ -162,3 +162,30 @@ struct qc_finding *qc_report_loss(const struct qc_case *c, enum qc_certainty cer
 		qc_tell_share(finding, c, lost);
 	return finding;
 }
+
+struct qc_finding *qc_report_lines(const struct qc_case *c, enum qc_certainty certainty,
+				   enum qc_place place, qc_line_test *fit)
+{
+	struct qc_finding *finding = NULL;
+	bool machine_wide = true;
+	struct qc_case part = *c;
+	const struct qc_loss *loss;
+
+	part.ledger = qc_ledger_without_lines(&c->ledger);
+	qc_for_each_loss(loss, &c->ledger) {
+		if (loss->place != place || loss->kind != QC_LOST || !loss->n.n ||
+		    (fit && !fit(loss)))
+			continue;
+		machine_wide &= loss->machine_wide;
+		if (!qc_ledger_insert(&part.ledger, loss))
+			qc_memory_failed();
+	}
+	if (part.ledger.count)
+		finding = qc_report_loss(&part, certainty, place);
+	if (finding && machine_wide) {
+		finding->port[0] = '\0';
+		qc_finding_evidence(finding, " That count is of all ports.");
+	}
+	qc_ledger_free(&part.ledger);
+	return finding;
+}

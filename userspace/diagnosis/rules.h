@@ -72,6 +72,12 @@ struct qc_finding *qc_report(const struct qc_case *c, enum qc_certainty certaint
 struct qc_finding *qc_report_loss(const struct qc_case *c, enum qc_certainty certainty,
 				  enum qc_place place);
 
+typedef bool qc_line_test(const struct qc_loss *loss);
+
+/* The same for just the lines there that @fit, or for all. NULL if they lost nothing. */
+struct qc_finding *qc_report_lines(const struct qc_case *c, enum qc_certainty certainty,
+				   enum qc_place place, qc_line_test *fit);
+
 /*
  * What the rule @id has found on this port, or on any; or NULL. That rule is
  * applied first if it has not been yet, so a rule may ask about any other.

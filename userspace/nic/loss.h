@@ -14,8 +14,9 @@ enum qc_place {
 	QC_AT_ALLOCATION,
 	QC_AT_DRIVER, /* from here on, a packet may be counted as received */
 	QC_AT_XDP,
+	QC_AT_XDP_SOCKET,
 	QC_AT_BACKLOG,
-	QC_AT_STACK,
+	QC_AT_STACK, /* past the taps: it and the UDP sockets are one reader */
 	QC_AT_HOOK, /* from here on, each reader has its own copy of a packet */
 	QC_AT_CAPMOD,
 	QC_AT_PACKET_SOCKET,
@@ -28,6 +29,8 @@ enum qc_loss_kind {
 	QC_HARMLESS, /* discarded on purpose, or not meant for this machine */
 	QC_FAILURES, /* events that need not have cost a packet */
 	QC_PART, /* one queue's or one socket's share of another line */
+	QC_REFUSED, /* it was for this host, whose configuration turned it away */
+	QC_UNEXPLAINED, /* the kernel dropped it, and does not say why */
 	QC_NR_LOSS_KINDS,
 };
 

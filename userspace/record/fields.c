@@ -28,6 +28,7 @@ const struct qc_field qc_queue_fields[] = {
 	  .key_of = qc_counter_name },
 	{ NULL, &qc_value_type, EACH(delay, 0, QC_NR_DELAYS), QC_COUNTER, .key_of = qc_delay_name },
 	{ "timed_packets", &qc_value_type, AT(timed), QC_COUNTER },
+	{ "drop_probe_cycles", &qc_value_type, AT(drop_probe), QC_COUNTER },
 	{ NULL, &qc_value_type, EACH(gauge, 0, QC_NR_GAUGES), QC_LATEST, .keys = qc_gauge_names },
 	{ NULL, &qc_hist_type, EACH(hist, 0, QC_NR_HISTS), QC_COUNTER, .key_of = qc_hist_name },
 	{},

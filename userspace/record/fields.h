@@ -36,6 +36,7 @@ extern const char *const qc_gauge_names[QC_NR_GAUGES];
 struct qc_queue {
 	unsigned int index;
 	struct qc_value timed; /* the packets that have cycles, if not all may */
+	struct qc_value drop_probe; /* cycles of counting drops: taken off all but histograms */
 	struct qc_value count[QC_NR_COUNTERS];
 	struct qc_value delay[QC_NR_DELAYS];
 	struct qc_value gauge[QC_NR_GAUGES];

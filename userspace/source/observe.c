@@ -27,6 +27,9 @@ static int add_port(struct qc_observation *obs, const char *name, const char *up
 				    QC_MAX_OBSERVED);
 	options.platform = true;
 	options.upper = upper;
+	options.together = &obs->names;
+	if (!qc_stats_add(&obs->names, name, 0))
+		return qc_no_memory(err);
 	port->name = name;
 	port->source = qc_source_open(name, &options, err);
 	obs->count += !!port->source;
@@ -140,5 +143,6 @@ void qc_observation_free(struct qc_observation *obs)
 		qc_interval_free(&port->interval);
 		json_decref(port->saved);
 	}
+	qc_stats_free(&obs->names);
 	qc_profile_free(&obs->profile);
 }

@@ -23,6 +23,7 @@ struct qc_observed_port {
  * @keep: fill each port's @saved
  * @port: those watched
  * @count: how many
+ * @names: theirs, in the same order
  * @profile: of all ports' polls
  */
 struct qc_observation {
@@ -30,6 +31,7 @@ struct qc_observation {
 	bool keep;
 	struct qc_observed_port port[QC_MAX_OBSERVED];
 	unsigned int count;
+	struct qc_stats names;
 	struct qc_profile profile;
 };
 

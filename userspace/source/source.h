@@ -14,6 +14,8 @@
  * @upper: the device that the user named, if the port is one beneath it
  * @whole_poll: where capmod could time only its handler, have BPF time the polls.
  *	capmod must be on the port already. Without BPF the scope stays "handler"
+ * @together: the names of all ports whose losses will be added up, this one's too; or NULL.
+ *	The first that has a machine-wide line counts it for them all
  * @ledger: fill the snapshot's ledger
  * @seldom: readings are over a second apart, so much may happen before the next
  * @platform: fill the snapshot's platform
@@ -24,6 +26,7 @@ struct qc_source_options {
 	const char *events;
 	const char *upper;
 	bool whole_poll;
+	const struct qc_stats *together;
 	bool ledger;
 	bool seldom;
 	bool platform;

@@ -96,8 +96,12 @@ static void copy_payload(void *to, size_t size, const struct nlattr *attr)
 
 static int parse_xdp(const struct nlattr *attr, void *data)
 {
-	if (mnl_attr_get_type(attr) == IFLA_XDP_ATTACHED)
-		*(bool *)data = mnl_attr_get_u8(attr) != XDP_ATTACHED_NONE;
+	struct qc_link *link = data;
+
+	if (mnl_attr_get_type(attr) != IFLA_XDP_ATTACHED)
+		return MNL_CB_OK;
+	link->has_xdp = mnl_attr_get_u8(attr) != XDP_ATTACHED_NONE;
+	link->has_native_xdp = link->has_xdp && mnl_attr_get_u8(attr) != XDP_ATTACHED_SKB;
 	return MNL_CB_OK;
 }
 
@@ -148,7 +152,7 @@ static int parse_attribute(const struct nlattr *attr, void *data)
 	case IFLA_LINKINFO:
 		return mnl_attr_parse_nested(attr, parse_info, link);
 	case IFLA_XDP:
-		return mnl_attr_parse_nested(attr, parse_xdp, &link->has_xdp);
+		return mnl_attr_parse_nested(attr, parse_xdp, link);
 	}
 	return MNL_CB_OK;
 }

@@ -6,9 +6,9 @@
 const char *qc_command_mark(const char *text)
 {
 	static const char *const programs[] = {
-		"cat ",	    "dmesg ", "echo ",	 "ethtool ", "grep ",	 "ifconfig ",
-		"ip ",	    "lspci ", "mpstat ", "netstat ", "pciconf ", "perf ",
-		"qcycles ", "ss ",    "sysctl ", "tcpdump ", "vmstat ",
+		"cat ",	   "dmesg ",   "echo ",	   "ethtool ", "grep ", "ifconfig ", "ip ",
+		"lspci ",  "mpstat ",  "netstat ", "pciconf ", "perf ", "qcycles ",  "ss ",
+		"sysctl ", "tcpdump ", "vmstat ",  "bpftool ", "nft ",	"nstat ",    "tc ",
 	};
 	const char *mark = strrchr(text, ':');
 	size_t i;
@@ -43,12 +43,17 @@ static void print_finding(FILE *out, const struct qc_finding *finding, unsigned 
 	print_advice(out, "  Fix: ", finding->fix);
 }
 
+const char *qc_no_findings(const struct qc_findings *findings)
+{
+	return findings->partial ? "No finding in what was seen." : "Nothing found.";
+}
+
 void qc_print_finding_list(FILE *out, const struct qc_findings *findings)
 {
 	unsigned int i;
 
 	if (!findings->count)
-		fputs("\nNothing found.\n", out);
+		fprintf(out, "\n%s\n", qc_no_findings(findings));
 	for (i = 0; i < findings->count; i++)
 		print_finding(out, &findings->finding[i], i + 1);
 }
@@ -63,17 +68,28 @@ static void print_remarks(FILE *out, const char *heading, const struct qc_remark
 		print_advice(out, "  - ", remarks->text[i]);
 }
 
+static void print_total(FILE *out, const char *label, const struct qc_total *total)
+{
+	if (total->n.measured)
+		fprintf(out, "%s: %s%llu\n", label,
+			qc_count_words(total->estimated, total->at_least),
+			(unsigned long long)total->n.n);
+	else if (total->n.why)
+		qc_paragraph(out, "%s: not measured (%s)", label, total->n.why);
+}
+
 int qc_view_findings(FILE *out, const struct qc_findings *findings, bool json, struct qc_error *err)
 {
-	const struct qc_value *lost = &findings->lost_packets;
+	struct qc_total lost = findings->lost;
 
 	if (json)
 		return qc_json_write(out, qc_findings_json(findings), JSON_INDENT(2), err);
 	print_remarks(out, "Read:\n", &findings->basis);
-	if (lost->measured)
-		fprintf(out, "Lost packets: %llu\n", (unsigned long long)lost->n);
-	else
-		qc_paragraph(out, "Lost packets: not measured (%s)", qc_why(lost->why));
+	lost.n.why = qc_why(lost.n.why);
+	print_total(out, "Lost packets", &lost);
+	print_total(out, "Refused packets", &findings->refused);
+	if (findings->xdp_drop.n.n || !findings->xdp_drop.n.measured)
+		print_total(out, "Taken by XDP_DROP", &findings->xdp_drop);
 	qc_print_finding_list(out, findings);
 	print_remarks(out, "\nTo tell more:\n", &findings->missing);
 	return qc_flush(out, err);

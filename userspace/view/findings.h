@@ -4,7 +4,10 @@
 
 #include "diagnosis/finding.h"
 
-/* A blank line, then the numbered findings or "Nothing found." */
+/* The sentence that stands in for an empty list. */
+const char *qc_no_findings(const struct qc_findings *findings);
+
+/* A blank line, then the numbered findings or qc_no_findings(). */
 void qc_print_finding_list(FILE *out, const struct qc_findings *findings);
 
 /* A whole diagnosis: its basis, the loss, the findings and what is missing. */

@@ -36,11 +36,18 @@ static void describe_socket(struct qc_ledger_entry *entry, const struct qc_loss 
 		append(entry, ", fanout %" PRIu64, loss->fanout.n);
 }
 
+/* It is listed under its kind, and not under its place. */
+static bool is_apart(const struct qc_loss *loss)
+{
+	return loss->kind == QC_HARMLESS || loss->kind == QC_REFUSED ||
+	       loss->kind == QC_UNEXPLAINED;
+}
+
 static void describe(struct qc_ledger_entry *entry, const struct qc_loss *loss)
 {
 	if (loss->kind == QC_PART)
 		append(entry, "  ");
-	if (loss->kind == QC_HARMLESS)
+	if (is_apart(loss))
 		append(entry, "%s: ", qc_place_title(loss->place));
 	if (loss->port[0] && loss->kind != QC_PART)
 		append(entry, "%s: ", loss->port);
@@ -52,10 +59,12 @@ static void describe(struct qc_ledger_entry *entry, const struct qc_loss *loss)
 		append(entry, "%s", loss->name);
 	if (loss->place == QC_AT_HOOK && loss->process[0])
 		append(entry, " in %s", loss->process);
+	if (loss->function[0])
+		append(entry, " in %s()", loss->function);
 	if (loss->kind == QC_FAILURES)
 		append(entry, " (events)");
 	if (loss->machine_wide && loss->kind != QC_PART)
-		append(entry, " (machine-wide)");
+		append(entry, loss->port[0] ? " (of all its ports)" : " (machine-wide)");
 }
 
 static struct qc_ledger_entry *add(struct builder *b, const char *place, struct qc_value step,
@@ -74,14 +83,16 @@ static void add_line(struct builder *b, const struct qc_loss *loss)
 	const struct qc_loss *now = qc_ledger_find(b->step, loss);
 	struct qc_ledger_entry *entry;
 
-	if (!b->all && !loss->n.n && (loss->n.measured || !loss->inode || !now))
+	if (!b->all && !loss->n.n && (loss->n.measured || loss->place == QC_AT_HOOK || !now))
 		return;
 	entry = add(b, qc_place_title(loss->place), now ? now->n : qc_value(0), loss->n);
-	if (loss->kind == QC_HARMLESS)
-		entry->place = "harmless";
+	entry->apart = is_apart(loss);
+	if (entry->apart)
+		entry->place = qc_loss_kind_names[loss->kind];
 	if (loss->kind == QC_PART)
 		entry->place = "";
 	entry->at_least = loss->at_least;
+	entry->estimated = loss->estimated;
 	entry->loss = loss->kind != QC_HARMLESS;
 	describe(entry, loss);
 }
@@ -93,6 +104,27 @@ static void add_lines(struct builder *b, enum qc_place place, enum qc_loss_kind 
 	qc_for_each_loss(loss, b->total)
 		if (loss->place == place && loss->kind == kind)
 			add_line(b, loss);
+}
+
+static void add_kind(struct builder *b, enum qc_loss_kind kind)
+{
+	unsigned int place;
+
+	for (place = 0; place < QC_NR_PLACES; place++)
+		add_lines(b, place, kind);
+}
+
+static void add_unaccounted(struct builder *b)
+{
+	struct qc_value now = qc_ledger_unaccounted(b->step), sum = qc_ledger_unaccounted(b->total);
+	struct qc_ledger_entry *entry;
+
+	if (!b->all && !sum.n && !now.n)
+		return;
+	entry = add(b, qc_loss_kind_names[QC_UNEXPLAINED], now, sum);
+	entry->loss = true;
+	entry->apart = true;
+	append(entry, "rx_dropped; often an unknown protocol");
 }
 
 int qc_ledger_entries(struct qc_ledger_entries *entries, const struct qc_ledger *step,
@@ -110,6 +142,7 @@ int qc_ledger_entries(struct qc_ledger_entries *entries, const struct qc_ledger 
 		return -1;
 	entry = add(&b, "all", qc_value(now.lost), qc_value(sum.lost));
 	entry->at_least = sum.at_least;
+	entry->estimated = sum.estimated;
 	entry->loss = true;
 	if (!total->measured) {
 		append(entry, "not measured");
@@ -121,21 +154,21 @@ int qc_ledger_entries(struct qc_ledger_entries *entries, const struct qc_ledger 
 		add_lines(&b, place, QC_PART);
 		add_lines(&b, place, QC_FAILURES);
 	}
-	if (all || sum.unexplained.n || now.unexplained.n) {
-		entry = add(&b, "unexplained", now.unexplained, sum.unexplained);
-		entry->loss = true;
-		append(entry, "rx_dropped; often an unknown protocol");
-	}
-	for (place = 0; place < QC_NR_PLACES; place++)
-		add_lines(&b, place, QC_HARMLESS);
+	add_kind(&b, QC_REFUSED);
+	add_kind(&b, QC_UNEXPLAINED);
+	add_unaccounted(&b);
+	add_kind(&b, QC_HARMLESS);
 	return 0;
 }
 
-const char *qc_ledger_count(char text[QC_NAME_SIZE], struct qc_value count, bool at_least)
+const char *qc_ledger_count(char text[QC_NAME_SIZE], struct qc_value count,
+			    const struct qc_ledger_entry *entry)
 {
+	const char *mark = entry->at_least ? ">=" : "";
+
 	if (!count.measured)
 		return "-";
-	snprintf(text, QC_NAME_SIZE, "%s%" PRIu64, at_least ? ">=" : "", count.n);
+	snprintf(text, QC_NAME_SIZE, "%s%" PRIu64, entry->estimated ? "~" : mark, count.n);
 	return text;
 }
 
@@ -151,7 +184,7 @@ static bool is_told(const struct qc_remarks *notes, const char *why)
 
 void qc_ledger_notes(struct qc_remarks *notes, const struct qc_ledger *ledger)
 {
-	struct qc_value unexplained = qc_ledger_totals(ledger).unexplained;
+	struct qc_value unexplained = qc_ledger_unaccounted(ledger);
 	const struct qc_loss *loss;
 	unsigned int i;
 
@@ -162,7 +195,13 @@ void qc_ledger_notes(struct qc_remarks *notes, const struct qc_ledger *ledger)
 			qc_remark(notes, "%s losses not measured: %s", qc_place_title(i),
 				  ledger->unseen[i]);
 	qc_for_each_loss(loss, ledger) {
-		if (!loss->n.measured)
+		if (loss->estimated)
+			qc_remark(notes, "~ marks an estimate from samples");
+		if (loss->own.measured && loss->own.n < loss->n.n)
+			qc_remark(notes, "the total leaves out what other ports may have lost");
+		if (!loss->n.measured && loss->kind != QC_LOST)
+			qc_remark(notes, "%s not measured: %s", loss->name, qc_why(loss->n.why));
+		else if (!loss->n.measured)
 			qc_remark(notes, "%s losses not measured: %s", qc_place_title(loss->place),
 				  qc_why(loss->n.why));
 		else if (loss->at_least && loss->inode)
@@ -193,9 +232,8 @@ int qc_view_ledger(FILE *out, const struct qc_ledger *step, const struct qc_ledg
 	for (i = 0; i < entries.count; i++) {
 		const struct qc_ledger_entry *entry = &entries.entry[i];
 
-		fprintf(out, format, entry->place,
-			qc_ledger_count(now, entry->step, entry->at_least),
-			qc_ledger_count(sum, entry->total, entry->at_least), entry->what);
+		fprintf(out, format, entry->place, qc_ledger_count(now, entry->step, entry),
+			qc_ledger_count(sum, entry->total, entry), entry->what);
 	}
 	free(entries.entry);
 	return 0;

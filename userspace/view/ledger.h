@@ -10,12 +10,14 @@
 
 /**
  * struct qc_ledger_entry - one line of the view
- * @place: where, or "" for a part; "harmless" and "unexplained" count as places
+ * @place: where, or "" for a part; "refused", "unexplained" and "harmless" count as places
  * @what: the counter, or the socket and its owner, with all its caveats
  * @step: the count in the latest step
  * @total: in all steps
  * @at_least: both are lower bounds
+ * @estimated: or estimates
  * @loss: packets went missing, or may have
+ * @apart: they are not among the lost
  */
 struct qc_ledger_entry {
 	const char *place;
@@ -23,7 +25,9 @@ struct qc_ledger_entry {
 	struct qc_value step;
 	struct qc_value total;
 	bool at_least;
+	bool estimated;
 	bool loss;
+	bool apart;
 };
 
 struct qc_ledger_entries {
@@ -32,15 +36,16 @@ struct qc_ledger_entries {
 };
 
 /*
- * Losses, then what is unexplained, then what is harmless. Unless @all, only
- * those that have counted something in @total, and sockets that cannot be read.
+ * What is lost, refused, unexplained and harmless, in that order. Unless @all, only
+ * those that have counted something in @total, and those that cannot be read.
  * The first is the sum of the losses. The caller frees @entries->entry.
  */
 int qc_ledger_entries(struct qc_ledger_entries *entries, const struct qc_ledger *step,
 		      const struct qc_ledger *total, bool all);
 
-/* "12", ">=12" or "-". */
-const char *qc_ledger_count(char text[QC_NAME_SIZE], struct qc_value count, bool at_least);
+/* One of @entry's two counts: "12", ">=12", "~12" or "-". */
+const char *qc_ledger_count(char text[QC_NAME_SIZE], struct qc_value count,
+			    const struct qc_ledger_entry *entry);
 
 /* Why each place or line that is not measured is not. */
 void qc_ledger_notes(struct qc_remarks *notes, const struct qc_ledger *ledger);

@@ -28,6 +28,8 @@ struct qc_origin qc_origin_of(const struct qc_row *row);
  * @ns: the time in which they were counted
  * @at_least: some losses could not be seen
  * @machine_wide: some of @packets may have come in on other ports
+ * @estimated: some were sampled
+ * @refused: packets that are not among them
  */
 struct qc_input_loss {
 	const struct qc_row *row;
@@ -36,7 +38,17 @@ struct qc_input_loss {
 	u64 ns;
 	bool at_least;
 	bool machine_wide;
+	bool estimated;
+	u64 refused;
 };
+
+/* What a sentence has before the number of packets. */
+static inline const char *qc_loss_opening(const struct qc_input_loss *loss)
+{
+	if (loss->estimated)
+		return "About ";
+	return loss->at_least ? "At least " : "";
+}
 
 /**
  * struct qc_input - one file, or one port of a collection

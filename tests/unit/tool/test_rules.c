@@ -116,8 +116,8 @@ static void a_poor_set_up_is_no_finding_while_it_does_no_harm(void **state UNUSE
 	set_cpu_fact(0, QC_CPU_TIME_SQUEEZE, 500);
 	sum->ledger.dropped = qc_value(3);
 	assert_finds("");
-	assert_true(findings.lost_packets.measured);
-	assert_int_equal(findings.lost_packets.n, 0);
+	assert_true(findings.lost.n.measured);
+	assert_int_equal(findings.lost.n.n, 0);
 }
 
 static void a_larger_ring_is_advised_only_for_bursts(void **state UNUSED)
@@ -181,7 +181,7 @@ static void the_nic_s_buffer_fills_from_a_ring_or_from_the_bus(void **state UNUS
 	sum->rx.queue[1].gauge[QC_RING_SIZE] = qc_value(512);
 	sum->rx.queue[1].gauge[QC_RING_PEAK] = qc_value(511);
 	assert_finds("ring-full nic-buffer-full");
-	assert_int_equal(findings.lost_packets.n, 5000);
+	assert_int_equal(findings.lost.n.n, 5000);
 }
 
 static void losses_rank_by_size_after_their_causes(void **state UNUSED)
@@ -196,7 +196,7 @@ static void losses_rank_by_size_after_their_causes(void **state UNUSED)
 	sum->ledger.dropped = qc_value(300);
 	assert_finds(
 		"alloc-failed wire-errors socket-full backlog-full ring-full pause-frames stack-drops");
-	assert_int_equal(findings.lost_packets.n, 1031);
+	assert_int_equal(findings.lost.n.n, 1031);
 }
 
 static void equal_losses_keep_one_order(void **state UNUSED)
@@ -222,7 +222,7 @@ static void a_stalled_ring_and_a_false_counter(void **state UNUSED)
 	lose(QC_AT_NIC_BUFFER, "rx_discards", 0);
 	qc_stats_add(&sum->nic, "rx_bcast_packets", 40);
 	assert_finds("counter-artefact");
-	assert_int_equal(findings.lost_packets.n, 0);
+	assert_int_equal(findings.lost.n.n, 0);
 	sum->nic.stat[0].n = 45;
 	assert_finds("ring-full");
 }

@@ -57,7 +57,7 @@ void qc_csv_begin(struct qc_csv *csv, const struct qc_events *events)
 
 	fputs("time,seconds,interface,environment,source", csv->out);
 	if (csv->ledger) {
-		fputs(",place,kind,name,count,at_least,machine_wide,queue,pid,process,port\n",
+		fputs(",place,kind,name,count,at_least,machine_wide,queue,pid,process,port,function,estimated\n",
 		      csv->out);
 		return;
 	}
@@ -139,15 +139,18 @@ static void put_loss(FILE *out, const struct qc_live *live, const char *place, c
 	put_value(out, loss->pid ? qc_value(loss->pid) : qc_no_value(NULL));
 	put_text(out, loss->process);
 	put_text(out, loss->port);
+	put_text(out, loss->function);
+	put_text(out, loss->estimated ? "true" : "false");
 	fputc('\n', out);
 }
 
 static void put_ledger(FILE *out, const struct qc_live *live)
 {
 	struct qc_loss_totals totals = qc_ledger_totals(&live->ledger);
-	struct qc_loss rest = { .name = "rx_dropped", .n = totals.unexplained };
+	struct qc_loss rest = { .name = "rx_dropped", .n = qc_ledger_unaccounted(&live->ledger) };
 	struct qc_loss all = { .n = qc_value(totals.lost),
 			       .at_least = totals.at_least,
+			       .estimated = totals.estimated,
 			       .machine_wide = totals.lost != totals.lost_here };
 	const struct qc_loss *loss;
 

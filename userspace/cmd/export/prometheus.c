@@ -215,7 +215,8 @@ static void ledger_line(struct qc_metric *metric, const struct qc_loss *loss)
 	qc_metric_count(metric,
 			QC_LABELS("place", qc_place_names[loss->place], "name", loss->name, "scope",
 				  loss->machine_wide ? "machine" : "port", "queue", queue,
-				  "process", loss->process, "inode", inode, "port", loss->port),
+				  "process", loss->process, "inode", inode, "port", loss->port,
+				  "function", loss->function),
 			loss->n);
 }
 
@@ -231,7 +232,12 @@ static void ledger_lines(struct qc_metric *metric, const struct subject *s)
 static void ledger_total(struct qc_metric *metric, const struct subject *s)
 {
 	struct qc_loss_totals totals = qc_ledger_totals(&s->live->ledger);
-	struct qc_value n = s->id ? totals.unexplained : qc_value(totals.lost);
+	const struct qc_value by_kind[QC_NR_LOSS_KINDS] = {
+		[QC_LOST] = qc_value(totals.lost),
+		[QC_REFUSED] = totals.refused,
+		[QC_UNEXPLAINED] = totals.unexplained,
+	};
+	struct qc_value n = by_kind[s->id];
 
 	if (s->live->ledger.measured && n.measured)
 		qc_metric_figure(metric, QC_NO_LABELS, qc_figure((double)n.n / s->live->seconds));
@@ -239,9 +245,23 @@ static void ledger_total(struct qc_metric *metric, const struct subject *s)
 
 static void ledger_bound(struct qc_metric *metric, const struct subject *s)
 {
+	struct qc_loss_totals totals = qc_ledger_totals(&s->live->ledger);
+
 	if (s->live->ledger.measured)
 		qc_metric_count(metric, QC_NO_LABELS,
-				qc_value(qc_ledger_totals(&s->live->ledger).at_least));
+				qc_value(s->id == QC_LOST ? totals.at_least :
+							    totals.refused_at_least));
+}
+
+static void ledger_estimated(struct qc_metric *metric, const struct subject *s)
+{
+	const struct qc_loss *loss;
+	bool estimated = false;
+
+	qc_for_each_loss(loss, &s->live->ledger)
+		estimated |= loss->estimated;
+	if (s->live->ledger.measured)
+		qc_metric_count(metric, QC_NO_LABELS, qc_value(estimated));
 }
 
 static void ledger_unseen(struct qc_metric *metric, const struct subject *s)
@@ -254,7 +274,7 @@ static void ledger_unseen(struct qc_metric *metric, const struct subject *s)
 		bool unseen = ledger->unseen[i];
 
 		qc_for_each_loss(loss, ledger)
-			unseen |= loss->place == i && !loss->n.measured;
+			unseen |= loss->place == i && loss->kind == QC_LOST && !loss->n.measured;
 		if (unseen)
 			qc_metric_count(metric, QC_LABELS("place", qc_place_names[i]), qc_value(1));
 	}
@@ -291,15 +311,23 @@ static const struct family {
 	  "Packets lost at one place. Two readers may have lost the same ones." },
 	{ "lost_packets_part_total", ledger_lines, QC_PART,
 	  "One queue's or one UDP socket's share of those." },
+	{ "refused_packets_total", ledger_lines, QC_REFUSED,
+	  "Packets that this host's configuration turned away." },
+	{ "unexplained_packets_total", ledger_lines, QC_UNEXPLAINED,
+	  "Packets that the kernel dropped without a reason." },
 	{ "harmless_discards_total", ledger_lines, QC_HARMLESS,
 	  "Packets discarded on purpose, or not meant for this machine." },
 	{ "failures_total", ledger_lines, QC_FAILURES,
 	  "Failures that need not have cost a packet." },
-	{ "lost_packets_per_second", ledger_total, 0,
+	{ "lost_packets_per_second", ledger_total, QC_LOST,
 	  "Losses seen in the last interval, with no packet counted twice." },
-	{ "lost_packets_at_least", ledger_bound, 0, "Whether that is a lower bound." },
-	{ "unexplained_packets_per_second", ledger_total, 1,
-	  "Drops in rx_dropped that no place explains." },
+	{ "lost_packets_at_least", ledger_bound, QC_LOST, "Whether that is a lower bound." },
+	{ "refused_packets_per_second", ledger_total, QC_REFUSED, "The same of refused packets." },
+	{ "refused_packets_at_least", ledger_bound, QC_REFUSED, "Whether that is a lower bound." },
+	{ "drops_estimated", ledger_estimated, 0,
+	  "Whether a count rose by an estimate from samples." },
+	{ "unexplained_packets_per_second", ledger_total, QC_UNEXPLAINED,
+	  "Drops with no reason, and what rx_dropped has that no place explains." },
 	{ "losses_unseen", ledger_unseen, 0, "Some losses at this place cannot be seen." },
 };
 

@@ -106,7 +106,9 @@ static int start_watchdog(struct textfile *file, u64 period)
 		return -1;
 	file->watchdog = fork();
 	if (!file->watchdog) {
-		close(ends[1]);
+		/* A BPF probe stays attached for as long as any process holds it. */
+		close_range(STDERR_FILENO + 1, ends[0] - 1, 0);
+		closefrom(ends[0] + 1);
 		watch(file->path, ends[0], 2 * period + GRACE);
 		_exit(0);
 	}

@@ -72,7 +72,7 @@ static int print_later_losses(const struct qc_ledger *ledger, struct qc_error *e
 	char count[QC_NAME_SIZE];
 	unsigned int i;
 
-	if (totals.lost == totals.unreceived)
+	if (totals.lost == totals.unreceived && !totals.refused.n)
 		return 0;
 	if (qc_ledger_entries(&entries, ledger, ledger, false))
 		return qc_no_memory(err);
@@ -81,9 +81,9 @@ static int print_later_losses(const struct qc_ledger *ledger, struct qc_error *e
 		const struct qc_ledger_entry *entry = &entries.entry[i];
 
 		if (entry->loss && *entry->place)
-			qc_paragraph(stdout, "%s: %s lost: %s", entry->place,
-				     qc_ledger_count(count, entry->total, entry->at_least),
-				     entry->what);
+			qc_paragraph(stdout, "%s: %s%s: %s", entry->place,
+				     qc_ledger_count(count, entry->total, entry),
+				     entry->apart ? "" : " lost", entry->what);
 	}
 	free(entries.entry);
 	return qc_flush(stdout, err);

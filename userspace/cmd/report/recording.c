@@ -50,9 +50,11 @@ static struct qc_input_loss loss_of(const struct qc_recorded *recorded)
 		.row = recorded->rows.row,
 		.packets = all.lost_ns ? qc_value(all.lost) : qc_no_value(recorded->series.unseen),
 		.ns = all.lost_ns,
-		.at_least = !recorded->ledger.measured || totals.at_least || totals.unexplained.n ||
-			    all.lost_ns != all.ns,
-		.machine_wide = totals.lost > totals.lost_here,
+		.at_least = !recorded->ledger.has_stack || totals.at_least ||
+			    totals.unexplained.n || all.lost_ns != all.ns,
+		.machine_wide = totals.lost > totals.lost_here && !recorded->ledger.has_stack,
+		.estimated = totals.estimated,
+		.refused = totals.refused.n,
 	};
 }
 

@@ -109,7 +109,7 @@ static void put_track(FILE *out, const struct qc_series *series, enum track trac
 }
 
 static void put_verdict(FILE *out, const struct qc_series *series, const struct qc_bin *total,
-			bool at_least)
+			const struct qc_input_loss *loss)
 {
 	const struct qc_bin *worst = &series->worst;
 
@@ -118,10 +118,10 @@ static void put_verdict(FILE *out, const struct qc_series *series, const struct 
 	else if (!total->lost)
 		qc_html(out, "<p>No loss was counted in %s.%s</p>\n",
 			qc_duration(total->lost_ns).text,
-			at_least ? " Not all losses could be seen." : "");
+			loss->at_least ? " Not all losses could be seen." : "");
 	else
 		qc_html(out, "<p>%s%s packets lost in %s. The worst was %s in %s, at %s.</p>\n",
-			at_least ? "At least " : "", qc_grouped((double)total->lost, 0).text,
+			qc_loss_opening(loss), qc_grouped((double)total->lost, 0).text,
 			qc_duration(total->lost_ns).text, qc_grouped((double)worst->lost, 0).text,
 			qc_duration(worst->ns).text, qc_date(worst->time_ns).text);
 }
@@ -143,7 +143,7 @@ static void put_legend(FILE *out, const struct qc_series *series, const struct q
 static void put_entry(FILE *out, const struct qc_ledger_entry *entry)
 {
 	qc_html(out, "<tr><td>%s<td class=\"kept\">%s<td class=\"number\">%s%s\n", entry->place,
-		entry->what, entry->at_least ? "at least " : "",
+		entry->what, qc_count_words(entry->estimated, entry->at_least),
 		qc_figure_word(qc_figure_of(entry->total), 0).text);
 }
 
@@ -183,7 +183,7 @@ static int put_drops(FILE *out, const struct qc_input *input)
 	if (!total.ns)
 		return 0;
 	qc_figure_begin(out, input->name, qc_origin_of(recorded->rows.row));
-	put_verdict(out, series, &total, input->loss.at_least);
+	put_verdict(out, series, &total, &input->loss);
 	if (total.lost)
 		put_track(out, series, LOST);
 	put_track(out, series, RECEIVED);

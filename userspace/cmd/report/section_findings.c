@@ -59,7 +59,7 @@ static int put_findings(FILE *out, const struct qc_input *input)
 	} else if (!qc_input_is_diagnosed(input)) {
 		qc_html(out, "<p>Not diagnosed.</p>\n");
 	} else {
-		qc_html(out, "<p>Nothing found.</p>\n");
+		qc_html(out, "<p>%s</p>\n", qc_no_findings(findings));
 	}
 	put_missing(out, findings);
 	qc_figure_end(out);

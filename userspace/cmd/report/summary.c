@@ -90,13 +90,21 @@ static const char *tell_loss(const struct qc_input *input)
 		return qc_intern("Not measured%s: %s.", where_lost(input),
 				 qc_why(loss->packets.why));
 	case LOST:
-		return qc_intern("%s%s packet%s%s.%s", loss->at_least ? "At least " : "",
+		return qc_intern("%s%s packet%s%s.%s", qc_loss_opening(loss),
 				 qc_grouped((double)loss->packets.n, 0).text,
 				 loss->packets.n == 1 ? "" : "s", where_lost(input),
 				 loss->machine_wide ? shared : "");
 	default:
 		return qc_intern("No loss was counted%s.%s", where_lost(input), unseen);
 	}
+}
+
+static const char *tell_refused(const struct qc_input_loss *loss)
+{
+	if (!loss->refused)
+		return "";
+	return qc_intern(" Refused by this host, and not among the lost: %s.",
+			 qc_grouped((double)loss->refused, 0).text);
 }
 
 static const char *tell_others(const struct qc_report *report, const struct qc_input *worst)
@@ -202,7 +210,8 @@ static struct summary summarise(const struct qc_report *report)
 	struct summary summary = { .input = worst_input(report) };
 	const struct qc_finding *loss = largest_loss(summary.input->findings);
 
-	summary.lost = qc_intern("%s%s", tell_loss(summary.input),
+	summary.lost = qc_intern("%s%s%s", tell_loss(summary.input),
+				 tell_refused(&summary.input->loss),
 				 tell_others(report, summary.input));
 	if (summary.input->loss.packets.n && loss)
 		explain_loss(&summary, loss);

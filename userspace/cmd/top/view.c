@@ -150,9 +150,9 @@ static void draw_entry(struct qc_screen_area *area, const struct page *page, int
 		style = QC_FAINT;
 	if (qc_screen_shows(area)) {
 		qc_screen_put(area->y, 0, style, LEDGER_FORMAT, entry->place, "",
-			      qc_ledger_count(count, entry->total, entry->at_least));
+			      qc_ledger_count(count, entry->total, entry));
 		qc_screen_put(area->y, NOW_COLUMN, entry->loss && entry->step.n ? QC_ALARM : style,
-			      "%10s", qc_ledger_count(count, entry->step, entry->at_least));
+			      "%10s", qc_ledger_count(count, entry->step, entry));
 	}
 	if (what_has_column()) {
 		qc_screen_wrap(area, WHAT_COLUMN, style, entry->what);

@@ -1,18 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "diagnosis/rules.h"
 
-static void check_machine(const struct qc_case *c)
+static void check(const struct qc_case *c)
 {
-	struct qc_finding *finding;
+	struct qc_finding *finding = qc_report_lines(c, QC_CERTAIN, QC_AT_BACKLOG, NULL);
 	unsigned int cpu;
 
-	if (!qc_lost_at(c, QC_AT_BACKLOG))
+	if (!finding)
 		return;
-	finding = qc_report_loss(c, QC_CERTAIN, QC_AT_BACKLOG);
-	finding->port[0] = '\0';
-	qc_finding_evidence(
-		finding,
-		" That is the second column of /proc/net/softnet_stat, and is of all ports.");
+	qc_finding_evidence(finding, " It is the second column of /proc/net/softnet_stat.");
 	if (qc_add_up_cpus(c, QC_CPU_RECEIVED_RPS, &cpu))
 		qc_finding_evidence(finding, " RPS is on, and hands most work to %s %u.",
 				    qc_cpu_word(c), cpu);
@@ -27,5 +23,5 @@ QC_RULE(backlog_full) = {
 	.title = "a CPU's backlog overflowed",
 	.rank = QC_RANK_LOSS + 40,
 	.overflow = true,
-	.machine = check_machine,
+	.either = check,
 };

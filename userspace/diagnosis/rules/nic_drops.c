@@ -35,7 +35,7 @@ static void tell_others(struct qc_finding *finding, const struct qc_case *c,
 /* What rx_dropped has beyond the ledger's lines, if the driver may put a full ring there. */
 static u64 mixed_drops(const struct qc_case *c)
 {
-	u64 dropped = qc_ledger_totals(&c->ledger).unexplained.n;
+	u64 dropped = qc_ledger_unaccounted(&c->ledger).n;
 	/* It may hold XDP's drops too, which were read at another time. */
 	u64 slack = qc_ledger_at(&c->ledger, QC_AT_XDP, QC_HARMLESS).n / 100;
 

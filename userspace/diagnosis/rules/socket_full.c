@@ -29,13 +29,35 @@ static void report_packet_sockets(const struct qc_case *c)
 		"For bursts, give the reader a larger buffer, as with tcpdump -B 65536. For a steady excess, filter or cut the packets, or share them among readers with PACKET_FANOUT, on CPUs that take no interrupts. To list the readers: ss -0pm");
 }
 
+static bool is_buffer(const struct qc_loss *loss)
+{
+	return !strstr(loss->name, "Mem") && strcmp(loss->name, "PROTO_MEM");
+}
+
+static bool is_memory(const struct qc_loss *loss)
+{
+	return !is_buffer(loss);
+}
+
+static void report_udp_memory(const struct qc_case *c)
+{
+	struct qc_finding *finding = qc_report_lines(c, QC_CERTAIN, QC_AT_UDP_SOCKET, is_memory);
+
+	if (!finding)
+		return;
+	tell_sockets(finding, c, QC_AT_UDP_SOCKET);
+	qc_finding_fix(
+		finding,
+		"All UDP sockets together hold as much memory as they may, so larger buffers make it worse. Read the fullest faster, or raise the limit. To see it, in pages, and their use: sysctl net.ipv4.udp_mem; grep UDP: /proc/net/sockstat");
+}
+
 static void report_udp(const struct qc_case *c)
 {
-	struct qc_finding *finding = qc_report_loss(c, QC_CERTAIN, QC_AT_UDP_SOCKET);
+	struct qc_finding *finding = qc_report_lines(c, QC_CERTAIN, QC_AT_UDP_SOCKET, is_buffer);
 	u64 size = 4 * qc_fact(c, QC_FACT_RMEM_MAX).n;
 
-	finding->port[0] = '\0';
-	qc_finding_evidence(finding, " That is UDP's count, and is of all ports.");
+	if (!finding)
+		return;
 	tell_sockets(finding, c, QC_AT_UDP_SOCKET);
 	size = size > 8 << 20 ? size : 8 << 20;
 	qc_finding_fix(
@@ -49,8 +71,12 @@ static void check(const struct qc_case *c)
 {
 	if (qc_lost_at(c, QC_AT_PACKET_SOCKET))
 		report_packet_sockets(c);
-	if (qc_lost_at(c, QC_AT_UDP_SOCKET))
-		report_udp(c);
+	report_udp(c);
+	report_udp_memory(c);
+	if (qc_lost_at(c, QC_AT_XDP_SOCKET))
+		qc_finding_fix(
+			qc_report_loss(c, QC_CERTAIN, QC_AT_XDP_SOCKET),
+			"The AF_XDP reader takes frames, or gives buffers back, too slowly. For bursts, give it larger RX and fill rings. For a steady excess, give it a socket and a CPU for each queue.");
 	if (qc_lost_at(c, QC_AT_CAPMOD))
 		qc_finding_fix(
 			qc_report_loss(c, QC_CERTAIN, QC_AT_CAPMOD),

@@ -4,12 +4,27 @@
 /* Spanning tree and LLDP add a frame or two a second on most networks. */
 #define MIN_STACK_DROPS 20
 
-static void check_port(const struct qc_case *c)
+static void check_reasons(const struct qc_case *c)
 {
-	u64 dropped = qc_ledger_totals(&c->ledger).unexplained.n;
 	struct qc_finding *finding;
 
-	if (dropped < MIN_STACK_DROPS)
+	if (qc_ledger_at(&c->ledger, QC_AT_STACK, QC_UNEXPLAINED).n < MIN_STACK_DROPS)
+		return;
+	finding = qc_report(c, QC_CERTAIN);
+	qc_tell_lines(finding, c, QC_AT_STACK, QC_UNEXPLAINED);
+	qc_finding_evidence(finding,
+			    " The kernel does not say why, so they are not among the lost packets.");
+	qc_finding_fix(finding,
+		       "To see how they got there: perf record -ag -e skb:kfree_skb sleep 1");
+}
+
+static void check_port(const struct qc_case *c)
+{
+	u64 dropped = qc_ledger_unaccounted(&c->ledger).n;
+	struct qc_finding *finding;
+
+	check_reasons(c);
+	if (dropped < MIN_STACK_DROPS || qc_dropped_may_be_ring(c))
 		return;
 	finding = qc_report(c, QC_LIKELY);
 	qc_finding_evidence(

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+
 #include "base/clock.h"
 #include "base/text.h"
 #include "record/figures/cost.h"
@@ -149,6 +151,18 @@ static void function_figures(struct qc_figure *figure, const char *function,
 		figure[QC_FIG_HANDLER] = qc_no_figure(qc_intern("no poll called %s", function));
 }
 
+static struct qc_figure less_drop_probe(struct qc_figure cost, const struct qc_queues *queues)
+{
+	double cycles = 0;
+	unsigned int i;
+
+	for (i = 0; i < queues->count; i++)
+		cycles += (double)queues->queue[i].drop_probe.n;
+	if (cost.measured && cycles > 0)
+		cost.x -= fmin(cycles / (double)qc_timed_packets(queues).n, cost.x / 2);
+	return cost;
+}
+
 static void poll_percentiles(struct qc_figure *figure, const struct qc_snapshot *sum,
 			     const struct qc_queues *queues)
 {
@@ -168,8 +182,8 @@ static void poll_percentiles(struct qc_figure *figure, const struct qc_snapshot 
 			"needs level full throughout: echo full > /sys/kernel/debug/qcycles/level");
 		return;
 	}
-	figure[QC_FIG_P50] = qc_hist_percentile(&all, 50);
-	figure[QC_FIG_P99] = qc_hist_percentile(&all, 99);
+	figure[QC_FIG_P50] = less_drop_probe(qc_hist_percentile(&all, 50), queues);
+	figure[QC_FIG_P99] = less_drop_probe(qc_hist_percentile(&all, 99), queues);
 }
 
 static const char *why_no_cost(const struct qc_snapshot *sum, const struct qc_queues *queues)

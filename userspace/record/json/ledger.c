@@ -11,7 +11,9 @@ static const struct qc_field line_fields[] = {
 	{ "place", &qc_enum_type, AT(place), QC_WRITE_ONLY, QC_NAMES(qc_place_names) },
 	{ "kind", &qc_enum_type, AT(kind), QC_WRITE_ONLY, QC_NAMES(qc_loss_kind_names) },
 	{ "name", &qc_text_type, AT(name) },
+	{ "function", &qc_text_type, AT(function), QC_OMIT_EMPTY },
 	{ "count", &qc_value_type, AT(n) },
+	{ "own", &qc_value_type, AT(own) },
 	{ "port", &qc_text_type, AT(port), QC_OMIT_EMPTY },
 	{ "queue", &qc_value_type, AT(queue) },
 	{ "fanout", &qc_value_type, AT(fanout) },
@@ -26,6 +28,7 @@ static const struct qc_field flag_fields[] = {
 	{ "tap", &qc_bool_type, AT(tap), QC_OMIT_EMPTY },
 	{ "machine_wide", &qc_bool_type, AT(machine_wide), QC_OMIT_EMPTY },
 	{ "at_least", &qc_bool_type, AT(at_least), QC_OMIT_EMPTY },
+	{ "estimated", &qc_bool_type, AT(estimated), QC_OMIT_EMPTY },
 	{ "closed", &qc_bool_type, AT(closed), QC_OMIT_EMPTY },
 	{},
 };
@@ -33,6 +36,7 @@ static const struct qc_field flag_fields[] = {
 /* Only a stored line has these. */
 static const struct qc_field counter_fields[] = {
 	{ "by_queue", &qc_bool_type, AT(by_queue), QC_OMIT_EMPTY },
+	{ "from_zero", &qc_bool_type, AT(from_zero), QC_OMIT_EMPTY },
 	{ "wraps32", &qc_bool_type, AT(wraps32), QC_OMIT_EMPTY },
 	{ "in_dropped", &qc_bool_type, AT(in_dropped), QC_OMIT_EMPTY },
 	{},
@@ -47,6 +51,7 @@ static const struct qc_field unseen_fields[] = {
 static const struct qc_field stored_fields[] = {
 	{ "dropped", &qc_value_type, QC_MEMBER(struct qc_ledger, dropped) },
 	{ "skew", &qc_uint_type, QC_MEMBER(struct qc_ledger, skew), QC_MAY_LACK },
+	{ "has_stack", &qc_bool_type, QC_MEMBER(struct qc_ledger, has_stack), QC_OMIT_EMPTY },
 	{},
 };
 
@@ -56,6 +61,10 @@ static const struct qc_field total_fields[] = {
 	{ "lost", &qc_uint_type, TOTAL(lost) },
 	{ "lost_here", &qc_uint_type, TOTAL(lost_here) },
 	{ "at_least", &qc_bool_type, TOTAL(at_least) },
+	{ "estimated", &qc_bool_type, TOTAL(estimated) },
+	{ "refused", &qc_value_type, TOTAL(refused) },
+	{ "refused_at_least", &qc_bool_type, TOTAL(refused_at_least) },
+	{ "refused_estimated", &qc_bool_type, TOTAL(refused_estimated) },
 	{ "unreceived", &qc_uint_type, TOTAL(unreceived) },
 	{ "harmless", &qc_uint_type, TOTAL(harmless) },
 	{ "unexplained", &qc_value_type, TOTAL(unexplained) },

@@ -35,8 +35,9 @@ static const char *reason(const struct qc_loss *drop)
  */
 static bool is_part_of(const struct qc_loss *loss, const struct qc_loss *drop)
 {
-	return loss == drop || (drop->place == QC_AT_DRIVER && drop->in_dropped &&
-				loss->place == QC_AT_XDP && loss->in_dropped);
+	return loss == drop ||
+	       (drop->place == QC_AT_DRIVER && drop->in_dropped && loss->place == QC_AT_XDP &&
+		loss->in_dropped && loss->kind == QC_HARMLESS && !strcmp(loss->port, drop->port));
 }
 
 static u64 count(const struct qc_ledger *ledger, const struct qc_loss *drop)
@@ -92,12 +93,25 @@ struct qc_value qc_drops(const struct qc_ledger *ledger)
 	return qc_no_value(why);
 }
 
+/* A bond has a line of one name for each of its ports. */
+static u64 count_reason(const struct qc_ledger *ledger, const char *name)
+{
+	const struct qc_loss *loss;
+	u64 sum = 0;
+
+	qc_for_each_loss(loss, ledger)
+		if (qc_is_drop(loss) && !strcmp(reason(loss), name))
+			sum += count(ledger, loss);
+	return sum;
+}
+
 int qc_drops_by_reason(struct qc_stats *reasons, const struct qc_ledger *ledger)
 {
 	const struct qc_loss *loss;
 
 	qc_for_each_loss(loss, ledger)
-		if (qc_is_drop(loss) && !qc_stats_add(reasons, reason(loss), count(ledger, loss)))
+		if (qc_is_drop(loss) && !qc_stats_find(reasons, reason(loss)) &&
+		    !qc_stats_add(reasons, reason(loss), count_reason(ledger, reason(loss))))
 			return -1;
 	return 0;
 }
@@ -123,7 +137,7 @@ void qc_drops_put(json_t *json, const struct qc_ledger *ledger)
 	qc_for_each_loss(loss, ledger) {
 		if (!qc_is_drop(loss))
 			continue;
-		qc_json_put(reasons, reason(loss), qc_json_u64(count(ledger, loss)));
+		qc_json_put(reasons, reason(loss), qc_json_u64(count_reason(ledger, reason(loss))));
 		if (loss->wraps32)
 			qc_json_append(narrow, json_string(reason(loss)));
 	}

@@ -23,6 +23,7 @@ const char *const qc_place_names[QC_NR_PLACES] = {
 	[QC_AT_ALLOCATION] = "allocation",
 	[QC_AT_DRIVER] = "driver",
 	[QC_AT_XDP] = "xdp",
+	[QC_AT_XDP_SOCKET] = "xdp_socket",
 	[QC_AT_BACKLOG] = "backlog",
 	[QC_AT_STACK] = "stack",
 	[QC_AT_HOOK] = "hook",
@@ -32,10 +33,8 @@ const char *const qc_place_names[QC_NR_PLACES] = {
 };
 
 const char *const qc_loss_kind_names[QC_NR_LOSS_KINDS] = {
-	[QC_LOST] = "lost",
-	[QC_HARMLESS] = "harmless",
-	[QC_FAILURES] = "failures",
-	[QC_PART] = "part",
+	[QC_LOST] = "lost", [QC_HARMLESS] = "harmless", [QC_FAILURES] = "failures",
+	[QC_PART] = "part", [QC_REFUSED] = "refused",	[QC_UNEXPLAINED] = "unexplained",
 };
 
 const char *qc_place_title(enum qc_place place)
@@ -44,7 +43,7 @@ const char *qc_place_title(enum qc_place place)
 		[QC_AT_FILTER] = "NIC filter",	   [QC_AT_NIC_BUFFER] = "NIC buffer",
 		[QC_AT_NIC] = "NIC or ring",	   [QC_AT_XDP] = "XDP",
 		[QC_AT_HOOK] = "kernel hook",	   [QC_AT_PACKET_SOCKET] = "packet socket",
-		[QC_AT_UDP_SOCKET] = "UDP socket",
+		[QC_AT_UDP_SOCKET] = "UDP socket", [QC_AT_XDP_SOCKET] = "AF_XDP socket",
 	};
 
 	return titles[place] ?: qc_place_names[place];
@@ -61,16 +60,41 @@ struct qc_loss *qc_ledger_insert(struct qc_ledger *ledger, const struct qc_loss 
 	return qc_array_insert(ledger, line, count, at, loss);
 }
 
+bool qc_same_loss(const struct qc_loss *a, const struct qc_loss *b)
+{
+	return a->place == b->place && a->kind == b->kind && a->inode == b->inode &&
+	       a->queue.n == b->queue.n && (a->inode || a->machine_wide == b->machine_wide) &&
+	       !strcmp(a->name, b->name) && !strcmp(a->function, b->function) &&
+	       (a->inode || !strcmp(a->port, b->port));
+}
+
 struct qc_loss *qc_ledger_find(const struct qc_ledger *ledger, const struct qc_loss *like)
 {
 	struct qc_loss *loss;
 
 	qc_for_each_loss(loss, ledger)
-		if (loss->place == like->place && loss->kind == like->kind &&
-		    loss->inode == like->inode && loss->queue.n == like->queue.n &&
-		    !strcmp(loss->name, like->name) && !strcmp(loss->port, like->port))
+		if (qc_same_loss(loss, like))
 			return loss;
 	return NULL;
+}
+
+struct qc_loss *qc_ledger_raise(struct qc_ledger *ledger, const struct qc_loss *like, u64 n)
+{
+	struct qc_loss *sum = qc_ledger_find(ledger, like) ?: qc_ledger_insert(ledger, like);
+
+	if (sum)
+		sum->n = qc_value(sum->n.n + n);
+	return sum;
+}
+
+int qc_ledger_append(struct qc_ledger *ledger, const struct qc_ledger *more)
+{
+	const struct qc_loss *loss;
+
+	qc_for_each_loss(loss, more)
+		if (!qc_ledger_insert(ledger, loss))
+			return -1;
+	return 0;
 }
 
 struct qc_ledger qc_ledger_without_lines(const struct qc_ledger *ledger)
@@ -92,6 +116,8 @@ void qc_ledger_free(struct qc_ledger *ledger)
 /* These come into being at 0. Any other new line may have counted before. */
 static bool starts_at_zero(const struct qc_loss *loss, const struct qc_ledger *before)
 {
+	if (loss->from_zero)
+		return before->has_stack;
 	return !before->unseen[loss->place] && (loss->kind == QC_PART || loss->place >= QC_AT_HOOK);
 }
 
@@ -105,6 +131,7 @@ static void subtract(struct qc_loss *loss, const struct qc_ledger *before, u64 n
 
 	if (!loss->n.measured || (!then && starts_at_zero(loss, before)))
 		return;
+	loss->own.n = then ? qc_sub(loss->own.n, then->own.n) : 0;
 	if (!then || !then->n.measured) {
 		loss->n.n = 0;
 		loss->at_least = true;
@@ -120,6 +147,7 @@ static void subtract(struct qc_loss *loss, const struct qc_ledger *before, u64 n
 		loss->n.n = 0;
 		loss->at_least = true;
 	}
+	loss->own.n = qc_clamp((s64)loss->own.n, loss->n.n);
 }
 
 static bool is_gone_and_idle(const struct qc_loss *loss, const struct qc_ledger *now)
@@ -150,6 +178,10 @@ static int add_line(struct qc_ledger *sum, struct qc_loss rise)
 	if (!line)
 		return qc_ledger_insert(sum, &rise) ? 0 : -1;
 	rise.at_least |= line->at_least || line->n.measured != rise.n.measured;
+	rise.estimated |= line->estimated;
+	rise.run = line->run;
+	if (line->own.measured || rise.own.measured)
+		rise.own = qc_value(qc_loss_own(line) + qc_loss_own(&rise));
 	if (line->n.measured)
 		rise.n = qc_value(line->n.n + rise.n.n);
 	*line = rise;
@@ -170,6 +202,28 @@ static void add_dropped(struct qc_ledger *sum, const struct qc_ledger *first,
 	sum->skew = last->skew;
 }
 
+static int add_lines(struct qc_ledger *sum, const struct qc_ledger *before,
+		     const struct qc_ledger *now, u64 ns)
+{
+	struct qc_ledger step = {};
+	const struct qc_loss *loss;
+	int ret = 0;
+
+	qc_for_each_loss(loss, now) {
+		struct qc_loss rise = *loss;
+
+		if (ret || (!(before->measured && now->measured) && loss->place > QC_AT_XDP))
+			break;
+		subtract(&rise, before, ns);
+		ret = add_line(sum, rise);
+		if (rise.n.n && rise.place >= QC_AT_STACK && !qc_ledger_insert(&step, &rise))
+			ret = -1;
+	}
+	qc_ledger_follow_readers(sum, &step);
+	qc_ledger_free(&step);
+	return ret;
+}
+
 int qc_ledger_add(struct qc_ledger *sum, const struct qc_snapshot *first,
 		  const struct qc_snapshot *last)
 {
@@ -179,16 +233,10 @@ int qc_ledger_add(struct qc_ledger *sum, const struct qc_snapshot *first,
 	unsigned int i;
 
 	sum->measured |= measured;
+	sum->has_stack |= before->has_stack && now->has_stack;
 	forget_idle_sockets(sum, now);
-	qc_for_each_loss(loss, now) {
-		struct qc_loss rise = *loss;
-
-		if (!measured && loss->place >= QC_AT_BACKLOG)
-			break;
-		subtract(&rise, before, last->clock_ns - first->clock_ns);
-		if (add_line(sum, rise))
-			return -1;
-	}
+	if (add_lines(sum, before, now, last->clock_ns - first->clock_ns))
+		return -1;
 	qc_for_each_loss(loss, before)
 		if (qc_is_drop(loss) && !qc_ledger_find(now, loss))
 			sum->unseen[loss->place] = "the set of drop counters changed";

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Adding a ledger up, with no packet in a total twice. */
+#include <sys/param.h>
+
 #include "record/ledger/ledger.h"
 
 struct qc_value qc_ledger_at(const struct qc_ledger *ledger, enum qc_place place,
@@ -37,15 +39,20 @@ struct qc_value qc_ledger_queue(const struct qc_ledger *ledger, unsigned int ind
 	return reset ? qc_no_value("its drop counter was reset") : qc_value(sum);
 }
 
-static bool counts(const struct qc_loss *loss, bool here)
+static u64 lost_by(const struct qc_loss *loss, bool here)
 {
-	return loss->kind == QC_LOST && !(here && loss->machine_wide);
+	return loss->kind == QC_LOST && !(here && loss->machine_wide) ? qc_loss_own(loss) : 0;
+}
+
+static bool is_the_hosts(const struct qc_loss *loss)
+{
+	return loss->place == QC_AT_STACK || loss->place == QC_AT_UDP_SOCKET;
 }
 
 /* No packet goes to two sockets of one fanout group. */
 static bool same_reader(const struct qc_loss *a, const struct qc_loss *b)
 {
-	return a == b || (a->place == QC_AT_UDP_SOCKET && b->place == a->place) ||
+	return a == b || (is_the_hosts(a) && is_the_hosts(b)) ||
 	       (a->fanout.measured && b->fanout.measured && a->fanout.n == b->fanout.n);
 }
 
@@ -55,33 +62,61 @@ static u64 reader_lost(const struct qc_ledger *ledger, const struct qc_loss *rea
 	u64 sum = 0;
 
 	qc_for_each_loss(loss, ledger)
-		if (counts(loss, here) && same_reader(reader, loss))
-			sum += loss->n.n;
+		if (same_reader(reader, loss))
+			sum += lost_by(loss, here);
 	return sum;
+}
+
+/* What the reader's run has come to, or 0 if it lost nothing in the step before. */
+static u64 run_so_far(const struct qc_ledger *sum, const struct qc_loss *reader)
+{
+	const struct qc_loss *loss;
+
+	qc_for_each_loss(loss, sum)
+		if (loss->run && same_reader(reader, loss))
+			return loss->run;
+	return 0;
+}
+
+void qc_ledger_follow_readers(struct qc_ledger *sum, const struct qc_ledger *step)
+{
+	struct qc_loss *rise, *line;
+
+	qc_for_each_loss(rise, step) {
+		line = qc_ledger_find(sum, rise);
+		if (line && lost_by(rise, false))
+			rise->run = (run_so_far(sum, line) ?: sum->readers_lost) +
+				    reader_lost(step, rise, false);
+	}
+	qc_for_each_loss(line, sum) {
+		rise = qc_ledger_find(step, line);
+		line->run = rise ? rise->run : 0;
+		sum->readers_lost = MAX(sum->readers_lost, line->run);
+	}
 }
 
 /* Sets *@overlap if a reader's losses had to be left out. */
 static u64 lost(const struct qc_ledger *ledger, bool here, bool *overlap)
 {
-	u64 on_the_way = 0, readers = 0, worst = 0, one;
+	u64 on_the_way = 0, readers = 0, left_out = 0, worst = 0;
 	const struct qc_loss *loss;
 
 	qc_for_each_loss(loss, ledger) {
-		if (!counts(loss, here) || !loss->n.n)
-			continue;
-		if (loss->place < QC_AT_HOOK) {
-			on_the_way += loss->n.n;
-			continue;
+		if (loss->place < QC_AT_STACK) {
+			on_the_way += lost_by(loss, here);
+		} else if (lost_by(loss, here)) {
+			readers += lost_by(loss, here);
+			worst = MAX(worst, reader_lost(ledger, loss, here));
+		} else {
+			left_out += lost_by(loss, false);
 		}
-		readers += loss->n.n;
-		one = reader_lost(ledger, loss, here);
-		worst = one > worst ? one : worst;
 	}
+	worst = MAX(worst, qc_clamp((s64)qc_sub(ledger->readers_lost, left_out), readers));
 	*overlap |= readers > worst;
 	return on_the_way + worst;
 }
 
-static struct qc_value unexplained(const struct qc_ledger *ledger)
+struct qc_value qc_ledger_unaccounted(const struct qc_ledger *ledger)
 {
 	const struct qc_loss *loss, *late = NULL;
 	u64 explained = ledger->skew;
@@ -91,6 +126,8 @@ static struct qc_value unexplained(const struct qc_ledger *ledger)
 	qc_for_each_loss(loss, ledger) {
 		if (!loss->in_dropped || !loss->n.n)
 			continue;
+		if (loss->estimated)
+			return qc_no_value("rx_dropped holds drops that were sampled");
 		explained += loss->n.n;
 		if (loss->place < QC_AT_ALLOCATION)
 			late = loss;
@@ -102,9 +139,47 @@ static struct qc_value unexplained(const struct qc_ledger *ledger)
 	return qc_value(qc_sub(ledger->dropped.n, explained));
 }
 
+static bool is_short(const struct qc_loss *loss)
+{
+	return loss->at_least || !loss->n.measured || qc_loss_own(loss) < loss->n.n;
+}
+
+static void add_line(struct qc_loss_totals *totals, const struct qc_loss *loss)
+{
+	u64 n = qc_loss_own(loss);
+
+	switch (loss->kind) {
+	case QC_LOST:
+		totals->at_least |= loss->place != QC_AT_HOOK && is_short(loss);
+		totals->estimated |= loss->estimated && n;
+		totals->unreceived += loss->place < QC_AT_DRIVER ? n : 0;
+		break;
+	case QC_REFUSED:
+		totals->refused.n += n;
+		totals->refused_at_least |= is_short(loss);
+		totals->refused_estimated |= loss->estimated && n;
+		break;
+	case QC_HARMLESS:
+		totals->harmless += n;
+		break;
+	case QC_UNEXPLAINED:
+		if (n)
+			totals->unexplained = qc_value(totals->unexplained.n + n);
+		totals->at_least |= !!loss->n.n;
+		totals->refused_at_least |= !!loss->n.n;
+		break;
+	default:
+		break;
+	}
+}
+
 struct qc_loss_totals qc_ledger_totals(const struct qc_ledger *ledger)
 {
-	struct qc_loss_totals totals = { .unexplained = unexplained(ledger) };
+	struct qc_loss_totals totals = {
+		.unexplained = qc_ledger_unaccounted(ledger),
+		.refused = qc_value(0),
+		.refused_at_least = ledger->unseen[QC_AT_STACK],
+	};
 	const struct qc_loss *loss;
 	unsigned int i;
 
@@ -112,14 +187,9 @@ struct qc_loss_totals qc_ledger_totals(const struct qc_ledger *ledger)
 	totals.lost_here = lost(ledger, true, &totals.at_least);
 	for (i = 0; i < QC_NR_PLACES; i++)
 		totals.at_least |= !!ledger->unseen[i];
-	qc_for_each_loss(loss, ledger) {
-		if (loss->kind == QC_HARMLESS)
-			totals.harmless += loss->n.n;
-		if (loss->kind != QC_LOST || loss->place == QC_AT_HOOK)
-			continue;
-		totals.at_least |= loss->at_least || !loss->n.measured;
-		if (loss->place < QC_AT_DRIVER)
-			totals.unreceived += loss->n.n;
-	}
+	qc_for_each_loss(loss, ledger)
+		add_line(&totals, loss);
+	if (!ledger->has_stack)
+		totals.refused = qc_no_value(QC_NO_STACK);
 	return totals;
 }

@@ -110,7 +110,7 @@ static void fill_totals(struct qc_snapshot *snapshot, const struct qc_link *link
 	else if (vf.measured)
 		snapshot->received = qc_value(packets.n + vf.n);
 
-	if (link->has_xdp && nic->bytes_miss_xdp) {
+	if (link->has_native_xdp && nic->bytes_miss_xdp) {
 		for (unsigned int i = 0; i < rx->count; i++)
 			rx->queue[i].count[QC_BYTES] =
 				qc_no_value("the driver does not count the bytes that XDP takes");

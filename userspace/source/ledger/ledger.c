@@ -1,24 +1,52 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 
-#include "base/file.h"
-#include "nic/nic.h"
-#include "source/hooks/debugfs.h"
 #include "source/ledger/ledger.h"
-#include "source/ledger/parts.h"
-#include "sys/link.h"
+#include "source/ledger/modules.h"
+#include "source/ledger/namespaces.h"
+#include "source/ledger/shares.h"
+#include "sys/softnet.h"
 
+/**
+ * struct qc_ledger_source - all is as of the last reading
+ * @drops: by the kernel's reasons
+ * @members: the port's
+ * @namespaces: that they are in
+ * @counted: the totals of the protocols' counters
+ * @shares: of those
+ * @backlog: softnet_stat's drops
+ */
 struct qc_ledger_source {
-	struct qc_packet_sockets packet;
-	struct qc_udp_sockets udp;
+	struct qc_kernel_drops drops;
+	struct qc_members members;
+	struct qc_namespaces namespaces;
+	struct qc_ledger counted;
+	struct qc_shares shares;
+	struct qc_value backlog;
+};
+
+struct reading {
+	struct qc_ledger_source *source;
+	struct qc_snapshot *snapshot;
+	struct qc_members members;
+	struct qc_drops_reading drops;
 };
 
 int qc_ledger_open(struct qc_ledger_source **source, const char *interface,
 		   const struct qc_source_options *options, struct qc_error *err)
 {
-	(void)interface;
-	*source = options->ledger ? calloc(1, sizeof(**source)) : NULL;
-	return options->ledger && !*source ? qc_no_memory(err) : 0;
+	*source = NULL;
+	if (!options->ledger)
+		return 0;
+	*source = calloc(1, sizeof(**source));
+	if (!*source)
+		return qc_no_memory(err);
+	(*source)->shares.together = options->together;
+	(*source)->shares.port = interface;
+	if (options->seldom)
+		qc_mapped_rings_listen(&(*source)->namespaces.home.packet.rings);
+	qc_drop_probes_open(&(*source)->drops.probes, interface);
+	return 0;
 }
 
 static int add(struct qc_ledger *ledger, struct qc_loss loss)
@@ -43,170 +71,187 @@ static int add_refills(struct qc_snapshot *snapshot)
 	return add(ledger, loss);
 }
 
-/* The second column, over all CPUs and modulo 2^32. */
-static struct qc_value backlog_drops(void)
-{
-	FILE *file = fopen("/proc/net/softnet_stat", "re");
-	char line[512], *rest;
-	u32 sum = 0;
-
-	if (!file)
-		return qc_no_value("cannot read /proc/net/softnet_stat");
-	while (fgets(line, sizeof(line), file)) {
-		rest = strchrnul(line, ' ');
-		sum += strtoul(rest, NULL, 16);
-	}
-	fclose(file);
-	return qc_value(sum);
-}
-
 static int add_harmless(struct qc_ledger *ledger, const char *name, u64 n)
 {
-	struct qc_loss loss = { .place = QC_AT_STACK, .kind = QC_HARMLESS, .n = qc_value(n) };
+	struct qc_loss loss = { .place = QC_AT_STACK, .kind = QC_HARMLESS };
 
 	QC_TEXT_SET(loss.name, name);
-	return add(ledger, loss);
+	return qc_ledger_raise(ledger, &loss, n) ? 0 : -1;
 }
 
-/* rx_dropped holds the backlog's drops, so it is read between two of those. */
-static int add_stack(struct qc_ledger *ledger, struct qc_link *link, const char *interface,
-		     struct qc_error *err)
+/* What the stack counts for an interface. */
+static int add_link(struct qc_ledger *ledger, const struct qc_link *link)
 {
-	struct qc_loss backlog = { .place = QC_AT_BACKLOG,
-				   .name = "softnet_dropped",
-				   .n = backlog_drops(),
-				   .machine_wide = true,
-				   .wraps32 = true,
-				   .in_dropped = true };
-
-	if (qc_link_get(link, interface, err))
-		return -1;
-	ledger->dropped = qc_value(link->stats.rx_dropped);
-	ledger->skew = (u32)(backlog_drops().n - backlog.n.n);
-	if (add(ledger, backlog) ||
-	    add_harmless(ledger, "rx_nohandler", link->stats.rx_nohandler) ||
-	    add_harmless(ledger, "rx_otherhost_dropped", link->stats.rx_otherhost_dropped))
-		return qc_no_memory(err);
-	return 0;
+	ledger->dropped = qc_value(ledger->dropped.n + link->stats.rx_dropped);
+	return add_harmless(ledger, "rx_nohandler", link->stats.rx_nohandler) ?:
+		       add_harmless(ledger, "rx_otherhost_dropped",
+				    link->stats.rx_otherhost_dropped);
 }
 
-/* Another module's hook may well be named after theirs. */
-static bool is_packet_socket(const struct qc_loss *hook)
+/* rx_dropped holds the backlog's drops, and has been read since they were @drops. */
+static int add_backlog(struct qc_ledger *ledger, struct qc_value drops)
 {
-	return strstr(hook->name, "packet_rcv") &&
-	       (!hook->process[0] || !strcmp(hook->process, "af_packet"));
+	struct qc_loss line = qc_held_lines[QC_IN_BACKLOG];
+
+	line.n = drops;
+	line.machine_wide = true;
+	line.wraps32 = true;
+	ledger->skew = (u32)(qc_softnet_sum(QC_SOFTNET_DROPPED).n - drops.n);
+	return add(ledger, line);
 }
 
-/* "ALL  eth2     my_hook [my_module]", where a blank device is every port. */
-static bool parse_hook(struct qc_loss *hook, const char *line, const char *interface)
+static int begin(struct qc_snapshot *snapshot)
 {
-	char device[QC_NAME_SIZE] = "";
-	int used = 0;
-
-	if (strncmp(line, "ALL  ", 5) != 0)
-		return false;
-	line += 5;
-	hook->machine_wide = *line == ' ';
-	if (!hook->machine_wide &&
-	    (sscanf(line, "%63s%n", device, &used) < 1 || strcmp(device, interface) != 0))
-		return false;
-	if (sscanf(line + used, "%63s [%63[^]]", hook->name, hook->process) < 1)
-		return false;
-	/* Packet sockets and capmod have lines of their own. */
-	return !is_packet_socket(hook) && strcmp(hook->process, "capmod") != 0;
-}
-
-static int add_hooks(struct qc_ledger *ledger, const char *interface)
-{
-	FILE *file = fopen("/proc/net/ptype", "re");
-	char line[512];
-	int ret = 0;
-
-	if (!file)
-		return 0;
-	while (!ret && fgets(line, sizeof(line), file)) {
-		struct qc_loss hook = {
-			.place = QC_AT_HOOK,
-			.n = qc_no_value("a module's hook reports no losses"),
-			.tap = true,
-		};
-
-		if (parse_hook(&hook, line, interface) && !qc_ledger_find(ledger, &hook))
-			ret = add(ledger, hook);
-	}
-	fclose(file);
-	return ret;
-}
-
-static int add_capture_counter(struct qc_ledger *ledger, const char *line, const char *name,
-			       enum qc_loss_kind kind)
-{
-	struct qc_loss loss = { .place = QC_AT_CAPMOD, .kind = kind }, *sum;
-	char key[QC_NAME_SIZE], value[32];
-	u64 n;
-
-	if (sscanf(line, "rx.%*[0-9].%63s %31s", key, value) < 2 || strcmp(key, name) != 0 ||
-	    !qc_parse_u64(value, 10, &n))
-		return 0;
-	QC_TEXT_SET(loss.name, name);
-	sum = qc_ledger_find(ledger, &loss) ?: qc_ledger_insert(ledger, &loss);
-	if (!sum)
-		return -1;
-	sum->n = qc_value(sum->n.n + n);
-	return 0;
-}
-
-static int add_capmod(struct qc_ledger *ledger, const char *interface)
-{
-	char directory[PATH_MAX], line[256];
-	struct qc_error denied;
-	FILE *file = NULL;
-	int ret = 0;
-
-	if (qc_debugfs_find(directory, QC_CAPMOD, interface))
-		file = fopen(QC_PATH("%s/stats", directory), "re");
-	if (!file) {
-		if (qc_file_exists("/sys/module/capmod") && qc_debugfs_check(&denied))
-			ledger->unseen[QC_AT_CAPMOD] = qc_intern("%s", denied.text);
-		return 0;
-	}
-	while (!ret && fgets(line, sizeof(line), file))
-		ret = add_capture_counter(ledger, line, "capture_ring_full", QC_LOST) ||
-		      add_capture_counter(ledger, line, "capture_filtered", QC_HARMLESS);
-	fclose(file);
-	return ret;
+	snapshot->ledger.measured = true;
+	snapshot->ledger.dropped = qc_value(0);
+	return add_refills(snapshot);
 }
 
 int qc_ledger_read_port(struct qc_snapshot *snapshot, struct qc_link *link, struct qc_error *err)
 {
-	snapshot->ledger.measured = true;
-	if (add_refills(snapshot))
+	struct qc_value backlog = qc_softnet_sum(QC_SOFTNET_DROPPED);
+
+	if (qc_link_get(link, snapshot->port.name, err))
+		return -1;
+	if (begin(snapshot) || add_backlog(&snapshot->ledger, backlog) ||
+	    add_link(&snapshot->ledger, link))
 		return qc_no_memory(err);
-	return add_stack(&snapshot->ledger, link, snapshot->port.name, err);
+	return 0;
+}
+
+static bool is_traced(const struct reading *r)
+{
+	return r->source->drops.probes.bpf;
+}
+
+/* These come before the probes, which then have seen every drop that they hold. */
+static int read_held_counters(struct reading *r)
+{
+	struct qc_ledger_source *source = r->source;
+	struct qc_value backlog = qc_softnet_sum(QC_SOFTNET_DROPPED);
+	struct qc_value *rise = r->drops.rise;
+
+	if (qc_protocols_read(&source->namespaces.home.protocols, &r->drops, &source->counted,
+			      is_traced(r), true))
+		return -1;
+	if (backlog.measured && source->backlog.measured)
+		rise[QC_IN_BACKLOG] = qc_value((u32)(backlog.n - source->backlog.n));
+	source->backlog = backlog;
+	rise[QC_MAYBE_CONNTRACK] = qc_value(0);
+	if (!rise[QC_MAYBE_LISTEN].measured)
+		r->snapshot->ledger.unseen[QC_AT_UDP_SOCKET] = rise[QC_MAYBE_LISTEN].why;
+	return 0;
+}
+
+/* Such a frame is in no statistic, and has no tracepoint. */
+static int add_uncounted_xdp(struct qc_ledger *ledger)
+{
+	const struct qc_loss line = { .place = QC_AT_XDP,
+				      .kind = QC_HARMLESS,
+				      .name = "XDP_DROP",
+				      .n = qc_no_value("the driver does not count it") };
+
+	return qc_ledger_at(ledger, QC_AT_XDP, QC_HARMLESS).measured ? 0 : add(ledger, line);
+}
+
+static int read_ports(struct reading *r)
+{
+	struct qc_ledger *ledger = &r->snapshot->ledger;
+	unsigned int i;
+
+	if (!is_traced(r) && add_backlog(ledger, r->source->backlog))
+		return -1;
+	for (i = 0; i < r->members.nr_ports; i++) {
+		const struct qc_link *link = qc_member_link(&r->members, &r->members.member[i]);
+		const struct qc_link *then = qc_links_find(&r->source->members.links, link->index);
+
+		if (then)
+			r->drops.rise[QC_IN_RX_DROPPED].n += qc_sub(link->stats.rx_nohandler,
+								    then->stats.rx_nohandler);
+		if (link->has_xdp && !is_traced(r))
+			ledger->unseen[QC_AT_XDP] = r->source->drops.probes.why_not;
+		if (add_link(ledger, link) || (link->has_native_xdp && add_uncounted_xdp(ledger)))
+			return -1;
+	}
+	return 0;
+}
+
+static int read_counters(struct qc_namespace *one, void *data)
+{
+	struct reading *r = data;
+	struct qc_ledger_source *source = r->source;
+	struct qc_links links = {};
+	int ret;
+
+	if (is_traced(r))
+		qc_conntrack_read(&one->protocols, &r->drops);
+	if (one == &source->namespaces.home)
+		return qc_shares_note(&source->shares, &r->members, one->netns,
+				      &source->members.links, &r->members.links);
+	ret = qc_protocols_read(&one->protocols, &r->drops, &source->counted, true, false) ||
+	      qc_links_list(&links) ||
+	      qc_shares_note(&source->shares, &r->members, one->netns, &one->links, &links);
+	qc_links_free(&one->links);
+	one->links = links;
+	return ret;
+}
+
+static int read_sockets(struct qc_namespace *one, void *data)
+{
+	struct reading *r = data;
+	struct qc_ledger *ledger = &r->snapshot->ledger;
+
+	return qc_packet_sockets_read(&one->packet, ledger, &r->members, one->netns) ?:
+		       qc_udp_sockets_read(&one->udp, ledger);
+}
+
+/* Fails only for memory. */
+static int fill(struct reading *r)
+{
+	struct qc_ledger_source *source = r->source;
+	struct qc_ledger *ledger = &r->snapshot->ledger;
+
+	ledger->has_stack = true;
+	ledger->unseen[QC_AT_STACK] = source->drops.probes.why_not;
+	return begin(r->snapshot) || read_ports(r) || qc_hooks_read(ledger, &r->members) ||
+	       qc_namespaces_follow(&source->namespaces, &r->members) ||
+	       qc_namespaces_each(&source->namespaces, ledger, read_counters, r) ||
+	       (is_traced(r) && qc_kernel_drops_fill(&source->drops, &r->drops, r->snapshot)) ||
+	       qc_ledger_append(ledger, &source->counted) ||
+	       qc_capmod_losses_read(ledger, &r->members) ||
+	       qc_namespaces_each(&source->namespaces, ledger, read_sockets, r) ||
+	       qc_shares_fill(&source->shares, ledger);
 }
 
 int qc_ledger_read(struct qc_ledger_source *source, struct qc_snapshot *snapshot,
 		   struct qc_error *err)
 {
-	struct qc_ledger *ledger = &snapshot->ledger;
-	struct qc_link link;
+	struct reading r = { .source = source, .snapshot = snapshot };
+	int ret;
 
 	if (!source)
 		return 0;
-	if (qc_ledger_read_port(snapshot, &link, err))
-		return -1;
-	if (add_hooks(ledger, link.name) || add_capmod(ledger, link.name) ||
-	    qc_packet_sockets_read(&source->packet, ledger, link.index) ||
-	    qc_udp_sockets_read(&source->udp, ledger))
+	r.drops.members = &r.members;
+	r.drops.before = &source->members;
+	if (read_held_counters(&r) || qc_kernel_drops_take(&source->drops))
 		return qc_no_memory(err);
-	return 0;
+	ret = qc_members_read(&r.members, snapshot->port.name, &source->drops.probes, err);
+	if (!ret && fill(&r))
+		ret = qc_no_memory(err);
+	qc_members_free(ret ? &r.members : &source->members);
+	if (!ret)
+		source->members = r.members;
+	return ret;
 }
 
 void qc_ledger_close(struct qc_ledger_source *source)
 {
 	if (!source)
 		return;
-	qc_packet_sockets_free(&source->packet);
-	qc_ledger_free(&source->udp.known);
+	qc_kernel_drops_close(&source->drops);
+	qc_members_free(&source->members);
+	qc_namespaces_free(&source->namespaces);
+	qc_ledger_free(&source->counted);
+	qc_shares_free(&source->shares);
 	free(source);
 }

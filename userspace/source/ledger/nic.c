@@ -97,6 +97,7 @@ static int add_line(struct qc_snapshot *snapshot, const struct qc_nic *nic,
 		.kind = counter->kind,
 		.wraps32 = nic->wraps32,
 		.in_dropped = counter->flags & QC_IN_DROPPED,
+		.holds = counter->flags & (QC_HOLDS_XDP_ABORTED | QC_HOLDS_XDP_FAILED),
 	};
 
 	if (!applies(counter, &snapshot->nic))
@@ -180,7 +181,7 @@ static bool has_ring(const struct qc_nic *nic, const struct qc_port *port,
 		     const struct qc_link *link)
 {
 	if (nic->ring_needs_napi)
-		return link->has_xdp || port->setting[QC_SET_GRO].n;
+		return link->has_native_xdp || port->setting[QC_SET_GRO].n;
 	return nic->counters || !qc_port_is_virtual(port) ||
 	       !(*link->kind || link->flags & IFF_LOOPBACK);
 }

@@ -13,7 +13,8 @@
 struct listing {
 	struct qc_ledger found;
 	struct qc_mapped_rings *rings;
-	unsigned int ifindex;
+	const struct qc_members *members;
+	u64 netns;
 };
 
 struct socket_reply {
@@ -46,27 +47,41 @@ static int parse_attribute(const struct nlattr *attr, void *data)
 	return MNL_CB_OK;
 }
 
+/* @member is NULL for a socket that listens to every interface. */
+static void place_on(struct qc_loss *loss, const struct qc_member *member,
+		     const struct listing *listing)
+{
+	const struct qc_members *members = listing->members;
+
+	loss->machine_wide = !member || member->role >= QC_SHARED;
+	loss->tap &= member ? qc_member_gets_all(members, member) : listing->netns == members->home;
+	if (member)
+		QC_TEXT_SET(loss->port, qc_member_label(members, member));
+}
+
 static int parse_socket(const struct nlmsghdr *header, void *data)
 {
 	const struct packet_diag_msg *socket = mnl_nlmsg_get_payload(header);
 	struct socket_reply reply = { .loss.place = QC_AT_PACKET_SOCKET };
 	struct qc_loss *loss = &reply.loss;
 	struct listing *listing = data;
+	const struct qc_member *member;
 
 	mnl_attr_parse(header, sizeof(*socket), parse_attribute, &reply);
+	member = qc_members_find(listing->members, listing->netns, reply.ifindex);
 	/* Protocol 0 is for sending only. */
-	if (!socket->pdiag_num || (reply.ifindex && reply.ifindex != listing->ifindex))
+	if (!socket->pdiag_num || (reply.ifindex && !member))
 		return MNL_CB_OK;
 	if (listing->found.count == MAX_SOCKETS) {
 		errno = E2BIG;
 		return MNL_CB_ERROR;
 	}
 	loss->inode = socket->pdiag_ino;
-	loss->machine_wide = !reply.ifindex;
 	loss->tap = socket->pdiag_num == ETH_P_ALL;
 	loss->wraps32 = !reply.has_ring;
 	snprintf(loss->name, sizeof(loss->name), loss->tap ? "all protocols" : "protocol 0x%04x",
 		 socket->pdiag_num);
+	place_on(loss, member, listing);
 	/* A full ring is not among the drops that sock_diag reports. */
 	if ((reply.has_ring && qc_mapped_rings_read(listing->rings, loss)) ||
 	    !qc_ledger_insert(&listing->found, loss))
@@ -115,10 +130,9 @@ static int add_closed(struct qc_packet_sockets *sockets, const struct qc_ledger 
 }
 
 int qc_packet_sockets_read(struct qc_packet_sockets *sockets, struct qc_ledger *ledger,
-			   unsigned int ifindex)
+			   const struct qc_members *members, u64 netns)
 {
-	struct listing listing = { .rings = &sockets->rings, .ifindex = ifindex };
-	const struct qc_loss *loss;
+	struct listing listing = { .rings = &sockets->rings, .members = members, .netns = netns };
 	int ret;
 
 	if (list_sockets(&listing)) {
@@ -130,10 +144,7 @@ int qc_packet_sockets_read(struct qc_packet_sockets *sockets, struct qc_ledger *
 	ret = add_closed(sockets, &listing.found, ledger);
 	qc_ledger_free(&sockets->known);
 	sockets->known = listing.found;
-	qc_for_each_loss(loss, &sockets->known)
-		if (!qc_ledger_insert(ledger, loss))
-			return -1;
-	return ret;
+	return ret ?: qc_ledger_append(ledger, &sockets->known);
 }
 
 void qc_packet_sockets_free(struct qc_packet_sockets *sockets)

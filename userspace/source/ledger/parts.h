@@ -7,6 +7,7 @@
 #define QC_SOURCE_LEDGER_PARTS_H
 
 #include "record/ledger/ledger.h"
+#include "source/drops/members.h"
 
 /*
  * Names the process that holds each socket in @now. Those that @before has
@@ -41,13 +42,15 @@ struct qc_packet_sockets {
 	struct qc_mapped_rings rings;
 };
 
+/* Those that listen to one of @members. The caller is in the namespace @netns. */
 int qc_packet_sockets_read(struct qc_packet_sockets *sockets, struct qc_ledger *ledger,
-			   unsigned int ifindex);
+			   const struct qc_members *members, u64 netns);
 void qc_packet_sockets_free(struct qc_packet_sockets *sockets);
 
 struct qc_udp_sockets {
 	struct qc_ledger known;
 	u64 lost; /* when @known was read */
+	bool listed;
 };
 
 int qc_udp_sockets_read(struct qc_udp_sockets *sockets, struct qc_ledger *ledger);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * UDP's losses. The namespace's counters are the total, since they outlive a
- * socket and leave out bad checksums. The sockets' own say whose they were.
+ * The UDP sockets that lose packets. They are only parts of a line, since that
+ * outlives a socket, and leaves out bad checksums and other ports' packets.
  */
 #include <arpa/inet.h>
 #include <stdlib.h>
@@ -13,49 +13,6 @@
 #include <linux/sock_diag.h>
 
 #define MAX_SOCKETS (QC_MAX_LOSSES / 4)
-
-static const char *const counters[] = { "RcvbufErrors", "MemErrors" };
-
-#define NR_COUNTERS QC_ARRAY_SIZE(counters)
-
-static void take(struct qc_value *sums, const char *name, const char *text)
-{
-	int i = qc_name_index(counters, NR_COUNTERS, name);
-	u64 n;
-
-	if (i >= 0 && qc_parse_u64(text, 10, &n))
-		sums[i] = qc_value(sums[i].n + n);
-}
-
-/* A line of names, and then a line of their values. */
-static void read_ipv4(struct qc_value *sums)
-{
-	FILE *file = fopen("/proc/net/snmp", "re");
-	char names[1024], values[1024];
-	char *name = names, *value = values;
-	bool found = false;
-
-	if (!file)
-		return;
-	while (!found && fgets(names, sizeof(names), file))
-		found = !strncmp(names, "Udp: ", 5) && fgets(values, sizeof(values), file);
-	fclose(file);
-	while (found && name && value)
-		take(sums, strsep(&name, "\n "), strsep(&value, "\n "));
-}
-
-static void read_ipv6(struct qc_value *sums)
-{
-	FILE *file = fopen("/proc/net/snmp6", "re");
-	char name[64], value[32];
-
-	if (!file)
-		return;
-	while (fscanf(file, "%63s %31s", name, value) == 2)
-		if (!strncmp(name, "Udp6", 4))
-			take(sums, name + 4, value);
-	fclose(file);
-}
 
 static int parse_attribute(const struct nlattr *attr, void *data)
 {
@@ -107,7 +64,7 @@ static void refresh(struct qc_udp_sockets *sockets, u64 lost)
 {
 	struct qc_ledger found = {};
 
-	if (lost == sockets->lost)
+	if (sockets->listed && lost == sockets->lost)
 		return;
 	list_sockets(&found, AF_INET);
 	list_sockets(&found, AF_INET6);
@@ -115,30 +72,11 @@ static void refresh(struct qc_udp_sockets *sockets, u64 lost)
 	qc_ledger_free(&sockets->known);
 	sockets->known = found;
 	sockets->lost = lost;
+	sockets->listed = true;
 }
 
 int qc_udp_sockets_read(struct qc_udp_sockets *sockets, struct qc_ledger *ledger)
 {
-	struct qc_loss total = { .place = QC_AT_UDP_SOCKET, .machine_wide = true };
-	struct qc_value sums[NR_COUNTERS] = {};
-	const struct qc_loss *loss;
-	u64 lost = 0;
-	size_t i;
-
-	read_ipv4(sums);
-	read_ipv6(sums);
-	if (!sums[0].measured)
-		ledger->unseen[QC_AT_UDP_SOCKET] = "cannot read /proc/net/snmp";
-	for (i = 0; i < NR_COUNTERS && sums[i].measured; i++) {
-		QC_TEXT_SET(total.name, counters[i]);
-		total.n = sums[i];
-		lost += total.n.n;
-		if (!qc_ledger_insert(ledger, &total))
-			return -1;
-	}
-	refresh(sockets, lost);
-	qc_for_each_loss(loss, &sockets->known)
-		if (!qc_ledger_insert(ledger, loss))
-			return -1;
-	return 0;
+	refresh(sockets, qc_ledger_at(ledger, QC_AT_UDP_SOCKET, QC_LOST).n);
+	return qc_ledger_append(ledger, &sockets->known);
 }

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A port's drops inside the kernel, by the kernel's reasons, as lines of the ledger. */
+#ifndef QC_SOURCE_DROPS_DROPS_H
+#define QC_SOURCE_DROPS_DROPS_H
+
+#include "source/drops/cost.h"
+#include "source/drops/held.h"
+#include "source/drops/members.h"
+#include "source/drops/reasons.h"
+#include "source/drops/xdp.h"
+
+/**
+ * struct qc_kernel_drops - zeroed, and then qc_drop_probes_open() of @probes
+ * @probes: unless they have BPF, there is nothing to read
+ * @rises: by group of probes, what is in no line yet
+ * @why: the same: why that may not be all
+ * @lines: the totals
+ * @held: by enum qc_holder
+ * @overlap: with the driver's counters
+ * @cost: of the probes
+ */
+struct qc_kernel_drops {
+	struct qc_drop_probes probes;
+	struct qc_drop_rises rises[QC_NR_PROBE_GROUPS];
+	const char *why[QC_NR_PROBE_GROUPS];
+	struct qc_ledger lines;
+	struct qc_held held[QC_NR_HOLDERS];
+	struct qc_xdp_overlap overlap;
+	struct qc_drop_cost cost;
+};
+
+/**
+ * struct qc_drops_reading - what else was read with the probes
+ * @members: the port's, after qc_kernel_drops_take()
+ * @before: the same, at the reading before
+ * @rise: by enum qc_holder, how much that counter has risen since then
+ */
+struct qc_drops_reading {
+	const struct qc_members *members;
+	const struct qc_members *before;
+	struct qc_value rise[QC_NR_HOLDERS];
+};
+
+/*
+ * A reading has these two steps. Conntrack's and the interfaces' counters are read
+ * between them, and the others before. Both fail only for memory.
+ */
+int qc_kernel_drops_take(struct qc_kernel_drops *drops);
+int qc_kernel_drops_fill(struct qc_kernel_drops *drops, const struct qc_drops_reading *reading,
+			 struct qc_snapshot *snapshot);
+
+void qc_kernel_drops_close(struct qc_kernel_drops *drops);
+
+#endif /* QC_SOURCE_DROPS_DROPS_H */

@@ -1,0 +1,220 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <bpf/bpf.h>
+#include <bpf/btf.h>
+#include <errno.h>
+#include <malloc.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "source/drops/calibrate.h"
+#include "source/drops/probes.h"
+#include "sys/bpf.h"
+#include "sys/link.h"
+#include "sys/softnet.h"
+
+#include <drops.skel.h>
+
+#define REASON_PREFIX "SKB_DROP_REASON_"
+
+#define NEEDS "only BPF can read the kernel's reasons for its drops, and that needs "
+
+static const struct btf_type *find_type(const struct btf *btf, const char *name, u32 kind)
+{
+	int id = btf__find_by_name_kind(btf, name, kind);
+
+	return id > 0 ? btf__type_by_id(btf, id) : NULL;
+}
+
+static int add_reasons(struct qc_stats *reasons, const struct btf *btf, const struct btf_type *type)
+{
+	const struct btf_enum *member = btf_enum(type), *end = member + btf_vlen(type);
+
+	for (; member < end; member++) {
+		const char *name = btf__name_by_offset(btf, member->name_off);
+
+		if (!strncmp(name, REASON_PREFIX, strlen(REASON_PREFIX)))
+			name += strlen(REASON_PREFIX);
+		if (!qc_stats_add(reasons, name, (u32)member->val))
+			return -1;
+	}
+	return 0;
+}
+
+/* The type of a tracepoint's probes has one argument more than the tracepoint. */
+static unsigned int count_arguments(const struct btf *btf, const struct btf_type *pointer)
+{
+	return btf_vlen(btf__type_by_id(btf, btf__type_by_id(btf, pointer->type)->type)) - 1;
+}
+
+static int configure(struct qc_drop_probes *probes, const struct btf *btf)
+{
+	const struct btf_type *reasons = find_type(btf, "skb_drop_reason", BTF_KIND_ENUM);
+	const struct btf_type *probe = find_type(btf, "btf_trace_kfree_skb", BTF_KIND_TYPEDEF);
+	const struct qc_stat *backlog;
+
+	errno = ENOENT;
+	if (!reasons || !probe || add_reasons(&probes->reasons, btf, reasons))
+		return -1;
+	backlog = qc_stats_find(&probes->reasons, "CPU_BACKLOG");
+	if (!backlog)
+		return -1;
+	probes->bpf->rodata->backlog_reason = backlog->n;
+	probes->bpf->rodata->has_socket_argument = count_arguments(btf, probe) > 3;
+	probes->bpf->rodata->nr_cpus = libbpf_num_possible_cpus();
+	return 0;
+}
+
+/* It is several megabytes, and is gone before libbpf reads its own copy. */
+static int read_btf(struct qc_drop_probes *probes)
+{
+	struct btf *btf = btf__parse_raw("/sys/kernel/btf/vmlinux");
+	int ret = btf ? configure(probes, btf) : -1, cause = errno;
+
+	btf__free(btf);
+	malloc_trim(0);
+	errno = cause;
+	return ret;
+}
+
+static int load(struct qc_drop_probes *probes)
+{
+	int ret;
+
+	qc_silence_libbpf();
+	probes->bpf = drops_bpf__open();
+	if (!probes->bpf || read_btf(probes))
+		return -1;
+	ret = drops_bpf__load(probes->bpf);
+	malloc_trim(0);
+	errno = -ret;
+	return ret;
+}
+
+static u32 stack_packets(const char *port)
+{
+	(void)port;
+	return qc_softnet_sum(QC_SOFTNET_PROCESSED).n;
+}
+
+static u32 port_packets(const char *port)
+{
+	struct qc_error ignored;
+	struct qc_link link;
+
+	return qc_link_get(&link, port, &ignored) ? 0 : link.stats.rx_packets;
+}
+
+static int start(struct qc_drop_probes *probes, const char *port)
+{
+	struct drops_bpf *bpf = probes->bpf;
+	unsigned int group;
+
+	probes->sampler[QC_STACK_PROBES] = (struct qc_drop_sampler){
+		.program = { bpf->progs.freed },
+		.packets = stack_packets,
+		.counts.map = bpf_map__fd(bpf->maps.stack_drops),
+	};
+	probes->sampler[QC_XDP_PROBES] = (struct qc_drop_sampler){
+		.program = { bpf->progs.bad_verdict, bpf->progs.bad_redirect,
+			     bpf->progs.sent_to_device, bpf->progs.sent_to_cpu },
+		.packets = port_packets,
+		.counts.map = bpf_map__fd(bpf->maps.xdp_drops),
+	};
+	for (group = 0; group < QC_NR_PROBE_GROUPS; group++) {
+		struct qc_drop_sampler *sampler = &probes->sampler[group];
+
+		sampler->group = group;
+		sampler->states = bpf_map__fd(bpf->maps.states);
+		sampler->control = &bpf->bss->switches[group];
+		sampler->port = port;
+		sampler->counts.nr_cpus = bpf->rodata->nr_cpus;
+		if (qc_drop_sampler_start(sampler))
+			return -1;
+	}
+	return 0;
+}
+
+static const char *why_not(int cause)
+{
+	if (cause == ENOMEM || cause == EAGAIN)
+		return NEEDS "more memory";
+	return cause == EPERM ? NEEDS "root" : NEEDS "Linux 5.18 with BTF";
+}
+
+void qc_drop_probes_open(struct qc_drop_probes *probes, const char *port)
+{
+	const char *why;
+
+	if (!load(probes) && !qc_calibrate_drops(probes->bpf, &probes->cost) &&
+	    !start(probes, port))
+		return;
+	why = why_not(errno);
+	qc_drop_probes_close(probes);
+	probes->why_not = why;
+}
+
+void qc_drop_probes_close(struct qc_drop_probes *probes)
+{
+	unsigned int group;
+
+	for (group = 0; group < QC_NR_PROBE_GROUPS; group++)
+		qc_drop_sampler_stop(&probes->sampler[group]);
+	drops_bpf__destroy(probes->bpf);
+	qc_stats_free(&probes->reasons);
+	qc_stats_free(&probes->functions);
+	*probes = (struct qc_drop_probes){};
+}
+
+void qc_drop_probes_follow(struct qc_drop_probes *probes)
+{
+	qc_drop_sampler_add(&probes->sampler[QC_STACK_PROBES], probes->bpf->progs.received);
+}
+
+static bool run(const struct bpf_program *program)
+{
+	LIBBPF_OPTS(bpf_test_run_opts, options);
+
+	return !bpf_prog_test_run_opts(bpf_program__fd(program), &options) && options.retval;
+}
+
+bool qc_drop_probes_walk(struct qc_drop_probes *probes, struct qc_walk *walk)
+{
+	probes->bpf->bss->walk = *walk;
+	if (!run(probes->bpf->progs.take_step))
+		return false;
+	*walk = probes->bpf->bss->walk;
+	return true;
+}
+
+static const char *name_of(const struct qc_stats *names, u64 number)
+{
+	unsigned int i;
+
+	for (i = 0; i < names->count; i++)
+		if (names->stat[i].n == number)
+			return names->stat[i].name;
+	return NULL;
+}
+
+const char *qc_drop_reason(const struct qc_drop_probes *probes, u32 reason)
+{
+	return name_of(&probes->reasons, reason);
+}
+
+const char *qc_drop_function(struct qc_drop_probes *probes, u64 address)
+{
+	const char *known = name_of(&probes->functions, address);
+	char *name = probes->bpf->bss->function;
+	struct qc_stat *added;
+
+	if (known)
+		return known;
+	probes->bpf->bss->address = address;
+	/* Code that has gone has only its address, which must stay secret. */
+	if (!run(probes->bpf->progs.name_function) || !strncmp(name, "0x", 2))
+		*name = '\0';
+	/* As in "ip_rcv_finish_core.constprop.0", or "br_flood [bridge]". */
+	name[strcspn(name, ". ")] = '\0';
+	added = qc_stats_add(&probes->functions, name, address);
+	return added ? added->name : NULL;
+}

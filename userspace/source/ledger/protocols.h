@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The drops that a namespace's protocols count, for all its ports together. */
+#ifndef QC_SOURCE_LEDGER_PROTOCOLS_H
+#define QC_SOURCE_LEDGER_PROTOCOLS_H
+
+#include "source/drops/drops.h"
+
+/* Of one namespace, at the last reading. Starts zeroed. */
+struct qc_protocols {
+	struct qc_stats snmp;
+	struct qc_value conntrack;
+};
+
+/*
+ * Both read the namespace that this thread is in, and add what has risen to @reading.
+ *
+ * Rises also go to the machine-wide @lines, unless the probes count them by port as they
+ * are @traced. @reading's counters of UDP are those of @home alone. Fails only for memory.
+ */
+int qc_protocols_read(struct qc_protocols *last, struct qc_drops_reading *reading,
+		      struct qc_ledger *lines, bool traced, bool home);
+void qc_conntrack_read(struct qc_protocols *last, struct qc_drops_reading *reading);
+
+#endif /* QC_SOURCE_LEDGER_PROTOCOLS_H */

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * How much of a machine-wide line is the port's. Other ports cannot have lost more
+ * packets than they received, so the rest is.
+ */
+#ifndef QC_SOURCE_LEDGER_SHARES_H
+#define QC_SOURCE_LEDGER_SHARES_H
+
+#include "base/stats.h"
+#include "record/ledger/ledger.h"
+#include "source/drops/members.h"
+
+/**
+ * struct qc_shares - starts zeroed, but for the first two
+ * @together: as in struct qc_source_options
+ * @port: this one's name there
+ * @others: packets that other interfaces have received in this step
+ * @siblings: those that may have reached a device above the port
+ * @yields: one of those ports comes earlier in @together
+ * @last: the machine-wide lines at the last reading
+ */
+struct qc_shares {
+	const struct qc_stats *together;
+	const char *port;
+	u64 others;
+	u64 siblings;
+	bool yields;
+	struct qc_ledger last;
+};
+
+/* Adds the step from @then to @now in the interfaces of @netns. Fails only for memory. */
+int qc_shares_note(struct qc_shares *shares, const struct qc_members *members, u64 netns,
+		   const struct qc_links *then, const struct qc_links *now);
+
+/* Ends the step, and fills in each machine-wide line's own part. Fails only for memory. */
+int qc_shares_fill(struct qc_shares *shares, struct qc_ledger *ledger);
+void qc_shares_free(struct qc_shares *shares);
+
+#endif /* QC_SOURCE_LEDGER_SHARES_H */
