@@ -215,6 +215,18 @@ on_bridge() {
 	gives .refused 300
 }
 
+@test "doctor on a bridge counts what its ports have in common once" {
+	make_host
+	make_bridge
+	drop_on br0
+	watch_doctor --json br0
+	offer feed 300 nft syn >planted
+	offer feed3 500 nft syn >>planted
+	end_doctor
+	gives '[.lost_packets, .refused_packets, .at_least]' \
+		"$(awk '{ n[$1] += $2 } END { printf "[%d,%d,false]", n["syn"], n["nft"] }' planted)"
+}
+
 @test "UDP's losses in a container behind a bridge are found" {
 	make_host
 	make_bridge 02:00:00:00:00:03

@@ -64,8 +64,7 @@ void qc_drop_counts_end_window(struct qc_drop_counts *counts, struct qc_span win
 
 	read_map(counts);
 	counts->window = window;
-	for_each_count(entry, counts)
-	{
+	for_each_count(entry, counts) {
 		entry->in_window = entry->counted - entry->before_window;
 		entry->before_window = entry->counted;
 	}
@@ -78,7 +77,8 @@ void qc_drop_counts_fill(struct qc_drop_counts *counts, struct qc_span pause)
 	double scale = window->packets ? (double)pause.packets / window->packets :
 					 (double)pause.ns / (double)window->ns;
 
-	for_each_count(entry, counts) entry->estimate += scale * (double)entry->in_window;
+	for_each_count(entry, counts)
+		entry->estimate += scale * (double)entry->in_window;
 }
 
 /* Devices come and go. A drop that comes during its key's deletion is not counted. */
@@ -88,8 +88,7 @@ static int forget_idle(struct qc_drop_counts *counts)
 	int kept = 0;
 
 	qc_map_free(&counts->by_key);
-	for_each_count(entry, counts)
-	{
+	for_each_count(entry, counts) {
 		if (entry->counted == entry->taken && entry->estimate < 1) {
 			bpf_map_delete_elem(counts->map, &entry->key);
 			continue;
@@ -110,8 +109,7 @@ int qc_drop_counts_take(struct qc_drop_counts *counts, struct qc_drop_rises *ris
 	if (counts->out_of_memory ||
 	    (may_forget && counts->count > QC_MAX_DROP_KEYS / 2 && forget_idle(counts)))
 		return -1;
-	for_each_count(entry, counts)
-	{
+	for_each_count(entry, counts) {
 		u64 probed = entry->counted - entry->taken, estimated = (u64)entry->estimate;
 		struct qc_drop_rise rise = { entry->key, probed + estimated, probed };
 

@@ -7,6 +7,8 @@
 #include "base/map.h"
 #include "source/drops/shared.h"
 
+#define QC_TOO_MANY_KEYS "the machine has too many kinds of drops to count"
+
 struct qc_span {
 	u64 ns;
 	u32 packets;
@@ -38,6 +40,7 @@ struct qc_drop_rise {
 struct qc_drop_rises {
 	QC_DECLARE_ARRAY(struct qc_drop_rise, rise, count);
 	bool sampled;
+	const char *why; /* there may have been other drops; or NULL */
 };
 
 /*

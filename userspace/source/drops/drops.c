@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <stdlib.h>
-
 #include "source/drops/drops.h"
 
 /* Interfaces come and go, and lines do not. Past this many, a new one names none. */
@@ -26,20 +24,6 @@ struct filling {
 	const struct qc_drops_reading *reading;
 	struct qc_snapshot *snapshot;
 };
-
-int qc_kernel_drops_take(struct qc_kernel_drops *drops)
-{
-	unsigned int group;
-
-	for (group = 0; drops->probes.bpf && group < QC_NR_PROBE_GROUPS; group++) {
-		const char *why;
-
-		if (qc_drop_sampler_take(&drops->probes.sampler[group], &drops->rises[group], &why))
-			return -1;
-		drops->why[group] = why ?: drops->why[group];
-	}
-	return 0;
-}
 
 static bool has_napi(const struct qc_members *members, u32 id)
 {
@@ -111,9 +95,8 @@ static bool is_hook(const struct qc_ledger *ledger, const char *function)
 
 static int interpret(const struct filling *f, struct drop *drop, struct qc_drop_meaning *meaning)
 {
-	struct qc_drop_probes *probes = &f->drops->probes;
-	const char *function = qc_drop_function(probes, drop->key->location);
-	const char *reason = qc_drop_reason(probes, drop->key->reason);
+	const char *function = qc_drop_function(drop->key->location);
+	const char *reason = qc_drop_reason(drop->key->reason);
 	struct qc_loss *line = &drop->line;
 
 	if (!function)
@@ -234,12 +217,12 @@ static int add_xdp(const struct filling *f, const struct qc_drop_rise *rise, boo
 static int add_group(const struct filling *f, enum qc_probe_group group, enum qc_place place,
 		     int (*add_rise)(const struct filling *, const struct qc_drop_rise *, bool))
 {
-	struct qc_drop_rises *rises = &f->drops->rises[group];
+	struct qc_drop_rises *rises = &f->drops->feed.rises[group];
 	unsigned int i;
 
-	if (f->drops->why[group])
-		f->snapshot->ledger.unseen[place] = f->drops->why[group];
-	f->drops->why[group] = NULL;
+	if (rises->why)
+		f->snapshot->ledger.unseen[place] = rises->why;
+	rises->why = NULL;
 	for (i = 0; i < rises->count; i++)
 		if (add_rise(f, &rises->rise[i], rises->sampled))
 			return -1;
@@ -272,11 +255,11 @@ static int put_lines(const struct filling *f, bool sampled)
 /* rx_dropped was read after the probes, and may have what they have counted since. */
 static int add_skew(const struct filling *f)
 {
-	const struct qc_drop_rises *rises = &f->drops->rises[QC_STACK_PROBES];
+	const struct qc_drop_rises *rises = &f->drops->feed.rises[QC_STACK_PROBES];
 	struct qc_drop_meaning meaning;
 	unsigned int i;
 
-	if (qc_kernel_drops_take(f->drops))
+	if (qc_drop_probes_take())
 		return -1;
 	for (i = 0; i < rises->count; i++) {
 		struct drop drop = place_drop(f->reading, &rises->rise[i]);
@@ -293,8 +276,8 @@ static int add_skew(const struct filling *f)
 int qc_kernel_drops_fill(struct qc_kernel_drops *drops, const struct qc_drops_reading *reading,
 			 struct qc_snapshot *snapshot)
 {
-	bool sampled = drops->rises[QC_STACK_PROBES].sampled;
-	bool xdp_sampled = drops->rises[QC_XDP_PROBES].sampled;
+	bool sampled = drops->feed.rises[QC_STACK_PROBES].sampled;
+	bool xdp_sampled = drops->feed.rises[QC_XDP_PROBES].sampled;
 	const struct filling f = { drops, reading, snapshot };
 	unsigned int id;
 
@@ -305,16 +288,12 @@ int qc_kernel_drops_fill(struct qc_kernel_drops *drops, const struct qc_drops_re
 	    qc_xdp_overlap_take_off(&drops->overlap, &snapshot->ledger, xdp_sampled) ||
 	    put_lines(&f, sampled) || add_skew(&f))
 		return -1;
-	return qc_drop_cost_take_off(&drops->cost, snapshot, drops->probes.cost);
+	return qc_drop_cost_take_off(&drops->cost, snapshot, drops->feed.cost);
 }
 
 void qc_kernel_drops_close(struct qc_kernel_drops *drops)
 {
-	unsigned int group;
-
-	qc_drop_probes_close(&drops->probes);
-	for (group = 0; group < QC_NR_PROBE_GROUPS; group++)
-		free(drops->rises[group].rise);
+	qc_drop_feed_close(&drops->feed);
 	qc_ledger_free(&drops->lines);
 	qc_xdp_overlap_free(&drops->overlap);
 	qc_drop_cost_free(&drops->cost);

@@ -10,19 +10,15 @@
 #include "source/drops/xdp.h"
 
 /**
- * struct qc_kernel_drops - zeroed, and then qc_drop_probes_open() of @probes
- * @probes: unless they have BPF, there is nothing to read
- * @rises: by group of probes, what is in no line yet
- * @why: the same: why that may not be all
+ * struct qc_kernel_drops - zeroed, and then qc_drop_feed_open() of @feed
+ * @feed: what is in no line yet. With a @why_not, there is nothing to read
  * @lines: the totals
  * @held: by enum qc_holder
  * @overlap: with the driver's counters
  * @cost: of the probes
  */
 struct qc_kernel_drops {
-	struct qc_drop_probes probes;
-	struct qc_drop_rises rises[QC_NR_PROBE_GROUPS];
-	const char *why[QC_NR_PROBE_GROUPS];
+	struct qc_drop_feed feed;
 	struct qc_ledger lines;
 	struct qc_held held[QC_NR_HOLDERS];
 	struct qc_xdp_overlap overlap;
@@ -31,7 +27,7 @@ struct qc_kernel_drops {
 
 /**
  * struct qc_drops_reading - what else was read with the probes
- * @members: the port's, after qc_kernel_drops_take()
+ * @members: the port's, after qc_drop_probes_take()
  * @before: the same, at the reading before
  * @rise: by enum qc_holder, how much that counter has risen since then
  */
@@ -42,10 +38,9 @@ struct qc_drops_reading {
 };
 
 /*
- * A reading has these two steps. Conntrack's and the interfaces' counters are read
- * between them, and the others before. Both fail only for memory.
+ * After qc_drop_probes_take(). Conntrack's and the interfaces' counters are read
+ * between the two, and the others before. Fails only for memory.
  */
-int qc_kernel_drops_take(struct qc_kernel_drops *drops);
 int qc_kernel_drops_fill(struct qc_kernel_drops *drops, const struct qc_drops_reading *reading,
 			 struct qc_snapshot *snapshot);
 

@@ -13,8 +13,9 @@ struct qc_member *qc_members_find(const struct qc_members *members, u64 netns, u
 {
 	struct qc_member *member;
 
-	qc_for_each_member(member, members) if (member->ifindex == ifindex &&
-						(!netns || member->netns == netns)) return member;
+	qc_for_each_member(member, members)
+		if (member->ifindex == ifindex && (!netns || member->netns == netns))
+			return member;
 	return NULL;
 }
 
@@ -22,7 +23,9 @@ bool qc_members_have(const struct qc_members *members, enum qc_role role)
 {
 	const struct qc_member *member;
 
-	qc_for_each_member(member, members) if (member->role == role) return true;
+	qc_for_each_member(member, members)
+		if (member->role == role)
+			return true;
 	return false;
 }
 
@@ -82,8 +85,7 @@ static void mark_shared(struct qc_members *members)
 
 	while (changed) {
 		changed = false;
-		qc_for_each_member(member, members)
-		{
+		qc_for_each_member(member, members) {
 			if (member->role != QC_ABOVE ||
 			    !is_fed_by_others(members, qc_member_link(members, member)))
 				continue;
@@ -114,8 +116,8 @@ static int find_at_home(struct qc_members *members, const struct qc_link *named)
 	return ret;
 }
 
-#define for_each_step(walk, probes) \
-	for (int steps = 0; steps < MAX_STEPS && qc_drop_probes_walk(probes, walk); steps++)
+#define for_each_step(walk) \
+	for (int steps = 0; steps < MAX_STEPS && qc_drop_probes_walk(walk); steps++)
 
 /* Whether the bridge that @ifindex is in can send it a packet from a port. */
 static bool is_fed_by_bridge(const struct qc_members *members, unsigned int ifindex)
@@ -127,12 +129,11 @@ static bool is_fed_by_bridge(const struct qc_members *members, unsigned int ifin
 	       (!itself || members->nr_ports > 1);
 }
 
-static int locate(struct qc_members *members, struct qc_drop_probes *probes)
+static int locate(struct qc_members *members)
 {
 	struct qc_walk walk = { .list = QC_ALL_DEVICES };
 
-	for_each_step(&walk, probes)
-	{
+	for_each_step(&walk) {
 		struct qc_member *member = qc_members_find(members, members->home,
 							   walk.device.ifindex);
 
@@ -146,50 +147,49 @@ static int locate(struct qc_members *members, struct qc_drop_probes *probes)
 	return 0;
 }
 
-static int add_uppers(struct qc_members *members, struct qc_drop_probes *probes,
-		      struct qc_member lower)
+static int add_uppers(struct qc_members *members, struct qc_member lower)
 {
 	struct qc_walk walk = { .list = QC_UPPER_DEVICES, .owner = lower.address };
 
-	for_each_step(&walk,
-		      probes) if (walk.device.netns &&
-				  add(members, &walk.device,
-				      lower.role == QC_PORT ? QC_ABOVE : lower.role)) return -1;
+	for_each_step(&walk)
+		if (walk.device.netns &&
+		    add(members, &walk.device, lower.role == QC_PORT ? QC_ABOVE : lower.role))
+			return -1;
 	return 0;
 }
 
-static int add_napis(struct qc_members *members, struct qc_drop_probes *probes, u64 port)
+static int add_napis(struct qc_members *members, u64 port)
 {
 	struct qc_walk walk = { .list = QC_NAPIS, .owner = port };
 
-	for_each_step(&walk,
-		      probes) if (!qc_array_insert(members, napi_id, nr_napis, members->nr_napis,
-						   &walk.napi_id)) return -1;
+	for_each_step(&walk)
+		if (!qc_array_insert(members, napi_id, nr_napis, members->nr_napis, &walk.napi_id))
+			return -1;
 	return 0;
 }
 
-static int find_elsewhere(struct qc_members *members, struct qc_drop_probes *probes)
+static int find_elsewhere(struct qc_members *members)
 {
 	unsigned int i;
 
-	if (locate(members, probes))
+	if (locate(members))
 		return -1;
 	for (i = 0; i < members->count && i < MAX_STEPS; i++)
-		if (add_uppers(members, probes, members->member[i]))
+		if (add_uppers(members, members->member[i]))
 			return -1;
 	for (i = 0; i < members->nr_ports; i++) {
-		if (add_napis(members, probes, members->member[i].address))
+		if (add_napis(members, members->member[i].address))
 			return -1;
 		/* A device of the kernel's own making may do without NAPI. */
 		if (*qc_member_link(members, &members->member[i])->kind &&
 		    qc_members_have(members, QC_SHARED))
-			qc_drop_probes_follow(probes);
+			qc_drop_probes_follow();
 	}
 	return 0;
 }
 
-int qc_members_read(struct qc_members *members, const char *interface,
-		    struct qc_drop_probes *probes, struct qc_error *err)
+int qc_members_read(struct qc_members *members, const char *interface, bool traced,
+		    struct qc_error *err)
 {
 	const struct qc_link *link;
 
@@ -200,7 +200,7 @@ int qc_members_read(struct qc_members *members, const char *interface,
 	qc_for_each_link(link, &members->links) {
 		if (strcmp(link->name, interface))
 			continue;
-		if (find_at_home(members, link) || (probes->bpf && find_elsewhere(members, probes)))
+		if (find_at_home(members, link) || (traced && find_elsewhere(members)))
 			return qc_no_memory(err);
 		return 0;
 	}

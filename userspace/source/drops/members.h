@@ -43,9 +43,9 @@ struct qc_members {
 #define qc_for_each_member(one, members) \
 	for ((one) = (members)->member; (one) != (members)->member + (members)->count; (one)++)
 
-/* Without BPF in @probes, it finds only those of our own namespace. */
-int qc_members_read(struct qc_members *members, const char *interface,
-		    struct qc_drop_probes *probes, struct qc_error *err);
+/* Unless drops are @traced with BPF, it finds only those of our own namespace. */
+int qc_members_read(struct qc_members *members, const char *interface, bool traced,
+		    struct qc_error *err);
 void qc_members_free(struct qc_members *members);
 
 /* NULL if it is none. A @netns of 0 is any. */

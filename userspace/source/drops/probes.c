@@ -3,11 +3,13 @@
 #include <bpf/btf.h>
 #include <errno.h>
 #include <malloc.h>
-#include <unistd.h>
+#include <utlist.h>
 
+#include "base/stats.h"
 #include "base/text.h"
 #include "source/drops/calibrate.h"
 #include "source/drops/probes.h"
+#include "source/drops/sampler.h"
 #include "sys/bpf.h"
 #include "sys/link.h"
 #include "sys/softnet.h"
@@ -17,6 +19,15 @@
 #define REASON_PREFIX "SKB_DROP_REASON_"
 
 #define NEEDS "only BPF can read the kernel's reasons for its drops, and that needs "
+
+static struct {
+	struct drops_bpf *bpf;
+	struct qc_drop_sampler sampler[QC_NR_PROBE_GROUPS];
+	struct qc_stats reasons; /* their numbers, by their names without the prefix */
+	struct qc_stats functions; /* the addresses of those that have been named */
+	u64 cost;
+	struct qc_drop_feed *feeds;
+} probes;
 
 static const struct btf_type *find_type(const struct btf *btf, const char *name, u32 kind)
 {
@@ -46,29 +57,29 @@ static unsigned int count_arguments(const struct btf *btf, const struct btf_type
 	return btf_vlen(btf__type_by_id(btf, btf__type_by_id(btf, pointer->type)->type)) - 1;
 }
 
-static int configure(struct qc_drop_probes *probes, const struct btf *btf)
+static int configure(const struct btf *btf)
 {
 	const struct btf_type *reasons = find_type(btf, "skb_drop_reason", BTF_KIND_ENUM);
 	const struct btf_type *probe = find_type(btf, "btf_trace_kfree_skb", BTF_KIND_TYPEDEF);
 	const struct qc_stat *backlog;
 
 	errno = ENOENT;
-	if (!reasons || !probe || add_reasons(&probes->reasons, btf, reasons))
+	if (!reasons || !probe || add_reasons(&probes.reasons, btf, reasons))
 		return -1;
-	backlog = qc_stats_find(&probes->reasons, "CPU_BACKLOG");
+	backlog = qc_stats_find(&probes.reasons, "CPU_BACKLOG");
 	if (!backlog)
 		return -1;
-	probes->bpf->rodata->backlog_reason = backlog->n;
-	probes->bpf->rodata->has_socket_argument = count_arguments(btf, probe) > 3;
-	probes->bpf->rodata->nr_cpus = libbpf_num_possible_cpus();
+	probes.bpf->rodata->backlog_reason = backlog->n;
+	probes.bpf->rodata->has_socket_argument = count_arguments(btf, probe) > 3;
+	probes.bpf->rodata->nr_cpus = libbpf_num_possible_cpus();
 	return 0;
 }
 
 /* It is several megabytes, and is gone before libbpf reads its own copy. */
-static int read_btf(struct qc_drop_probes *probes)
+static int read_btf(void)
 {
 	struct btf *btf = btf__parse_raw("/sys/kernel/btf/vmlinux");
-	int ret = btf ? configure(probes, btf) : -1, cause = errno;
+	int ret = btf ? configure(btf) : -1, cause = errno;
 
 	btf__free(btf);
 	malloc_trim(0);
@@ -76,57 +87,60 @@ static int read_btf(struct qc_drop_probes *probes)
 	return ret;
 }
 
-static int load(struct qc_drop_probes *probes)
+static int load(void)
 {
 	int ret;
 
 	qc_silence_libbpf();
-	probes->bpf = drops_bpf__open();
-	if (!probes->bpf || read_btf(probes))
+	probes.bpf = drops_bpf__open();
+	if (!probes.bpf || read_btf())
 		return -1;
-	ret = drops_bpf__load(probes->bpf);
+	ret = drops_bpf__load(probes.bpf);
 	malloc_trim(0);
 	errno = -ret;
 	return ret;
 }
 
-static u32 stack_packets(const char *port)
+static u32 stack_packets(void)
 {
-	(void)port;
 	return qc_softnet_sum(QC_SOFTNET_PROCESSED).n;
 }
 
-static u32 port_packets(const char *port)
+static u32 received_packets(void)
 {
-	struct qc_error ignored;
-	struct qc_link link;
+	struct qc_links links = {};
+	const struct qc_link *link;
+	u32 sum = 0;
 
-	return qc_link_get(&link, port, &ignored) ? 0 : link.stats.rx_packets;
+	qc_links_list(&links);
+	qc_for_each_link(link, &links)
+		sum += link->stats.rx_packets;
+	qc_links_free(&links);
+	return sum;
 }
 
-static int start(struct qc_drop_probes *probes, const char *port)
+static int start(void)
 {
-	struct drops_bpf *bpf = probes->bpf;
+	struct drops_bpf *bpf = probes.bpf;
 	unsigned int group;
 
-	probes->sampler[QC_STACK_PROBES] = (struct qc_drop_sampler){
+	probes.sampler[QC_STACK_PROBES] = (struct qc_drop_sampler){
 		.program = { bpf->progs.freed },
 		.packets = stack_packets,
 		.counts.map = bpf_map__fd(bpf->maps.stack_drops),
 	};
-	probes->sampler[QC_XDP_PROBES] = (struct qc_drop_sampler){
+	probes.sampler[QC_XDP_PROBES] = (struct qc_drop_sampler){
 		.program = { bpf->progs.bad_verdict, bpf->progs.bad_redirect,
 			     bpf->progs.sent_to_device, bpf->progs.sent_to_cpu },
-		.packets = port_packets,
+		.packets = received_packets,
 		.counts.map = bpf_map__fd(bpf->maps.xdp_drops),
 	};
 	for (group = 0; group < QC_NR_PROBE_GROUPS; group++) {
-		struct qc_drop_sampler *sampler = &probes->sampler[group];
+		struct qc_drop_sampler *sampler = &probes.sampler[group];
 
 		sampler->group = group;
 		sampler->states = bpf_map__fd(bpf->maps.states);
 		sampler->control = &bpf->bss->switches[group];
-		sampler->port = port;
 		sampler->counts.nr_cpus = bpf->rodata->nr_cpus;
 		if (qc_drop_sampler_start(sampler))
 			return -1;
@@ -141,33 +155,95 @@ static const char *why_not(int cause)
 	return cause == EPERM ? NEEDS "root" : NEEDS "Linux 5.18 with BTF";
 }
 
-void qc_drop_probes_open(struct qc_drop_probes *probes, const char *port)
-{
-	const char *why;
-
-	if (!load(probes) && !qc_calibrate_drops(probes->bpf, &probes->cost) &&
-	    !start(probes, port))
-		return;
-	why = why_not(errno);
-	qc_drop_probes_close(probes);
-	probes->why_not = why;
-}
-
-void qc_drop_probes_close(struct qc_drop_probes *probes)
+static void stop(void)
 {
 	unsigned int group;
 
 	for (group = 0; group < QC_NR_PROBE_GROUPS; group++)
-		qc_drop_sampler_stop(&probes->sampler[group]);
-	drops_bpf__destroy(probes->bpf);
-	qc_stats_free(&probes->reasons);
-	qc_stats_free(&probes->functions);
-	*probes = (struct qc_drop_probes){};
+		qc_drop_sampler_stop(&probes.sampler[group]);
+	drops_bpf__destroy(probes.bpf);
+	qc_stats_free(&probes.reasons);
+	qc_stats_free(&probes.functions);
+	memset(&probes, 0, sizeof(probes));
 }
 
-void qc_drop_probes_follow(struct qc_drop_probes *probes)
+void qc_drop_feed_open(struct qc_drop_feed *feed)
 {
-	qc_drop_sampler_add(&probes->sampler[QC_STACK_PROBES], probes->bpf->progs.received);
+	/* What they have counted so far is from before this port was watched. */
+	if (probes.feeds && qc_drop_probes_take()) {
+		feed->why_not = why_not(ENOMEM);
+		return;
+	}
+	if (!probes.feeds && (load() || qc_calibrate_drops(probes.bpf, &probes.cost) || start())) {
+		feed->why_not = why_not(errno);
+		stop();
+		return;
+	}
+	feed->cost = probes.cost;
+	LL_PREPEND(probes.feeds, feed);
+}
+
+void qc_drop_feed_close(struct qc_drop_feed *feed)
+{
+	unsigned int group;
+
+	for (group = 0; group < QC_NR_PROBE_GROUPS; group++)
+		free(feed->rises[group].rise);
+	if (feed->why_not)
+		return;
+	LL_DELETE(probes.feeds, feed);
+	if (!probes.feeds)
+		stop();
+}
+
+/* A port that cannot be read does not empty its copy, so a key's rises are added up. */
+static int add_rise(struct qc_drop_rises *to, unsigned int old, const struct qc_drop_rise *rise)
+{
+	while (old--) {
+		if (memcmp(&to->rise[old].key, &rise->key, sizeof(rise->key)))
+			continue;
+		to->rise[old].n += rise->n;
+		to->rise[old].probed += rise->probed;
+		return 0;
+	}
+	if (to->count < 2 * QC_MAX_DROP_KEYS)
+		return qc_array_insert(to, rise, count, to->count, rise) ? 0 : -1;
+	to->why = QC_TOO_MANY_KEYS;
+	return 0;
+}
+
+static int add_rises(struct qc_drop_rises *to, const struct qc_drop_rises *from)
+{
+	unsigned int old = to->count, i;
+
+	to->sampled |= from->sampled;
+	to->why = from->why ?: to->why;
+	for (i = 0; i < from->count; i++)
+		if (add_rise(to, old, &from->rise[i]))
+			return -1;
+	return 0;
+}
+
+int qc_drop_probes_take(void)
+{
+	struct qc_drop_feed *feed;
+	unsigned int group;
+	int ret = 0;
+
+	for (group = 0; !ret && group < QC_NR_PROBE_GROUPS; group++) {
+		struct qc_drop_rises rises = {};
+
+		ret = qc_drop_sampler_take(&probes.sampler[group], &rises);
+		for (feed = probes.feeds; !ret && feed; feed = feed->next)
+			ret = add_rises(&feed->rises[group], &rises);
+		free(rises.rise);
+	}
+	return ret;
+}
+
+void qc_drop_probes_follow(void)
+{
+	qc_drop_sampler_add(&probes.sampler[QC_STACK_PROBES], probes.bpf->progs.received);
 }
 
 static bool run(const struct bpf_program *program)
@@ -177,12 +253,12 @@ static bool run(const struct bpf_program *program)
 	return !bpf_prog_test_run_opts(bpf_program__fd(program), &options) && options.retval;
 }
 
-bool qc_drop_probes_walk(struct qc_drop_probes *probes, struct qc_walk *walk)
+bool qc_drop_probes_walk(struct qc_walk *walk)
 {
-	probes->bpf->bss->walk = *walk;
-	if (!run(probes->bpf->progs.take_step))
+	probes.bpf->bss->walk = *walk;
+	if (!run(probes.bpf->progs.take_step))
 		return false;
-	*walk = probes->bpf->bss->walk;
+	*walk = probes.bpf->bss->walk;
 	return true;
 }
 
@@ -196,25 +272,25 @@ static const char *name_of(const struct qc_stats *names, u64 number)
 	return NULL;
 }
 
-const char *qc_drop_reason(const struct qc_drop_probes *probes, u32 reason)
+const char *qc_drop_reason(u32 reason)
 {
-	return name_of(&probes->reasons, reason);
+	return name_of(&probes.reasons, reason);
 }
 
-const char *qc_drop_function(struct qc_drop_probes *probes, u64 address)
+const char *qc_drop_function(u64 address)
 {
-	const char *known = name_of(&probes->functions, address);
-	char *name = probes->bpf->bss->function;
+	const char *known = name_of(&probes.functions, address);
+	char *name = probes.bpf->bss->function;
 	struct qc_stat *added;
 
 	if (known)
 		return known;
-	probes->bpf->bss->address = address;
+	probes.bpf->bss->address = address;
 	/* Code that has gone has only its address, which must stay secret. */
-	if (!run(probes->bpf->progs.name_function) || !strncmp(name, "0x", 2))
+	if (!run(probes.bpf->progs.name_function) || !strncmp(name, "0x", 2))
 		*name = '\0';
 	/* As in "ip_rcv_finish_core.constprop.0", or "br_flood [bridge]". */
 	name[strcspn(name, ". ")] = '\0';
-	added = qc_stats_add(&probes->functions, name, address);
+	added = qc_stats_add(&probes.functions, name, address);
 	return added ? added->name : NULL;
 }

@@ -83,7 +83,7 @@ static struct qc_span advance(struct qc_drop_sampler *sampler)
 {
 	struct qc_span then = sampler->filled;
 
-	sampler->filled.packets = sampler->packets(sampler->port);
+	sampler->filled.packets = sampler->packets();
 	sampler->filled.ns = qc_now();
 	return (struct qc_span){ sampler->filled.ns - then.ns,
 				 sampler->filled.packets - then.packets };
@@ -237,14 +237,13 @@ static const char *why_incomplete(struct qc_drop_sampler *sampler)
 
 	sampler->misses = misses(sampler);
 	if (__atomic_exchange_n(&sampler->control->overflow, 0, __ATOMIC_RELAXED))
-		return "the machine has too many kinds of drops to count";
+		return QC_TOO_MANY_KEYS;
 	if (sampler->sampled)
 		return SAMPLED;
 	return sampler->misses != before ? "some drops came while another was counted" : NULL;
 }
 
-int qc_drop_sampler_take(struct qc_drop_sampler *sampler, struct qc_drop_rises *rises,
-			 const char **why)
+int qc_drop_sampler_take(struct qc_drop_sampler *sampler, struct qc_drop_rises *rises)
 {
 	int ret;
 
@@ -252,8 +251,8 @@ int qc_drop_sampler_take(struct qc_drop_sampler *sampler, struct qc_drop_rises *
 	if (!sampler->control->open)
 		qc_drop_counts_fill(&sampler->counts, advance(sampler));
 	ret = qc_drop_counts_take(&sampler->counts, rises, !sampler->sampling);
-	rises->sampled |= sampler->sampled;
-	*why = why_incomplete(sampler);
+	rises->sampled = sampler->sampled;
+	rises->why = why_incomplete(sampler);
 	sampler->sampled = sampler->sampling;
 	pthread_mutex_unlock(&sampler->lock);
 	return ret;

@@ -23,7 +23,6 @@ struct bpf_program;
  * @states: the map of their struct qc_probe_state
  * @control: their switch
  * @packets: counts, modulo 2^32, packets of which the drops are a share. The thread calls it
- * @port: its argument
  * @counts: what they found
  * @link: of each probe that is attached
  * @thread: the one that samples, if @running
@@ -41,8 +40,7 @@ struct qc_drop_sampler {
 	enum qc_probe_group group;
 	int states;
 	struct qc_probe_switch *control;
-	u32 (*packets)(const char *port);
-	const char *port;
+	u32 (*packets)(void);
 	struct qc_drop_counts counts;
 
 	struct bpf_link *link[QC_MAX_PROBES];
@@ -64,11 +62,7 @@ void qc_drop_sampler_stop(struct qc_drop_sampler *sampler);
 /* One more probe, which is attached at once, or for the next window. */
 void qc_drop_sampler_add(struct qc_drop_sampler *sampler, struct bpf_program *program);
 
-/*
- * Appends what has been counted since the last call. *@why gets a reason why there
- * may have been other drops, or NULL. Fails only for memory.
- */
-int qc_drop_sampler_take(struct qc_drop_sampler *sampler, struct qc_drop_rises *rises,
-			 const char **why);
+/* Fills @rises, which is empty, with what has been counted since. Fails only for memory. */
+int qc_drop_sampler_take(struct qc_drop_sampler *sampler, struct qc_drop_rises *rises);
 
 #endif /* QC_SOURCE_DROPS_SAMPLER_H */

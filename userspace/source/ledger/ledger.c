@@ -45,7 +45,7 @@ int qc_ledger_open(struct qc_ledger_source **source, const char *interface,
 	(*source)->shares.port = interface;
 	if (options->seldom)
 		qc_mapped_rings_listen(&(*source)->namespaces.home.packet.rings);
-	qc_drop_probes_open(&(*source)->drops.probes, interface);
+	qc_drop_feed_open(&(*source)->drops.feed);
 	return 0;
 }
 
@@ -121,7 +121,7 @@ int qc_ledger_read_port(struct qc_snapshot *snapshot, struct qc_link *link, stru
 
 static bool is_traced(const struct reading *r)
 {
-	return r->source->drops.probes.bpf;
+	return !r->source->drops.feed.why_not;
 }
 
 /* These come before the probes, which then have seen every drop that they hold. */
@@ -169,7 +169,7 @@ static int read_ports(struct reading *r)
 			r->drops.rise[QC_IN_RX_DROPPED].n += qc_sub(link->stats.rx_nohandler,
 								    then->stats.rx_nohandler);
 		if (link->has_xdp && !is_traced(r))
-			ledger->unseen[QC_AT_XDP] = r->source->drops.probes.why_not;
+			ledger->unseen[QC_AT_XDP] = r->source->drops.feed.why_not;
 		if (add_link(ledger, link) || (link->has_native_xdp && add_uncounted_xdp(ledger)))
 			return -1;
 	}
@@ -212,7 +212,7 @@ static int fill(struct reading *r)
 	struct qc_ledger *ledger = &r->snapshot->ledger;
 
 	ledger->has_stack = true;
-	ledger->unseen[QC_AT_STACK] = source->drops.probes.why_not;
+	ledger->unseen[QC_AT_STACK] = source->drops.feed.why_not;
 	return begin(r->snapshot) || read_ports(r) || qc_hooks_read(ledger, &r->members) ||
 	       qc_namespaces_follow(&source->namespaces, &r->members) ||
 	       qc_namespaces_each(&source->namespaces, ledger, read_counters, r) ||
@@ -233,9 +233,9 @@ int qc_ledger_read(struct qc_ledger_source *source, struct qc_snapshot *snapshot
 		return 0;
 	r.drops.members = &r.members;
 	r.drops.before = &source->members;
-	if (read_held_counters(&r) || qc_kernel_drops_take(&source->drops))
+	if (read_held_counters(&r) || (is_traced(&r) && qc_drop_probes_take()))
 		return qc_no_memory(err);
-	ret = qc_members_read(&r.members, snapshot->port.name, &source->drops.probes, err);
+	ret = qc_members_read(&r.members, snapshot->port.name, is_traced(&r), err);
 	if (!ret && fill(&r))
 		ret = qc_no_memory(err);
 	qc_members_free(ret ? &r.members : &source->members);

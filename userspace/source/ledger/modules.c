@@ -14,8 +14,7 @@ static bool place_on(struct qc_loss *hook, const char *device, const struct qc_m
 {
 	const struct qc_member *member;
 
-	qc_for_each_member(member, members)
-	{
+	qc_for_each_member(member, members) {
 		if (member->netns != members->home || strcmp(member->name, device))
 			continue;
 		QC_TEXT_SET(hook->port, qc_member_label(members, member));
@@ -106,10 +105,9 @@ int qc_capmod_losses_read(struct qc_ledger *ledger, const struct qc_members *mem
 {
 	const struct qc_member *member;
 
-	qc_for_each_member(member,
-			   members) if (member->netns == members->home &&
-					member->role != QC_SHARED &&
-					add_capmod(ledger, member->name,
-						   qc_member_label(members, member))) return -1;
+	qc_for_each_member(member, members)
+		if (member->netns == members->home && member->role != QC_SHARED &&
+		    add_capmod(ledger, member->name, qc_member_label(members, member)))
+			return -1;
 	return 0;
 }

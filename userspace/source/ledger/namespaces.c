@@ -19,7 +19,9 @@ static bool is_reached(const struct qc_members *members, u64 netns)
 {
 	const struct qc_member *member;
 
-	qc_for_each_member(member, members) if (member->netns == netns) return true;
+	qc_for_each_member(member, members)
+		if (member->netns == netns)
+			return true;
 	return false;
 }
 
@@ -57,8 +59,9 @@ int qc_namespaces_follow(struct qc_namespaces *all, const struct qc_members *mem
 		free(all->other[i]);
 		all->other[i] = all->other[--all->count];
 	}
-	qc_for_each_member(member, members) if (member->netns != members->home &&
-						add(all, member->netns)) return -1;
+	qc_for_each_member(member, members)
+		if (member->netns != members->home && add(all, member->netns))
+			return -1;
 	return 0;
 }
 

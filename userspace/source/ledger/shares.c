@@ -48,8 +48,7 @@ static int note_siblings(struct qc_shares *shares, const struct qc_members *memb
 	u64 sent = 0;
 	int ret = 0;
 
-	qc_for_each_member(member, members)
-	{
+	qc_for_each_member(member, members) {
 		link = qc_member_link(members, member);
 		if (link && member->role == QC_SHARED && !ret)
 			ret = qc_ports_beneath(&ports, &members->links, link);
