@@ -29,7 +29,7 @@ static int add(struct nics *nics, const char *directory, const char *name)
 	if (nic.other_class && !nic_is_for_dpdk(&nic))
 		return 0;
 
-	return qc_array_insert(nics, nic, count, nics->count, &nic) ? 0 : -1;
+	return qc_array_append(nics, nic, count, &nic) ? 0 : -1;
 }
 
 static int by_address(const void *a, const void *b)

@@ -36,6 +36,10 @@
 	((typeof((owner)->items))qc_array_insert_(QC_ARRAY_OF(owner, items, count), at, \
 						  1 ? (item) : (owner)->items))
 
+/* The same at the end. */
+#define qc_array_append(owner, items, count, item) \
+	qc_array_insert(owner, items, count, (owner)->count, item)
+
 /* Gives a struct that was copied from another its own copy of the elements, or none. */
 #define qc_array_unshare(owner, items, count) qc_array_unshare_(QC_ARRAY_OF(owner, items, count))
 

@@ -6,6 +6,7 @@
 #ifndef QC_CLI_COMMAND_H
 #define QC_CLI_COMMAND_H
 
+#include "base/linked.h"
 #include "base/text.h"
 #include "base/value.h"
 #include "cli/say.h"
@@ -107,11 +108,7 @@ struct command {
 };
 
 /* The linker gathers these into the table of qcycles's commands. */
-#define COMMAND(id)                                                            \
-	static const struct command id##_command;                              \
-	static const struct command *id##_entry                                \
-		__attribute__((used, section("qc_commands"))) = &id##_command; \
-	static const struct command id##_command
+#define COMMAND(id) QC_LINKED(qc_commands, command, id##_command)
 
 /* In the order of their files' names. */
 extern const struct command *const commands[] __asm__("__start_qc_commands");

@@ -6,6 +6,7 @@
 #ifndef QC_DIAGNOSIS_RULES_H
 #define QC_DIAGNOSIS_RULES_H
 
+#include "base/linked.h"
 #include "diagnosis/evidence.h"
 #include "diagnosis/steps.h"
 
@@ -47,11 +48,7 @@ struct qc_rule {
 };
 
 /* The linker gathers these, so a program must link the objects, and not their archive. */
-#define QC_RULE(name)                                                      \
-	static const struct qc_rule name##_rule;                           \
-	static const struct qc_rule *name##_entry                          \
-		__attribute__((used, section("qc_rules"))) = &name##_rule; \
-	static const struct qc_rule name##_rule
+#define QC_RULE(name) QC_LINKED(qc_rules, qc_rule, name##_rule)
 
 /* In the order in which they are applied. */
 extern const struct qc_rule *qc_rules[] __asm__("__start_qc_rules");

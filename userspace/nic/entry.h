@@ -6,14 +6,11 @@
 #ifndef QC_NIC_ENTRY_H
 #define QC_NIC_ENTRY_H
 
+#include "base/linked.h"
 #include "nic/nic.h"
 
 /* Defines an entry, which is in the table by being linked. */
-#define NIC(id)                                                        \
-	static const struct qc_nic id##_nic;                           \
-	static const struct qc_nic *id##_entry                         \
-		__attribute__((used, section("qc_nics"))) = &id##_nic; \
-	static const struct qc_nic id##_nic
+#define NIC(id) QC_LINKED(qc_nics, qc_nic, id##_nic)
 
 extern const struct qc_nic *qc_nics[] __asm__("__start_qc_nics");
 extern const struct qc_nic *qc_nics_end[] __asm__("__stop_qc_nics");

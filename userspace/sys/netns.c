@@ -123,7 +123,7 @@ static void consider(struct qc_map *seen, const char *name, const char *path)
 	close(fd);
 	netns.path = strdup(path);
 	if (!netns.path || qc_map_set_text(seen, name, 0) ||
-	    !qc_array_insert(&listed, netns, count, listed.count, &netns)) {
+	    !qc_array_append(&listed, netns, count, &netns)) {
 		free(netns.path);
 		qc_memory_failed();
 	}

@@ -33,7 +33,7 @@ static int add_once(struct qc_links *links, const struct qc_link *link)
 {
 	if (qc_links_find(links, link->index))
 		return 0;
-	return qc_array_insert(links, link, count, links->count, link) ? 0 : -1;
+	return qc_array_append(links, link, count, link) ? 0 : -1;
 }
 
 /* Each one that is added is looked at in its turn. */

@@ -6,6 +6,7 @@
 #ifndef QC_VIEW_REPORT_H
 #define QC_VIEW_REPORT_H
 
+#include "base/linked.h"
 #include "diagnosis/finding.h"
 #include "out/html.h"
 #include "record/row.h"
@@ -125,17 +126,9 @@ struct qc_section {
 	const char *if_empty;
 };
 
-#define INPUT_KIND(id)                                                         \
-	static const struct qc_input_kind id##_kind;                           \
-	static const struct qc_input_kind *id##_kind_entry                     \
-		__attribute__((used, section("qc_input_kinds"))) = &id##_kind; \
-	static const struct qc_input_kind id##_kind
+#define INPUT_KIND(id) QC_LINKED(qc_input_kinds, qc_input_kind, id##_kind)
 
-#define SECTION(id)                                                            \
-	static const struct qc_section id##_section;                           \
-	static const struct qc_section *id##_section_entry                     \
-		__attribute__((used, section("qc_sections"))) = &id##_section; \
-	static const struct qc_section id##_section
+#define SECTION(id) QC_LINKED(qc_sections, qc_section, id##_section)
 
 extern const struct qc_input_kind *const qc_input_kinds[] __asm__("__start_qc_input_kinds");
 extern const struct qc_input_kind *const qc_input_kinds_end[] __asm__("__stop_qc_input_kinds");

@@ -32,7 +32,7 @@ struct qc_function *qc_profile_find(const struct qc_profile *profile,
 
 int qc_profile_add(struct qc_profile *profile, const struct qc_function *function)
 {
-	if (!qc_array_insert(profile, function, count, profile->count, function))
+	if (!qc_array_append(profile, function, count, function))
 		return -1;
 	profile->samples = qc_value(profile->samples.n + function->samples);
 	profile->weight += function->weight;

@@ -113,7 +113,7 @@ int qc_drop_counts_take(struct qc_drop_counts *counts, struct qc_drop_rises *ris
 		u64 probed = entry->counted - entry->taken, estimated = (u64)entry->estimate;
 		struct qc_drop_rise rise = { entry->key, probed + estimated, probed };
 
-		if (rise.n && !qc_array_insert(rises, rise, count, rises->count, &rise))
+		if (rise.n && !qc_array_append(rises, rise, count, &rise))
 			return -1;
 		entry->taken = entry->counted;
 		entry->estimate -= (double)estimated;

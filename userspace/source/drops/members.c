@@ -163,7 +163,7 @@ static int add_napis(struct qc_members *members, u64 port)
 	struct qc_walk walk = { .list = QC_NAPIS, .owner = port };
 
 	for_each_step(&walk)
-		if (!qc_array_insert(members, napi_id, nr_napis, members->nr_napis, &walk.napi_id))
+		if (!qc_array_append(members, napi_id, nr_napis, &walk.napi_id))
 			return -1;
 	return 0;
 }

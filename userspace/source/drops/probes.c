@@ -207,7 +207,7 @@ static int add_rise(struct qc_drop_rises *to, unsigned int old, const struct qc_
 		return 0;
 	}
 	if (to->count < 2 * QC_MAX_DROP_KEYS)
-		return qc_array_insert(to, rise, count, to->count, rise) ? 0 : -1;
+		return qc_array_append(to, rise, count, rise) ? 0 : -1;
 	to->why = QC_TOO_MANY_KEYS;
 	return 0;
 }

@@ -37,7 +37,7 @@ static int add(struct qc_namespaces *all, u64 netns)
 	if (all->too_many)
 		return 0;
 	one = calloc(1, sizeof(*one));
-	if (!one || !qc_array_insert(all, other, count, all->count, &one)) {
+	if (!one || !qc_array_append(all, other, count, &one)) {
 		free(one);
 		return -1;
 	}

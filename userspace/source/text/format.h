@@ -8,6 +8,7 @@
 #ifndef QC_SOURCE_TEXT_FORMAT_H
 #define QC_SOURCE_TEXT_FORMAT_H
 
+#include "base/linked.h"
 #include "source/text/transcript.h"
 #include "source/text/words.h"
 
@@ -95,11 +96,7 @@ struct qc_text_format {
 	void (*command)(struct qc_scanner *scan);
 };
 
-#define TEXT_FORMAT(id)                                                                \
-	static const struct qc_text_format id##_format;                                \
-	static const struct qc_text_format *id##_entry                                 \
-		__attribute__((used, section("qc_text_format_table"))) = &id##_format; \
-	static const struct qc_text_format id##_format
+#define TEXT_FORMAT(id) QC_LINKED(qc_text_format_table, qc_text_format, id##_format)
 
 /*
  * Makes the open reading one of @kind and @port. With @port NULL, the last
