@@ -29,7 +29,8 @@ static void a_reason_gives_the_kind(void **state UNUSED)
 static void without_one_the_function_and_the_address_do(void **state UNUSED)
 {
 	assert_int_equal(kind("NOT_SPECIFIED", "udp_recvmsg", PACKET_MULTICAST), QC_LOST);
-	assert_int_equal(kind("NOT_SPECIFIED", "ip_rcv_finish_core", PACKET_HOST), QC_REFUSED);
+	assert_int_equal(kind("NOT_SPECIFIED", "ip_rcv_finish_core", PACKET_HOST), QC_HARMLESS);
+	assert_int_equal(kind("NOT_SPECIFIED", "ip6_pkt_drop", PACKET_HOST), QC_REFUSED);
 	assert_int_equal(kind("NOT_SPECIFIED", "anything", PACKET_BROADCAST), QC_HARMLESS);
 	assert_int_equal(kind("NOT_SPECIFIED", "anything", PACKET_HOST), QC_UNEXPLAINED);
 	assert_int_equal(kind("NEWER_THAN_US", "anything", PACKET_HOST), QC_UNEXPLAINED);

@@ -74,10 +74,10 @@ static const struct rule by_function[] = {
 	{ .functions = ANY("udp*_recvmsg", "*first_packet_length", "udp_read_skb"),
 	  .kind = QC_LOST },
 	{ .functions = ANY("tcp_v[46]_rcv"), .kind = QC_HARMLESS, .holder = QC_MAYBE_LISTEN },
+	/* Routing has reasons for all but a group not joined, and before 6.13 a martian. */
 	{ .functions = ANY("*xdp*", "tcp_*", "icmp*", "ping_rcv", "arp_*", "igmp*", "ndisc_*",
-			   "llc_rcv"), .kind = QC_HARMLESS },
-	{ .functions = ANY("ip_rcv_finish*", "ip6_pkt_*", "*allowed_ingress"), .kind = QC_REFUSED,
-	  .if_ours = true },
+			   "llc_rcv", "ip_rcv_finish*", "ip6_mc_input"), .kind = QC_HARMLESS },
+	{ .functions = ANY("ip6_pkt_*", "*allowed_ingress"), .kind = QC_REFUSED, .if_ours = true },
 	{ .kind = QC_UNEXPLAINED, .if_ours = true },
 };
 /* clang-format on */
