@@ -2,7 +2,7 @@
 # shellcheck shell=bats
 # bats file_tags=slow
 # Drops inside this machine's kernel, planted on a veth in network namespaces.
-# shellcheck disable=SC2154 # the helpers set root and the kinds
+# shellcheck disable=SC2154,SC2034 # variables are shared with the helpers
 load common
 load live
 load namespaces
@@ -250,6 +250,7 @@ on_bridge() {
 	offer feed 700 nft >planted
 	kill $!
 	wait $!
+	# shellcheck disable=SC2016 # for awk
 	wait_until awk -F, '$7 == "refused" { n += $9 } END { exit n != 700 }' csv
 	run -1 qcycles doctor --json recording
 	gives '[.lost_packets, .refused_packets, .findings[].id]' '[0,700,"packets-refused"]'

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bats
+# shellcheck shell=bats disable=SC2154 # common.bash sets root
 load common
 load live
 

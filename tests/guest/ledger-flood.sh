@@ -9,7 +9,7 @@
 is_debug_kernel && rate=2000 || rate=50000
 steady() {
 	mark
-	traffic --count $((rate / 5)) --rate $rate --burst 16
+	traffic --count $((rate / 5)) --rate "$rate" --burst 16
 	costs
 }
 

@@ -28,7 +28,7 @@ static int add_group(struct qc_stats *stats, char *names, char *values)
 
 	strsep(&values, ":");
 	while (!ret && names && values)
-		ret = add(stats, group, strsep(&names, " \n"), strsep(&values, " \n"));
+		ret = add(stats, group, strsep(&names, "\n "), strsep(&values, "\n "));
 	return ret;
 }
 

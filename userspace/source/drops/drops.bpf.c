@@ -131,6 +131,7 @@ int BPF_PROG(freed, struct sk_buff *skb, void *location, u32 reason)
 	key.napi_id = napi_id > nr_cpus ? napi_id : 0;
 	key.came_in = state->head == (u64)skb->head ? state->came_in : 0;
 	key.queue = skb->queue_mapping ? skb->queue_mapping - 1 : 0;
+	/* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): libbpf picks the size */
 	key.pkt_type = BPF_CORE_READ_BITFIELD(skb, pkt_type);
 	key.tracked = bpf_core_field_exists(skb->_nfct) && skb->_nfct;
 	count(QC_STACK_PROBES, &key, 1);

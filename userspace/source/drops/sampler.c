@@ -118,7 +118,7 @@ static u64 take_window(struct qc_drop_sampler *sampler, u64 *seen, u64 length)
 	if (span.packets < runs.all / 4)
 		span.packets = 0;
 	qc_drop_counts_end_window(&sampler->counts, span);
-	if (runs.most * QC_SEC < span.ns * QC_EXACT_DROPS * 9 / 10)
+	if (!runs.all || runs.most * QC_SEC < span.ns * QC_EXACT_DROPS * 9 / 10)
 		return length < LONGEST_WINDOW ? LONGEST_WINDOW : 0;
 	return MAX(WINDOW_DROPS * span.ns / runs.all, SHORTEST_WINDOW);
 }
