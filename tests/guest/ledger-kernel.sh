@@ -8,6 +8,7 @@
 . guest/mix-lib.sh
 
 start_ready() {
+	: >"$tmp/$1"
 	start "$@" >"$tmp/$1"
 	wait_for grep -q ready "$tmp/$1"
 }
@@ -66,7 +67,7 @@ expect "native XDP: the lines" "$(mix_found <"$tmp/out")" "$(cat "$tmp/expected"
 expect_json "native XDP: the sum, and unexplained" '[.lost + .refused + .harmless, .unexplained]' \
 	"[$((3001 - kept - 64 - uncounted)),0]"
 kill "$verdicts"
-wait "$verdicts" || :
+wait "$verdicts" 2>/dev/null || :
 
 start_ready lab-verdicts generic empty
 verdicts=$pid
@@ -75,27 +76,31 @@ wait_for_link
 offer 15 500 $xdp_kinds closed
 expect "generic XDP: the lines" "$(mix_found <"$tmp/out")" "$(mix_expected "$tmp/planted" 0 empty)"
 kill "$verdicts"
-wait "$verdicts" || :
+wait "$verdicts" 2>/dev/null || :
 
 # A rule that comes before conntrack drops packets that it has not seen, as a full table does.
 nft 'add chain ip mix raw { type filter hook prerouting priority raw; }
 	add rule ip mix raw udp dport 101 drop
 	add rule ip mix in ct state invalid counter'
 set_file /proc/sys/net/netfilter/nf_conntrack_max 1
-set_file /proc/sys/net/ipv4/udp_mem "1 1 1"
-start_ready lab-reader udp
-reader=$pid
-nft 'add rule ip mix raw udp dport 9 notrack'
 before=$(no_ports)
-offer 16 900 closed nft udp
+offer 16 600 closed nft
 passed=$(($(no_ports) - before))
 expect_between "conntrack: planted" $(($(planted closed) - passed)) 100 any
 expect_json "conntrack, and the rule" \
 	'[.lines[] | select(.name == "NETFILTER_DROP") | [.kind, .count]] | sort' \
 	"[[\"lost\",$(($(planted closed) - passed))],[\"refused\",$(planted nft)]]"
-expect_json "UDP's memory" '[.lines[] | select(.name == "MemErrors") | .count]' \
-	"[$(($(planted udp) - $(kept)))]"
 nft flush ruleset
+
+# The limit is looked at only once a CPU has taken a megabyte.
+set_file /proc/sys/net/ipv4/udp_mem "1 1 1"
+start_ready lab-reader udp 50000000
+reader=$pid
+offer 17 3000 udp
+lost=$((3000 - $(kept)))
+expect_between "UDP's memory: planted" $lost 100 any
+expect_ledger "UDP's memory" $lost "udp_socket:lost:$lost udp_socket:part:$lost"
+expect_json "UDP's memory: its line" '[.lines[] | select(.name == "MemErrors") | .count]' "[$lost]"
 
 # A container's VLAN, on a bond that has another port.
 ip link add spare0 type dummy

@@ -69,4 +69,5 @@ wait_for grep -qx 0 /sys/module/fail/parameters/times
 stop_top
 expect_json "allocation" '[.lines[] | select(.place == "allocation" and .count > 0) | .kind, .count]' \
 	'["failures",3]'
-expect_json "which is no loss of the port's" .lost_here 0
+expect_json "which is no loss, beside the socket's" \
+	'.lost - ([.lines[] | select(.name == "RcvbufErrors") | .count] | add)' 0

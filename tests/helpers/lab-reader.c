@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * lab-reader udp|listen|packet|fanout: a socket that is not read, on UDP port 9, on TCP
- * port 80 with its queue full, or on eth2. At SIGTERM it prints how many packets its small buffer kept.
+ * lab-reader udp|listen|packet|fanout [BYTES]: a socket that is not read, on UDP port 9,
+ * on TCP port 80 with its queue full, or on eth2. At SIGTERM it prints how many packets
+ * its buffer kept, which is small unless BYTES says otherwise.
  */
 #include <err.h>
 #include <linux/if_ether.h>
@@ -11,6 +12,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static int open_udp(void)
@@ -51,19 +53,19 @@ static int open_packet(int fanout)
 
 int main(int argc, char **argv)
 {
-	int fd, size = 8192, kept = 0;
+	int fd, size = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 8192, kept = 0;
 	sigset_t end;
 	char byte;
 
-	if (argc != 2)
-		errx(2, "usage: lab-reader udp|listen|packet|fanout");
+	if (argc < 2)
+		errx(2, "usage: lab-reader udp|listen|packet|fanout [BYTES]");
 	if (!strcmp(argv[1], "udp"))
 		fd = open_udp();
 	else if (!strcmp(argv[1], "listen"))
 		fd = open_listener();
 	else
 		fd = open_packet(!strcmp(argv[1], "fanout"));
-	if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_RCVBUF, &size, sizeof(size)))
+	if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_RCVBUFFORCE, &size, sizeof(size)))
 		err(1, "setting up the socket");
 	sigemptyset(&end);
 	sigaddset(&end, SIGTERM);
