@@ -21,7 +21,7 @@ wait_for test -s "$tmp/recording"
 steady
 stop
 expect_between "with the probe, the hooks count more than $alone" "$cost" $((alone + 100)) any
-expect_cost "the tool takes it off" "$(jq '.rows[0].cycles_per_packet | round' "$tmp/out")" \
+expect_cost "the tool takes it off" "$(jq '.paths[0].cycles_per_packet | round' "$tmp/out")" \
 	"$alone" $((alone / 50))
 expect_json "and counts every drop" '.ledger | [.harmless, .at_least]' "[$((rate / 5)),false]"
 
