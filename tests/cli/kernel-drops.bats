@@ -241,6 +241,50 @@ on_bridge() {
 	gives .lost $((1000 - $(kept)))
 }
 
+# A container at 198.19.7.7, behind a veth of the host's that is in no bridge.
+route_to_container() {
+	new_namespace container
+	"${inside[@]}" sh -ec "sysctl -qw net.ipv4.ip_forward=1
+		ip link add host0 up type veth peer eth0 address $mac netns $holder
+		ip route add 198.19.7.8 dev eth2
+		ip route add 198.19.7.7 dev host0
+		ip neighbour add 198.19.7.7 lladdr $mac dev host0"
+	"${container[@]}" ip link set eth0 up
+	drop_on eth0 "${container[@]}"
+	wait_until sh -c "${inside[*]} ip link show host0 | grep -q 'state UP'"
+}
+
+@test "so are those in a container that the host routes to" {
+	make_host
+	route_to_container
+	watch_ledger eth2
+	offer feed 1000 udp >planted
+	end_watch
+	gives '[.lost, (.lines[] | select(.kind == "part") | .pid)]' "[$((1000 - $(kept))),$reader]"
+}
+
+@test "a frame that is too long for a bridge's other port is lost" {
+	make_host
+	make_bridge 02:00:00:00:00:03
+	"${inside[@]}" ip link set eth3 mtu 100
+	"${inside[@]}" bridge fdb add $mac dev eth3 master static
+	watch_ledger eth2
+	offer feed 50 long-checksum >planted
+	end_watch
+	gives '[.lost, .harmless]' '[50,0]'
+}
+
+@test "interfaces that come and go do not end a diagnosis" {
+	make_host
+	for i in {1..200}; do
+		echo "link add many$i type veth peer more$i"
+	done | "${inside[@]}" ip -batch -
+	start churn "${inside[@]}" sh -c 'echo; while ip link add x0 type veth peer y0 &&
+		ip link del x0; do :; done'
+	run -0 "${inside[@]}" qcycles top --json --interval 0.01 -n 50 eth2
+	gives '.ledger.lost' "$(yes 0 | head -n 50)"
+}
+
 @test "a recording keeps the kernel's drops, and export and report show them" {
 	make_host
 	drop_on eth2

@@ -11,28 +11,14 @@
 #include "sys/stacking.h"
 
 #define MAX_NAMED 4
-#define MAX_DUMPS 10
 #define ELSEWHERE "its port is in another namespace; run qcycles there"
-
-/* The kernel breaks off a dump during which an interface comes or goes, as containers' do. */
-static int list_all(struct qc_links *all)
-{
-	unsigned int dumps = 0;
-	int ret;
-
-	do {
-		qc_links_free(all);
-		ret = qc_links_list(all);
-	} while (ret && errno == EINTR && ++dumps < MAX_DUMPS);
-	return ret;
-}
 
 static int list_beneath(struct qc_links *ports, const struct qc_link *link, struct qc_error *err)
 {
 	struct qc_links all = {};
 	int ret = 0;
 
-	if (list_all(&all))
+	if (qc_links_list(&all))
 		ret = errno == ENOMEM ? qc_no_memory(err) :
 					qc_cannot(err, "cannot list the interfaces: %m; try again");
 	else if (qc_ports_beneath(ports, &all, link))

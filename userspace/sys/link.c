@@ -8,6 +8,8 @@
 #include <linux/genetlink.h>
 #include <linux/rtnetlink.h>
 
+#define MAX_DUMPS 100
+
 void *qc_rtnl_begin(union qc_rtnl_request *request, u16 type, u16 flags, size_t size)
 {
 	memset(request, 0, sizeof(*request));
@@ -194,12 +196,19 @@ static int append_link(const struct nlmsghdr *header, void *data)
 	return link ? parse_link(header, link) : MNL_CB_ERROR;
 }
 
+/* The kernel breaks off a dump during which an interface comes or goes, as containers' do. */
 int qc_links_list(struct qc_links *links)
 {
 	union qc_rtnl_request request;
+	unsigned int dumps = 0;
+	int ret;
 
 	qc_rtnl_begin(&request, RTM_GETLINK, NLM_F_DUMP, sizeof(struct ifinfomsg));
-	return qc_rtnl_talk(&request, append_link, links);
+	do {
+		links->count = 0;
+		ret = qc_rtnl_talk(&request, append_link, links);
+	} while (ret && errno == EINTR && ++dumps < MAX_DUMPS);
+	return ret;
 }
 
 struct qc_link *qc_links_find(const struct qc_links *links, unsigned int index)

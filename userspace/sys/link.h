@@ -36,7 +36,7 @@ struct qc_links {
 #define qc_for_each_link(one, links) \
 	for ((one) = (links)->link; (one) != (links)->link + (links)->count; (one)++)
 
-/* Appends every interface of this namespace. Failure is -1, with errno. */
+/* Every interface of this namespace. @links starts zeroed. Failure is -1, with errno. */
 int qc_links_list(struct qc_links *links);
 struct qc_link *qc_links_find(const struct qc_links *links, unsigned int index);
 void qc_links_free(struct qc_links *links);

@@ -14,7 +14,7 @@ static bool shares_its_link(const struct qc_link *link)
 bool qc_stands_on(const struct qc_link *upper, const struct qc_link *lower)
 {
 	return lower->master == upper->index ||
-	       (shares_its_link(upper) && !upper->link_elsewhere && upper->link == lower->index);
+	       (upper->link == lower->index && !upper->link_elsewhere && shares_its_link(upper));
 }
 
 bool qc_is_upper(const struct qc_link *link)

@@ -65,6 +65,7 @@ static void a_counter_that_has_another_ports_drops_is_not_used(void **state UNUS
 	settle(&held, 0, false, 0, false);
 	assert_false(settle(&held, 0, false, 5, true));
 	assert_int_equal(held.total, 0);
+	assert_int_equal(held.unclaimed, 5);
 	assert_true(settle(&held, 1000, true, 9000, true));
 	assert_true(settle(&held, 1000, false, 1200, true));
 	assert_int_equal(held.total, 2000);

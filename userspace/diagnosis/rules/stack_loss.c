@@ -6,8 +6,9 @@ static bool is_damage(const struct qc_loss *loss)
 	static const char *const names[] = { "*_CSUM",	  "*CsumErrors", "*HDR*",     "*Hdr*",
 					     "PKT_TOO_*", "*Truncated*", "*INVALID*", NULL };
 
-	/* Older kernels give no reason for a checksum that is found wrong as it is read. */
-	return qc_name_matches(names, loss->name) || !strcmp(loss->name, "NOT_SPECIFIED");
+	/* Of the losses that have no reason, only a macvlan's are for want of room. */
+	return qc_name_matches(names, loss->name) ||
+	       (*loss->function && !strstr(loss->function, "macvlan"));
 }
 
 static bool is_the_rest(const struct qc_loss *loss)

@@ -4,6 +4,9 @@
 
 #include "source/drops/counts.h"
 
+/* A window has a flood. Past this many times its rate, a counter of packets was reset. */
+#define MAX_SPEED_UP 100
+
 /**
  * struct qc_drop_count - of one key
  * @key: which
@@ -73,10 +76,11 @@ void qc_drop_counts_end_window(struct qc_drop_counts *counts, struct qc_span win
 void qc_drop_counts_fill(struct qc_drop_counts *counts, struct qc_span pause)
 {
 	const struct qc_span *window = &counts->window;
+	double scale = (double)pause.ns / (double)window->ns;
 	struct qc_drop_count *entry;
-	double scale = window->packets ? (double)pause.packets / window->packets :
-					 (double)pause.ns / (double)window->ns;
 
+	if (window->packets && pause.packets <= MAX_SPEED_UP * (scale + 1) * window->packets)
+		scale = (double)pause.packets / window->packets;
 	for_each_count(entry, counts)
 		entry->estimate += scale * (double)entry->in_window;
 }

@@ -29,7 +29,7 @@ static bool has_napi(const struct qc_members *members, u32 id)
 {
 	unsigned int i;
 
-	for (i = 0; i < members->nr_napis; i++)
+	for (i = 0; id && i < members->nr_napis; i++)
 		if (members->napi_id[i] == id)
 			return true;
 	return false;
@@ -41,16 +41,28 @@ static enum whose whose(const struct qc_drops_reading *reading, const struct qc_
 	const struct qc_members *members = reading->members;
 	const struct qc_member *first = qc_members_find(members, members->home, key->came_in);
 
+	/* An skb keeps its NAPI's number until it is sent on, even out of a tunnel. */
+	if (has_napi(members, key->napi_id) || has_napi(reading->before, key->napi_id))
+		return OURS;
 	if (!member)
 		return OTHERS;
-	if (member->role < QC_SHARED && key->netns)
-		return OURS;
 	if (member->role == QC_CONTAINER)
 		return PERHAPS_OURS;
-	if (has_napi(members, key->napi_id) || has_napi(reading->before, key->napi_id) ||
-	    (first && first->role == QC_PORT))
+	if ((member->role < QC_SHARED && key->netns) || (first && first->role == QC_PORT))
 		return OURS;
 	return key->napi_id || (key->came_in && !first) ? OTHERS : PERHAPS_OURS;
+}
+
+static const char *name_at_home(const struct qc_members *members, const struct qc_drop_key *key)
+{
+	const struct qc_link *link = qc_links_find(&members->links, key->ifindex);
+
+	return link && key->netns == members->home ? link->name : "";
+}
+
+static bool is_at(const struct drop *drop, enum qc_role role)
+{
+	return drop->member && drop->member->role == role;
 }
 
 static struct drop place_drop(const struct qc_drops_reading *reading,
@@ -65,6 +77,8 @@ static struct drop place_drop(const struct qc_drops_reading *reading,
 	drop.line.machine_wide = drop.whose == PERHAPS_OURS;
 	if (drop.member)
 		QC_TEXT_SET(drop.line.port, qc_member_label(reading->members, drop.member));
+	else if (drop.whose == OURS)
+		QC_TEXT_SET(drop.line.port, name_at_home(reading->members, key));
 	return drop;
 }
 
@@ -152,7 +166,7 @@ static int take_conntrack(const struct filling *f, struct drop *drop, bool sampl
 static int take_held(const struct filling *f, struct drop *drop, enum qc_holder holder,
 		     bool sampled)
 {
-	bool at_port = drop->whose == OURS && drop->member->role == QC_PORT;
+	bool at_port = drop->whose == OURS && is_at(drop, QC_PORT);
 
 	if (holder >= QC_IN_BACKLOG && holder <= QC_IN_MEM_ERRORS)
 		note_held(f, drop, holder);
@@ -173,7 +187,7 @@ static int add_skbs(const struct filling *f, const struct qc_drop_rise *rise, bo
 	struct drop drop = place_drop(f->reading, rise);
 	struct qc_drop_meaning meaning;
 
-	if (drop.whose == OURS && drop.key->event == QC_SKB_FREED &&
+	if (drop.whose == OURS && drop.member && drop.key->event == QC_SKB_FREED &&
 	    qc_drop_cost_add(&f->drops->cost, drop.key->queue, rise->probed))
 		return -1;
 	if (interpret(f, &drop, &meaning))
@@ -183,8 +197,7 @@ static int add_skbs(const struct filling *f, const struct qc_drop_rise *rise, bo
 	if (take_held(f, &drop, meaning.holder, sampled))
 		return -1;
 	/* A bridge sends every container a copy of what is for none of them. */
-	if (drop.whose == OTHERS ||
-	    (drop.member->role == QC_CONTAINER && meaning.kind == QC_HARMLESS))
+	if (drop.whose == OTHERS || (is_at(&drop, QC_CONTAINER) && meaning.kind == QC_HARMLESS))
 		return 0;
 	return add(&f->drops->lines, drop.line, drop.n, sampled);
 }
@@ -209,7 +222,7 @@ static int add_xdp(const struct filling *f, const struct qc_drop_rise *rise, boo
 		return 0;
 	if (!qc_xdp_line(&drop.line, &rise->key))
 		return 0;
-	if (drop.member && drop.member->role == QC_PORT)
+	if (is_at(&drop, QC_PORT))
 		qc_xdp_overlap_add(&f->drops->overlap, rise, &drop.line);
 	return add(&f->drops->lines, drop.line, drop.n, sampled);
 }
@@ -231,20 +244,29 @@ static int add_group(const struct filling *f, enum qc_probe_group group, enum qc
 	return 0;
 }
 
+static int put_held(const struct filling *f, enum qc_holder holder, bool sampled)
+{
+	struct qc_held *held = &f->drops->held[holder];
+	struct qc_loss line = qc_held_lines[holder], rest = line;
+
+	line.estimated = qc_held_settle(held, f->reading->rise[holder], sampled);
+	line.n = qc_value(held->total);
+	rest.machine_wide = true;
+	rest.from_zero = true;
+	if (!qc_ledger_insert(&f->snapshot->ledger, &line))
+		return -1;
+	return add(&f->drops->lines, rest, held->unclaimed, false);
+}
+
 static int put_lines(const struct filling *f, bool sampled)
 {
 	struct qc_ledger *ledger = &f->snapshot->ledger;
 	struct qc_loss *line;
 	unsigned int id;
 
-	for (id = QC_IN_BACKLOG; id <= QC_IN_MEM_ERRORS; id++) {
-		line = qc_ledger_insert(ledger, &qc_held_lines[id]);
-		if (!line)
+	for (id = QC_IN_BACKLOG; id <= QC_IN_MEM_ERRORS; id++)
+		if (put_held(f, id, sampled))
 			return -1;
-		line->estimated = qc_held_settle(&f->drops->held[id], f->reading->rise[id],
-						 sampled);
-		line->n = qc_value(f->drops->held[id].total);
-	}
 	if (qc_ledger_append(ledger, &f->drops->lines))
 		return -1;
 	qc_for_each_loss(line, &f->drops->lines)

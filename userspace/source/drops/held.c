@@ -16,6 +16,7 @@ bool qc_held_settle(struct qc_held *held, struct qc_value rise, bool sampled)
 	bool only_own = pure && held->was_pure && (own || held->was_own);
 
 	held->counted += rise.n;
+	held->unclaimed = sampled && pure && held->was_pure && !only_own ? rise.n : 0;
 	held->trusted = only_own && (held->trusted || sampled);
 	if (held->trusted)
 		held->total = MAX(held->total, held->offset + held->counted);

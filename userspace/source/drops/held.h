@@ -35,8 +35,8 @@ struct qc_held {
 
 /*
  * Ends a step in which the counter rose by @rise. The probes tell whose the drops are,
- * and the counter is exact where they are @sampled. Returns whether @total rose by an
- * estimate.
+ * and the counter is exact where they are @sampled. If no window caught any, they are left
+ * @unclaimed. Returns whether @total rose by an estimate.
  */
 bool qc_held_settle(struct qc_held *held, struct qc_value rise, bool sampled);
 

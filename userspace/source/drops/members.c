@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 
-#include "base/text.h"
+#include "base/file.h"
 #include "source/drops/members.h"
 #include "sys/netns.h"
 #include "sys/stacking.h"
@@ -119,14 +119,22 @@ static int find_at_home(struct qc_members *members, const struct qc_link *named)
 #define for_each_step(walk) \
 	for (int steps = 0; steps < MAX_STEPS && qc_drop_probes_walk(walk); steps++)
 
-/* Whether the bridge that @ifindex is in can send it a packet from a port. */
-static bool is_fed_by_bridge(const struct qc_members *members, unsigned int ifindex)
+static bool is_on(const char *sysctl)
+{
+	char text[8];
+
+	return !qc_file_read(QC_PATH("/proc/sys/net/%s", sysctl), text, sizeof(text)) &&
+	       strcmp(text, "0");
+}
+
+/* Whether a router or its bridge can send the veth @ifindex a packet from a port. */
+static bool is_fed(const struct qc_members *members, unsigned int ifindex)
 {
 	const struct qc_link *link = qc_links_find(&members->links, ifindex);
-	const struct qc_member *itself = qc_members_find(members, members->home, ifindex);
 
-	return link && link->master && qc_members_find(members, members->home, link->master) &&
-	       (!itself || members->nr_ports > 1);
+	if (qc_members_find(members, members->home, ifindex))
+		return members->nr_ports > 1;
+	return members->routes || (link && qc_members_find(members, members->home, link->master));
 }
 
 static int locate(struct qc_members *members)
@@ -140,8 +148,7 @@ static int locate(struct qc_members *members)
 		if (member)
 			member->address = walk.device.address;
 		if (walk.peer.netns && walk.peer.netns != members->home &&
-		    is_fed_by_bridge(members, walk.device.ifindex) &&
-		    add(members, &walk.peer, QC_CONTAINER))
+		    is_fed(members, walk.device.ifindex) && add(members, &walk.peer, QC_CONTAINER))
 			return -1;
 	}
 	return 0;
@@ -172,6 +179,7 @@ static int find_elsewhere(struct qc_members *members)
 {
 	unsigned int i;
 
+	members->routes = is_on("ipv4/ip_forward") || is_on("ipv6/conf/all/forwarding");
 	if (locate(members))
 		return -1;
 	for (i = 0; i < members->count && i < MAX_STEPS; i++)

@@ -10,7 +10,7 @@ enum qc_role {
 	QC_PORT, /* the interface that was named, or one of the lowest beneath it */
 	QC_ABOVE, /* all its packets come from those */
 	QC_SHARED, /* some may come from other ports, as with a bridge or a bond */
-	QC_CONTAINER, /* the far end of a veth in such a bridge. Its skbs do not tell from where */
+	QC_CONTAINER, /* a veth that a bridge or a route leads to. Its skbs do not tell from where */
 };
 
 struct qc_member {
@@ -29,6 +29,7 @@ struct qc_member {
  * @napi_id: those of the ports
  * @nr_napis: how many
  * @home: our own namespace
+ * @routes: it forwards packets
  * @links: all its interfaces
  */
 struct qc_members {
@@ -37,6 +38,7 @@ struct qc_members {
 
 	QC_DECLARE_ARRAY(u32, napi_id, nr_napis);
 	u64 home;
+	bool routes;
 	struct qc_links links;
 };
 

@@ -30,12 +30,16 @@ struct rule {
 static const struct rule rules[] = {
 	{ ANY("SKB_CONSUMED", "SKB_NOT_DROPPED_YET", "QUEUE_PURGE", "SOCKET_CLOSE",
 	      "PACKET_SOCK_ERROR", "TCP_LISTEN_OVERFLOW"), .ignored = true },
+	{ ANY("SOCKET_RCVBUFF"), ANY("raw*"), .kind = QC_LOST },
 	{ .functions = ANY("*packet_rcv*", "raw_rcv*", "rawv6_rcv*", "raw_v4_input",
 			   "skb_release_data"), .ignored = true },
 
 	{ ANY("CPU_BACKLOG"), .kind = QC_LOST, .holder = QC_IN_BACKLOG },
 	{ ANY("SOCKET_RCVBUFF"), ANY("*udp*"), .kind = QC_LOST, .holder = QC_IN_RCVBUF_ERRORS },
 	{ ANY("PROTO_MEM"), ANY("*udp*"), .kind = QC_LOST, .holder = QC_IN_MEM_ERRORS },
+	{ ANY("MACVLAN_BROADCAST_BACKLOG"), .kind = QC_LOST, .holder = QC_IN_RX_DROPPED },
+	/* Its time to live ran out. */
+	{ ANY("IP_INHDR"), ANY("ip*_forward"), .kind = QC_REFUSED },
 	/* There was no room. */
 	{ ANY("SOCKET_RCVBUFF", "SOCKET_BACKLOG", "PROTO_MEM", "NOMEM", "PFMEMALLOC", "FULL_RING",
 	      "*_BACKLOG", "TCP_ZEROWINDOW", "TCP_OFO_DROP", "TCP_OFO_QUEUE_PRUNE", "QDISC_*",
@@ -73,6 +77,10 @@ static const struct rule by_function[] = {
 	/* UDP checks a long datagram only as it is read. */
 	{ .functions = ANY("udp*_recvmsg", "*first_packet_length", "udp_read_skb"),
 	  .kind = QC_LOST },
+	/* It is too long for the bridge's other port. */
+	{ .functions = ANY("br_dev_queue_push_xmit"), .kind = QC_LOST },
+	{ .functions = ANY("macvlan_handle_frame", "macvlan_broadcast_enqueue"), .kind = QC_LOST,
+	  .holder = QC_IN_RX_DROPPED },
 	{ .functions = ANY("tcp_v[46]_rcv"), .kind = QC_HARMLESS, .holder = QC_MAYBE_LISTEN },
 	/* Routing has reasons for all but a group not joined, and before 6.13 a martian. */
 	{ .functions = ANY("*xdp*", "tcp_*", "icmp*", "ping_rcv", "arp_*", "igmp*", "ndisc_*",

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
 #include <stdlib.h>
 
 #include "source/ledger/ledger.h"
@@ -176,6 +177,18 @@ static int read_ports(struct reading *r)
 	return 0;
 }
 
+static int note_home(struct reading *r)
+{
+	struct qc_ledger_source *source = r->source;
+
+	if (qc_shares_note(&source->shares, &r->members, r->members.home, &source->members.links,
+			   &r->members.links))
+		return -1;
+	qc_shares_note_containers(&source->shares, &r->members,
+				  source->namespaces.home.protocols.sent);
+	return 0;
+}
+
 static int read_counters(struct qc_namespace *one, void *data)
 {
 	struct reading *r = data;
@@ -186,10 +199,9 @@ static int read_counters(struct qc_namespace *one, void *data)
 	if (is_traced(r))
 		qc_conntrack_read(&one->protocols, &r->drops);
 	if (one == &source->namespaces.home)
-		return qc_shares_note(&source->shares, &r->members, one->netns,
-				      &source->members.links, &r->members.links);
+		return note_home(r);
 	ret = qc_protocols_read(&one->protocols, &r->drops, &source->counted, true, false) ||
-	      qc_links_list(&links) ||
+	      (qc_links_list(&links) && errno == ENOMEM) ||
 	      qc_shares_note(&source->shares, &r->members, one->netns, &one->links, &links);
 	qc_links_free(&one->links);
 	one->links = links;

@@ -28,6 +28,8 @@ static const struct counter {
 	{ { "IpInUnknownProtos", "Ip6InUnknownProtos" }, .kind = QC_HARMLESS },
 };
 
+static const struct counter sent = { .names = { "IpOutRequests", "Ip6OutRequests" } };
+
 static struct qc_value rise_of(const struct counter *counter, const struct qc_stats *then,
 			       const struct qc_stats *now)
 {
@@ -79,6 +81,7 @@ int qc_protocols_read(struct qc_protocols *last, struct qc_drops_reading *readin
 		if (!traced || counter->holder == QC_MAYBE_LISTEN)
 			ret = add_line(lines, counter, rise);
 	}
+	last->sent = rise_of(&sent, &last->snmp, &now).n;
 	qc_stats_free(&last->snmp);
 	last->snmp = now;
 	return ret;

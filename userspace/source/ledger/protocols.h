@@ -8,6 +8,7 @@
 /* Of one namespace, at the last reading. Starts zeroed. */
 struct qc_protocols {
 	struct qc_stats snmp;
+	u64 sent; /* its own packets, since the reading before */
 	struct qc_value conntrack;
 };
 

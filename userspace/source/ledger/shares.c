@@ -7,16 +7,12 @@
 /* Interfaces and drops are not counted at one instant, so others get an eighth more. */
 #define MARGIN 8
 
-static struct rtnl_link_stats64 rise_of(const struct qc_link *link, const struct qc_links *then)
+static u64 received(const struct qc_link *link, const struct qc_links *then)
 {
 	const struct qc_link *before = qc_links_find(then, link->index);
-	struct rtnl_link_stats64 rise = link->stats;
+	u64 n = link->stats.rx_packets;
 
-	if (before && rise.rx_packets >= before->stats.rx_packets)
-		rise.rx_packets -= before->stats.rx_packets;
-	if (before && rise.tx_packets >= before->stats.tx_packets)
-		rise.tx_packets -= before->stats.tx_packets;
-	return rise;
+	return before && n >= before->stats.rx_packets ? n - before->stats.rx_packets : n;
 }
 
 static const struct qc_stat *among_watched(const struct qc_shares *shares, const char *name)
@@ -41,28 +37,21 @@ static bool is_other(const struct qc_shares *shares, const struct qc_members *me
 static int note_siblings(struct qc_shares *shares, const struct qc_members *members,
 			 const struct qc_links *then)
 {
-	bool containers = qc_members_have(members, QC_CONTAINER);
 	const struct qc_member *member;
 	struct qc_links ports = {};
 	const struct qc_link *link;
-	u64 sent = 0;
 	int ret = 0;
 
 	qc_for_each_member(member, members) {
 		link = qc_member_link(members, member);
 		if (link && member->role == QC_SHARED && !ret)
 			ret = qc_ports_beneath(&ports, &members->links, link);
-		/* What this host sends to a container is received by nothing on the way. */
-		if (link && containers && !strcmp(link->kind, "bridge"))
-			sent += rise_of(link, then).tx_packets;
 	}
 	qc_for_each_link(link, &ports) {
 		if (is_other(shares, members, members->home, link))
-			shares->siblings += rise_of(link, then).rx_packets;
+			shares->siblings += received(link, then);
 		shares->yields |= comes_before(shares, link);
 	}
-	shares->siblings += sent;
-	shares->others += sent;
 	qc_links_free(&ports);
 	return ret;
 }
@@ -74,8 +63,18 @@ int qc_shares_note(struct qc_shares *shares, const struct qc_members *members, u
 
 	qc_for_each_link(link, now)
 		if (is_other(shares, members, netns, link))
-			shares->others += rise_of(link, then).rx_packets;
+			shares->others += received(link, then);
 	return netns == members->home ? note_siblings(shares, members, then) : 0;
+}
+
+void qc_shares_note_containers(struct qc_shares *shares, const struct qc_members *members, u64 sent)
+{
+	if (!qc_members_have(members, QC_CONTAINER))
+		return;
+	shares->others += sent;
+	shares->siblings = shares->others;
+	if (members->routes && shares->together)
+		shares->yields |= among_watched(shares, shares->port) != shares->together->stat;
 }
 
 /* @dropped is the rise in the port's rx_dropped, which has its drops at the backlog. */

@@ -32,6 +32,10 @@ struct qc_shares {
 int qc_shares_note(struct qc_shares *shares, const struct qc_members *members, u64 netns,
 		   const struct qc_links *then, const struct qc_links *now);
 
+/* Then: a container also gets packets from any port, and those that this host has @sent. */
+void qc_shares_note_containers(struct qc_shares *shares, const struct qc_members *members,
+			       u64 sent);
+
 /* Ends the step, and fills in each machine-wide line's own part. Fails only for memory. */
 int qc_shares_fill(struct qc_shares *shares, struct qc_ledger *ledger);
 void qc_shares_free(struct qc_shares *shares);
