@@ -269,7 +269,7 @@ route_to_container() {
 	"${inside[@]}" ip link set eth3 mtu 100
 	"${inside[@]}" bridge fdb add $mac dev eth3 master static
 	watch_ledger eth2
-	offer feed 50 long-checksum >planted
+	offer feed 50 long-protocol >planted
 	end_watch
 	gives '[.lost, .harmless]' '[50,0]'
 }

@@ -29,6 +29,7 @@ static struct kind {
 } kinds[] = {
 	{ "otherhost", .port = 9 },
 	{ "protocol", .port = 9 },
+	{ "long-protocol", .port = 9, .payload = 200 },
 	{ "udp", .port = 9 },
 	{ "checksum", .port = 9 },
 	{ "long-checksum", .port = 9, .payload = 200 },
@@ -101,7 +102,7 @@ static size_t build(struct frame *frame, const struct kind *kind, const struct e
 
 	*frame = (struct frame){
 		.ethernet.ether_shost = { 2, [5] = 9 },
-		.ethernet.ether_type = htons(strcmp(kind->name, "protocol") ? ETH_P_IP : 0x88b5),
+		.ethernet.ether_type = htons(strstr(kind->name, "protocol") ? 0x88b5 : ETH_P_IP),
 		.ip.version = 4,
 		.ip.ihl = 5,
 		.ip.ttl = 64,

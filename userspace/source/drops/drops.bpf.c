@@ -18,6 +18,8 @@
 /* A little under a second, so that exactly QC_EXACT_DROPS a second are no flood. */
 #define FLOOD_NS 950000000
 
+#define CLOCK_EVERY 1024
+
 #define DST_FLAGS 1UL
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
@@ -63,10 +65,13 @@ static __always_inline struct qc_probe_state *begin(u32 group)
 	if (!state || state->runs++ < state->due)
 		return state;
 	now = bpf_ktime_get_ns();
-	if (state->due && now - state->since_ns < FLOOD_NS)
+	if (now - state->since_ns > FLOOD_NS) {
+		state->since_ns = now;
+		state->since = state->runs;
+	}
+	if (state->runs - state->since > QC_EXACT_DROPS)
 		switches[group].flooded = 1;
-	state->since_ns = now;
-	state->due = state->runs + QC_EXACT_DROPS;
+	state->due = state->runs + CLOCK_EVERY;
 	return state;
 }
 

@@ -9,13 +9,15 @@
 #include "base/clock.h"
 #include "source/drops/sampler.h"
 
-/* Ten such windows a second put a reason with a tenth of the drops within 2%, as a rule. */
-#define WINDOW_DROPS 2000
+/* Four such windows a second are 12,000 drops. In 3 s, a tenth of those varies by 1.6%. */
+#define WINDOW_DROPS 3000
 #define SHORTEST_WINDOW QC_MSEC
 #define LONGEST_WINDOW (WINDOW_DROPS * QC_SEC / QC_EXACT_DROPS)
 
 /* It varies by half of this, so as not to keep step with the traffic. */
-#define PAUSE (100 * QC_MSEC)
+#define PAUSE (250 * QC_MSEC)
+
+#define NOTICE_FLOOD (100 * QC_MSEC)
 
 #define SAMPLED "drops were sampled, above 100,000 a second, and a rare reason may be missing"
 
@@ -166,7 +168,7 @@ static void *run(void *data)
 	struct qc_drop_sampler *sampler = data;
 
 	pthread_mutex_lock(&sampler->lock);
-	while (rest(sampler, PAUSE))
+	while (rest(sampler, NOTICE_FLOOD))
 		if (__atomic_load_n(&sampler->control->flooded, __ATOMIC_RELAXED))
 			sample_flood(sampler);
 	pthread_mutex_unlock(&sampler->lock);

@@ -71,6 +71,7 @@ struct qc_probe_switch {
 struct qc_probe_state {
 	u64 runs;
 	u64 due; /* the run at which its rate is next looked at */
+	u64 since; /* the run with which this second began */
 	u64 since_ns;
 	u64 head; /* of the skb that last came in */
 	u32 came_in;
