@@ -20,7 +20,9 @@ load_capmod handler=spin:1000
 traffic --count 20000
 whole=$(($(wire elapsed_ns) / $(wire offered)))
 
-start lab-traffic --count 0 --rate 100000 --burst 64
+# At this rate the debug kernel would leave DPDK nothing of the CPU.
+is_debug_kernel && rate=2000 || rate=100000
+start lab-traffic --count 0 --rate "$rate" --burst 64
 start lab-traffic --count 0 --rate 100000 --burst 64 --port dpdk
 measure
 expect "the row" "$(capmod_row '[.scope, .source, .handler, .incomplete]')" \
