@@ -97,6 +97,19 @@ with_xdp() {
 	gives '[.lost, .refused, .harmless, .unexplained]' '[3,0,0,0]'
 }
 
+@test "and is not lost on another namespace's port of the same number" {
+	make_host
+	drop_on eth2
+	new_namespace inside
+	"${inside[@]}" ip link add eth2 index "$(nsenter --net="/proc/$reader/ns/net" ip -j link show eth2 |
+		jq '.[0].ifindex')" up type veth peer index 99 name idle
+	watch_ledger eth2
+	offer feed 3 long-checksum
+	[ "$(kept)" = 0 ]
+	end_watch
+	gives '[.lines[] | select(.count > 0)]' '[]'
+}
+
 # diagnose N KIND...: doctor's text in $output, and its exit status.
 diagnose() {
 	watch_doctor eth2

@@ -33,7 +33,7 @@ nft 'add table ip flood
 	add chain ip flood in { type filter hook input priority 0; }
 	add rule ip flood in udp dport 101 drop'
 undo "nft flush ruleset"
-lab-mix 3 10 "$(cat $net/address)" "$tmp/mix.pcap" nft otherhost otherhost otherhost otherhost \
+lab-mix 2 10 "$(cat $net/address)" "$tmp/mix.pcap" nft otherhost otherhost otherhost otherhost \
 	>"$tmp/planted"
 expect "a tenth is planted" "$(value "$tmp/planted" nft)" 1
 start_top

@@ -42,5 +42,6 @@ int qc_name_index(const char *const *names, size_t count, const char *name);
 
 /* Whether @name fits one of the shell @patterns, which end with a NULL. */
 bool qc_name_matches(const char *const *patterns, const char *name);
+#define QC_ANY_OF(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
 #endif /* QC_BASE_TEXT_H */

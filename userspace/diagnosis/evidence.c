@@ -23,6 +23,15 @@ static void tell_time(struct qc_finding *finding, const struct qc_case *c)
 		qc_finding_evidence(finding, " between the readings.");
 }
 
+/* The same name may have a line of what is surely the port's. */
+static bool has_twin(const struct qc_ledger *ledger, const struct qc_loss *loss)
+{
+	struct qc_loss own = *loss;
+
+	own.machine_wide = false;
+	return qc_ledger_find(ledger, &own);
+}
+
 static void tell_name(struct qc_finding *finding, const struct qc_case *c,
 		      const struct qc_loss *loss)
 {
@@ -31,6 +40,8 @@ static void tell_name(struct qc_finding *finding, const struct qc_case *c,
 		qc_finding_evidence(finding, " in %s()", loss->function);
 	if (*loss->port && strcmp(loss->port, c->name))
 		qc_finding_evidence(finding, " on %s", loss->port);
+	else if (loss->machine_wide && loss->from_zero && has_twin(&c->ledger, loss))
+		qc_finding_evidence(finding, ", of all ports,");
 }
 
 void qc_tell_lines(struct qc_finding *finding, const struct qc_case *c, enum qc_place place,

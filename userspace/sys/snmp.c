@@ -97,3 +97,23 @@ struct qc_value qc_conntrack_drops(void)
 		return qc_no_value("conntrack's statistics cannot be read");
 	return qc_value(sum);
 }
+
+/* The last column of each line. */
+static u64 sum_drops(const char *path)
+{
+	FILE *file = fopen(path, "re");
+	char line[512];
+	u64 sum = 0;
+
+	if (!file)
+		return 0;
+	while (fgets(line, sizeof(line), file))
+		sum += strtoull(strrchr(line, ' ') ?: line, NULL, 10);
+	fclose(file);
+	return sum;
+}
+
+struct qc_value qc_raw_socket_drops(void)
+{
+	return qc_value(sum_drops(NET "raw") + sum_drops(NET "raw6"));
+}

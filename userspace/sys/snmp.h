@@ -11,4 +11,7 @@ int qc_snmp_read(struct qc_stats *stats);
 /* The packets that connection tracking had no room for. It needs root. */
 struct qc_value qc_conntrack_drops(void);
 
+/* Of the raw sockets that are open. */
+struct qc_value qc_raw_socket_drops(void);
+
 #endif /* QC_SYS_SNMP_H */

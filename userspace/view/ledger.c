@@ -63,7 +63,9 @@ static void describe(struct qc_ledger_entry *entry, const struct qc_loss *loss)
 		append(entry, " in %s()", loss->function);
 	if (loss->kind == QC_FAILURES)
 		append(entry, " (events)");
-	if (loss->machine_wide && loss->kind != QC_PART)
+	if (loss->machine_wide && loss->kind == QC_PART)
+		append(entry, ", from any port");
+	else if (loss->machine_wide)
 		append(entry, loss->port[0] ? " (of all its ports)" : " (machine-wide)");
 }
 
@@ -124,7 +126,9 @@ static void add_unaccounted(struct builder *b)
 	entry = add(b, qc_loss_kind_names[QC_UNEXPLAINED], now, sum);
 	entry->loss = true;
 	entry->apart = true;
-	append(entry, "rx_dropped; often an unknown protocol");
+	append(entry, b->total->has_stack && !b->total->unseen[QC_AT_STACK] ?
+			      "rx_dropped" :
+			      "rx_dropped; often an unknown protocol");
 }
 
 int qc_ledger_entries(struct qc_ledger_entries *entries, const struct qc_ledger *step,

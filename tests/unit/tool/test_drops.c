@@ -58,6 +58,16 @@ static void a_counter_makes_a_sampled_line_exact(void **state UNUSED)
 	assert_int_equal(held.total, 501070);
 }
 
+static void a_counter_has_what_the_probes_missed(void **state UNUSED)
+{
+	struct qc_held held = {};
+
+	settle(&held, 0, false, 0, false);
+	assert_false(settle(&held, 700, false, 1000, false));
+	assert_false(settle(&held, 10, false, 10, false));
+	assert_int_equal(held.total, 1010);
+}
+
 static void a_counter_that_has_another_ports_drops_is_not_used(void **state UNUSED)
 {
 	struct qc_held held = {};
@@ -165,6 +175,7 @@ int main(void)
 		cmocka_unit_test(a_reason_gives_the_kind),
 		cmocka_unit_test(without_one_the_function_and_the_address_do),
 		cmocka_unit_test(a_counter_makes_a_sampled_line_exact),
+		cmocka_unit_test(a_counter_has_what_the_probes_missed),
 		cmocka_unit_test(a_counter_that_has_another_ports_drops_is_not_used),
 		cmocka_unit_test(a_claim_lasts_for_one_more_step),
 		cmocka_unit_test(a_port_has_what_no_other_can_have_lost),

@@ -18,6 +18,19 @@ static void check_reasons(const struct qc_case *c)
 		       "To see how they got there: perf record -ag -e skb:kfree_skb sleep 1");
 }
 
+static void tell_traced(struct qc_finding *finding, const struct qc_case *c, u64 dropped)
+{
+	qc_finding_evidence(
+		finding,
+		"The interface's dropped count rose by %" PRIu64
+		" beyond what the NIC's counters and the kernel's reasons explain. They may be lost, as in a macvlan's full queue of broadcasts, or for their length on a veth.",
+		dropped);
+	qc_finding_fix(
+		finding,
+		"To see the driver's counters, and what stands on the port: ethtool -S %s; ip -d link",
+		c->port);
+}
+
 static void check_port(const struct qc_case *c)
 {
 	u64 dropped = qc_ledger_unaccounted(&c->ledger).n;
@@ -27,6 +40,10 @@ static void check_port(const struct qc_case *c)
 	if (dropped < MIN_STACK_DROPS || qc_dropped_may_be_ring(c))
 		return;
 	finding = qc_report(c, QC_LIKELY);
+	if (c->ledger.has_stack && !c->ledger.unseen[QC_AT_STACK]) {
+		tell_traced(finding, c, dropped);
+		return;
+	}
 	qc_finding_evidence(
 		finding,
 		"The interface's dropped count %s %" PRIu64
@@ -40,7 +57,7 @@ static void check_port(const struct qc_case *c)
 
 QC_RULE(stack_drops) = {
 	.id = "stack-drops",
-	.title = "the stack has no use for some frames",
+	.title = "packets are dropped, and nothing says why",
 	.rank = QC_RANK_OTHER + 90,
 	.port = check_port,
 };

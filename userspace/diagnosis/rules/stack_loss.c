@@ -1,35 +1,66 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "diagnosis/rules.h"
 
+static bool is_named(const struct qc_loss *loss, const char *const *patterns)
+{
+	return qc_name_matches(patterns, loss->name) || qc_name_matches(patterns, loss->function);
+}
+
 static bool is_damage(const struct qc_loss *loss)
 {
-	static const char *const names[] = { "*_CSUM",	  "*CsumErrors", "*HDR*",     "*Hdr*",
-					     "PKT_TOO_*", "*Truncated*", "*INVALID*", NULL };
+	return is_named(loss,
+			QC_ANY_OF("*_CSUM", "*CsumErrors", "*HDR*", "*Hdr*", "PKT_TOO_SMALL",
+				  "*Truncated*", "*INVALID*", "*udp*", "*first_packet_length"));
+}
 
-	/* Of the losses that have no reason, only a macvlan's are for want of room. */
-	return qc_name_matches(names, loss->name) ||
-	       (*loss->function && !strstr(loss->function, "macvlan"));
+static bool is_too_long(const struct qc_loss *loss)
+{
+	return is_named(loss, QC_ANY_OF("PKT_TOO_BIG", "br_*", "*dev_forward_skb*"));
+}
+
+static bool has_no_neighbour(const struct qc_loss *loss)
+{
+	return is_named(loss, QC_ANY_OF("NEIGH_*"));
+}
+
+static bool is_fragment(const struct qc_loss *loss)
+{
+	return is_named(loss, QC_ANY_OF("FRAG_*", "ip_defrag"));
 }
 
 static bool is_the_rest(const struct qc_loss *loss)
 {
-	return !qc_is_listen_drop(loss) && !qc_is_conntrack_drop(loss) && !is_damage(loss);
+	return !qc_is_listen_drop(loss) && !qc_is_conntrack_drop(loss) && !is_damage(loss) &&
+	       !is_too_long(loss) && !has_no_neighbour(loss) && !is_fragment(loss);
 }
+
+static const struct cause {
+	qc_line_test *fits;
+	const char *fix;
+} causes[] = {
+	{ is_damage,
+	  "They came with a wrong checksum or header, so look at their sender and the path. To see whether it goes on: nstat; sleep 10; nstat" },
+	{ is_too_long,
+	  "They are too long for the interface that they were to leave by. To compare the MTUs: ip link" },
+	{ has_no_neighbour,
+	  "The next hop that they are forwarded to does not answer. To find it: ip neighbour; ip -br link" },
+	{ is_fragment,
+	  "They are fragments whose datagram never came whole, or for which there was no memory. To see which: nstat -az '*Reasm*'; sysctl net.ipv4.ipfrag_high_thresh" },
+	{ is_the_rest,
+	  "A socket, a queue or the kernel's memory had no room for them. To see which: nstat; ss -tuwamp; tc -s qdisc show" },
+};
 
 static void check(const struct qc_case *c)
 {
-	struct qc_finding *finding = qc_report_lines(c, QC_CERTAIN, QC_AT_STACK, is_damage);
+	const struct cause *cause;
 
-	if (finding)
-		qc_finding_fix(
-			finding,
-			"They came with a wrong checksum, header or length, so look at their sender and the path. To see them: tcpdump -vvni %s",
-			c->port);
-	finding = qc_report_lines(c, QC_CERTAIN, QC_AT_STACK, is_the_rest);
-	if (finding)
-		qc_finding_fix(
-			finding,
-			"A socket, a queue or the kernel's memory had no room for them. To see which: nstat; ss -tuamp; tc -s qdisc show");
+	for (cause = causes; cause < causes + QC_ARRAY_SIZE(causes); cause++) {
+		struct qc_finding *finding = qc_report_lines(c, QC_CERTAIN, QC_AT_STACK,
+							     cause->fits);
+
+		if (finding)
+			qc_finding_fix(finding, "%s", cause->fix);
+	}
 }
 
 QC_RULE(stack_loss) = {

@@ -187,6 +187,8 @@ struct qc_loss_totals qc_ledger_totals(const struct qc_ledger *ledger)
 	totals.lost_here = lost(ledger, true, &totals.at_least);
 	for (i = 0; i < QC_NR_PLACES; i++)
 		totals.at_least |= !!ledger->unseen[i];
+	/* With every reason seen, it is no unknown protocol, and may well be a loss. */
+	totals.at_least |= ledger->has_stack && totals.unexplained.n;
 	qc_for_each_loss(loss, ledger)
 		add_line(&totals, loss);
 	if (!ledger->has_stack)

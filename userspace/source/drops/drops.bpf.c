@@ -90,15 +90,33 @@ static __always_inline void count(u32 group, const struct qc_drop_key *key, u64 
 		__sync_fetch_and_add(&switches[group].overflow, n);
 }
 
-/* TCP clears an skb's device, and UDP keeps other things in its place. */
-static __always_inline u64 netns_by_owner(const struct sk_buff *skb, const void *socket)
+/* 0 if @dev is none: TCP clears an skb's, and UDP and queues keep other things in its place. */
+static __always_inline u64 netns_of(const struct net_device *dev)
 {
-	const struct sock_common *sk = socket ?: skb->sk;
-	struct dst_entry *dst = (void *)(skb->_skb_refdst & ~DST_FLAGS);
+	struct net *net = BPF_CORE_READ(dev, nd_net.net);
 
-	if (sk)
-		return BPF_CORE_READ(sk, skc_net.net, net_cookie);
-	return BPF_CORE_READ(dst, dev, nd_net.net, net_cookie);
+	return BPF_CORE_READ(net, loopback_dev, nd_net.net) == net ?
+		       BPF_CORE_READ(net, net_cookie) :
+		       0;
+}
+
+/* An skb's own socket comes last, as it may be the sender's, beyond a veth. */
+static __always_inline void find_netns(struct qc_drop_key *key, const struct sk_buff *skb,
+				       const __u64 *arguments)
+{
+	struct dst_entry *dst = (void *)(skb->_skb_refdst & ~DST_FLAGS);
+	struct task_struct *task = (void *)bpf_get_current_task();
+	struct sock_common *receiver = NULL;
+
+	if (has_socket_argument)
+		bpf_probe_read_kernel(&receiver, sizeof(void *), &arguments[3]);
+	key->netns = netns_of(BPF_CORE_READ(skb, dev)) ?: netns_of(BPF_CORE_READ(dst, dev));
+	receiver = receiver ?: (void *)BPF_CORE_READ(skb, sk);
+	if (!key->netns)
+		key->netns = BPF_CORE_READ(receiver, skc_net.net, net_cookie);
+	key->of_task = !key->netns;
+	if (key->of_task)
+		key->netns = BPF_CORE_READ(task, nsproxy, net_ns, net_cookie);
 }
 
 static __always_inline u64 merged_frames(const struct sk_buff *skb)
@@ -130,8 +148,7 @@ int BPF_PROG(freed, struct sk_buff *skb, void *location, u32 reason)
 	if (dev->ifindex == (int)key.ifindex || test_ifindex)
 		key.netns = dev->nd_net.net->net_cookie;
 	else
-		key.netns = netns_by_owner(skb, has_socket_argument ? (void *)ctx[3] : NULL) ?:
-				    dev->nd_net.net->net_cookie;
+		find_netns(&key, skb, ctx);
 	/* On its way out, an skb has the number of a CPU there. */
 	key.napi_id = napi_id > nr_cpus ? napi_id : 0;
 	key.came_in = state->head == (u64)skb->head ? state->came_in : 0;

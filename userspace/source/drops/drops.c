@@ -12,7 +12,7 @@ enum whose {
 
 /* One rise on its way to a line. */
 struct drop {
-	const struct qc_drop_key *key;
+	struct qc_drop_key key;
 	u64 n;
 	const struct qc_member *member;
 	enum whose whose;
@@ -68,9 +68,12 @@ static bool is_at(const struct drop *drop, enum qc_role role)
 static struct drop place_drop(const struct qc_drops_reading *reading,
 			      const struct qc_drop_rise *rise)
 {
-	const struct qc_drop_key *key = &rise->key;
-	struct drop drop = { .key = key, .n = rise->n, .line.from_zero = true };
+	struct drop drop = { .key = rise->key, .n = rise->n, .line.from_zero = true };
+	const struct qc_drop_key *key = &drop.key;
 
+	/* Only a socket's reader is in its namespace. A softirq interrupts any task. */
+	if (key->of_task && !qc_is_reading(qc_drop_function(key->location) ?: ""))
+		drop.key.netns = 0;
 	drop.member = qc_members_find(reading->members, key->netns, key->ifindex) ?:
 			      qc_members_find(reading->before, key->netns, key->ifindex);
 	drop.whose = whose(reading, drop.member, key);
@@ -109,8 +112,8 @@ static bool is_hook(const struct qc_ledger *ledger, const char *function)
 
 static int interpret(const struct filling *f, struct drop *drop, struct qc_drop_meaning *meaning)
 {
-	const char *function = qc_drop_function(drop->key->location);
-	const char *reason = qc_drop_reason(drop->key->reason);
+	const char *function = qc_drop_function(drop->key.location);
+	const char *reason = qc_drop_reason(drop->key.reason);
 	struct qc_loss *line = &drop->line;
 
 	if (!function)
@@ -118,8 +121,8 @@ static int interpret(const struct filling *f, struct drop *drop, struct qc_drop_
 	if (reason)
 		QC_TEXT_SET(line->name, reason);
 	else
-		snprintf(line->name, sizeof(line->name), "reason %#x", drop->key->reason);
-	*meaning = qc_drop_meaning(line->name, function, drop->key->pkt_type);
+		snprintf(line->name, sizeof(line->name), "reason %#x", drop->key.reason);
+	*meaning = qc_drop_meaning(line->name, function, drop->key.pkt_type);
 	meaning->ignored |= meaning->vague && is_hook(&f->snapshot->ledger, function);
 	line->place = meaning->place;
 	line->kind = meaning->kind;
@@ -128,7 +131,7 @@ static int interpret(const struct filling *f, struct drop *drop, struct qc_drop_
 	else if (meaning->vague)
 		QC_TEXT_SET(line->function, function);
 	/* Counters count skbs. */
-	if (drop->key->event == QC_SKB_MERGED && meaning->holder != QC_MAYBE_CONNTRACK)
+	if (drop->key.event == QC_SKB_MERGED && meaning->holder != QC_MAYBE_CONNTRACK)
 		meaning->holder = QC_NO_HOLDER;
 	return 0;
 }
@@ -136,8 +139,8 @@ static int interpret(const struct filling *f, struct drop *drop, struct qc_drop_
 static void note_held(const struct filling *f, struct drop *drop, enum qc_holder holder)
 {
 	struct qc_held *held = &f->drops->held[holder];
-	bool counted = holder == QC_IN_BACKLOG || !drop->key->netns ||
-		       drop->key->netns == f->reading->members->home;
+	bool counted = holder == QC_IN_BACKLOG || !drop->key.netns ||
+		       drop->key.netns == f->reading->members->home;
 
 	held->mixed |= counted != (drop->whose == OURS);
 	if (drop->whose != OURS)
@@ -146,19 +149,18 @@ static void note_held(const struct filling *f, struct drop *drop, enum qc_holder
 	drop->n = 0;
 }
 
-static int take_conntrack(const struct filling *f, struct drop *drop, bool sampled)
+/* As many as the counter has were lost in @function, though the reason does not say so. */
+static int take_claimed(const struct filling *f, struct drop *drop, enum qc_holder holder,
+			const char *function, bool sampled)
 {
+	u64 n = qc_held_claim(&f->drops->held[holder], drop->n);
 	struct qc_loss full = drop->line;
-	u64 n;
 
-	if (drop->key->tracked)
-		return 0;
-	if (!f->reading->rise[QC_MAYBE_CONNTRACK].measured)
-		f->snapshot->ledger.unseen[QC_AT_STACK] = f->reading->rise[QC_MAYBE_CONNTRACK].why;
-	n = qc_held_claim(&f->drops->held[QC_MAYBE_CONNTRACK], drop->n);
+	if (!f->reading->rise[holder].measured)
+		f->snapshot->ledger.unseen[QC_AT_STACK] = f->reading->rise[holder].why;
 	drop->n -= n;
 	full.kind = QC_LOST;
-	QC_TEXT_SET(full.function, "nf_conntrack_in");
+	QC_TEXT_SET(full.function, function);
 	return add(&f->drops->lines, full, n, sampled);
 }
 
@@ -172,8 +174,10 @@ static int take_held(const struct filling *f, struct drop *drop, enum qc_holder 
 		note_held(f, drop, holder);
 	if (drop->whose == OTHERS)
 		return 0;
-	if (holder == QC_MAYBE_CONNTRACK)
-		return take_conntrack(f, drop, sampled);
+	if (holder == QC_MAYBE_CONNTRACK && !drop->key.tracked)
+		return take_claimed(f, drop, holder, "nf_conntrack_in", sampled);
+	if (holder == QC_MAYBE_RAW)
+		return take_claimed(f, drop, holder, "raw_local_deliver", sampled);
 	if (holder == QC_IN_OTHERHOST && at_port)
 		drop->n = 0;
 	if (holder == QC_MAYBE_LISTEN || (holder == QC_IN_RX_DROPPED && at_port))
@@ -187,8 +191,8 @@ static int add_skbs(const struct filling *f, const struct qc_drop_rise *rise, bo
 	struct drop drop = place_drop(f->reading, rise);
 	struct qc_drop_meaning meaning;
 
-	if (drop.whose == OURS && drop.member && drop.key->event == QC_SKB_FREED &&
-	    qc_drop_cost_add(&f->drops->cost, drop.key->queue, rise->probed))
+	if (drop.whose == OURS && drop.member && drop.key.event == QC_SKB_FREED &&
+	    qc_drop_cost_add(&f->drops->cost, drop.key.queue, rise->probed))
 		return -1;
 	if (interpret(f, &drop, &meaning))
 		return -1;

@@ -38,7 +38,7 @@ struct qc_drops_reading {
 };
 
 /*
- * After qc_drop_probes_take(). Conntrack's and the interfaces' counters are read
+ * After qc_drop_probes_take(). qc_protocols_read_late()'s and the interfaces' counters are read
  * between the two, and the others before. Fails only for memory.
  */
 int qc_kernel_drops_fill(struct qc_kernel_drops *drops, const struct qc_drops_reading *reading,

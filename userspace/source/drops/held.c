@@ -18,12 +18,15 @@ bool qc_held_settle(struct qc_held *held, struct qc_value rise, bool sampled)
 	held->counted += rise.n;
 	held->unclaimed = sampled && pure && held->was_pure && !only_own ? rise.n : 0;
 	held->trusted = only_own && (held->trusted || sampled);
-	if (held->trusted)
+	held->probed += held->own;
+	if (only_own) {
 		held->total = MAX(held->total, held->offset + held->counted);
-	else
-		held->total += held->own;
-	if (!only_own)
-		held->offset = held->total - held->counted;
+	} else {
+		held->probed = held->total + held->own;
+		held->offset = held->probed - held->counted;
+	}
+	if (!held->trusted)
+		held->total = MAX(held->total, held->probed);
 	held->was_own = own;
 	held->was_pure = pure;
 	held->own = 0;

@@ -15,17 +15,19 @@ extern const struct qc_loss qc_held_lines[QC_IN_MEM_ERRORS + 1];
  * @mixed: in this step, the counter had another's drops, or lacked some of the port's
  * @unclaimed: what the counter has, and no drop has been found for
  * @total: the port's drops so far
+ * @probed: the same by the probes alone, which are a little ahead of the counter
  * @counted: the counter's
  * @offset: from @counted to @total, while only the port's drops are counted
  * @was_own: the step before had some
  * @was_pure: it was not mixed
- * @trusted: @total follows the counter
+ * @trusted: @total follows only the counter
  */
 struct qc_held {
 	u64 own;
 	bool mixed;
 	u64 unclaimed;
 	u64 total;
+	u64 probed;
 	u64 counted;
 	u64 offset;
 	bool was_own;

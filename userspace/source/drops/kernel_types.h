@@ -15,6 +15,7 @@ struct list_head {
 
 struct net {
 	u64 net_cookie;
+	struct net_device *loopback_dev;
 	struct list_head dev_base_head;
 };
 

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "source/drops/reasons.h"
 
-#define ANY(...) ((const char *const[]){ __VA_ARGS__, NULL })
+#define ANY QC_ANY_OF
 
 /**
  * struct rule - the first that fits counts
@@ -25,6 +25,9 @@ struct rule {
 	enum qc_holder holder;
 	bool if_ours;
 };
+
+static const char *const reading[] = { "udp*_recvmsg", "*first_packet_length", "udp_read_skb",
+				       NULL };
 
 /* clang-format off */
 static const struct rule rules[] = {
@@ -64,8 +67,10 @@ static const struct rule rules[] = {
 
 	{ ANY("OTHERHOST"), .kind = QC_HARMLESS, .holder = QC_IN_OTHERHOST },
 	{ ANY("UNHANDLED_PROTO"), .kind = QC_HARMLESS, .holder = QC_IN_RX_DROPPED },
+	/* A raw socket that is full is passed over, as if there were none. */
+	{ ANY("IP_NOPROTO"), .kind = QC_HARMLESS, .holder = QC_MAYBE_RAW },
 	/* The rest of TCP's are duplicates, and segments that come after the end. */
-	{ ANY("XDP", "TCP_*", "IP_NOPROTO", "INVALID_PROTO", "DUP_FRAG", "IPV6_NDISC_*", "ARP_*",
+	{ ANY("XDP", "TCP_*", "INVALID_PROTO", "DUP_FRAG", "IPV6_NDISC_*", "ARP_*",
 	      "UNICAST_IN_L2_MULTICAST", "NO_TX_TARGET", "MAC_IEEE_MAC_CONTROL", "BRIDGE_*"),
 	  .kind = QC_HARMLESS },
 };
@@ -75,17 +80,18 @@ static const struct rule by_function[] = {
 	{ .functions = ANY("*_purge*", "*_destruct*", "sk_stream_kill_queues", "tcp_disconnect"),
 	  .ignored = true },
 	/* UDP checks a long datagram only as it is read. */
-	{ .functions = ANY("udp*_recvmsg", "*first_packet_length", "udp_read_skb"),
-	  .kind = QC_LOST },
-	/* It is too long for the bridge's other port. */
-	{ .functions = ANY("br_dev_queue_push_xmit"), .kind = QC_LOST },
+	{ .functions = reading, .kind = QC_LOST },
+	/* It is too long for the way on, or there is no memory for its fragments. */
+	{ .functions = ANY("br_dev_queue_push_xmit", "br_nf_dev_queue_xmit", "*dev_forward_skb*",
+			   "ip_defrag"), .kind = QC_LOST },
 	{ .functions = ANY("macvlan_handle_frame", "macvlan_broadcast_enqueue"), .kind = QC_LOST,
 	  .holder = QC_IN_RX_DROPPED },
 	{ .functions = ANY("tcp_v[46]_rcv"), .kind = QC_HARMLESS, .holder = QC_MAYBE_LISTEN },
 	/* Routing has reasons for all but a group not joined, and before 6.13 a martian. */
 	{ .functions = ANY("*xdp*", "tcp_*", "icmp*", "ping_rcv", "arp_*", "igmp*", "ndisc_*",
 			   "llc_rcv", "ip_rcv_finish*", "ip6_mc_input"), .kind = QC_HARMLESS },
-	{ .functions = ANY("ip6_pkt_*", "*allowed_ingress"), .kind = QC_REFUSED, .if_ours = true },
+	{ .functions = ANY("ip_error", "ip6_pkt_*", "dst_discard*", "*allowed_ingress"),
+	  .kind = QC_REFUSED, .if_ours = true },
 	{ .kind = QC_UNEXPLAINED, .if_ours = true },
 };
 /* clang-format on */
@@ -98,6 +104,11 @@ static const struct rule *find(const struct rule *rule, size_t count, const char
 		    (!rule->functions || qc_name_matches(rule->functions, function)))
 			return rule;
 	return NULL;
+}
+
+bool qc_is_reading(const char *function)
+{
+	return qc_name_matches(reading, function);
 }
 
 static enum qc_place place_of(const struct rule *rule, const char *reason, const char *function)

@@ -16,6 +16,7 @@ enum qc_holder {
 	QC_IN_OTHERHOST, /* the interface's own */
 	QC_IN_RX_DROPPED, /* the interface's, or its rx_nohandler */
 	QC_MAYBE_CONNTRACK, /* as many as the counter has are its, and of another kind */
+	QC_MAYBE_RAW,
 	QC_MAYBE_LISTEN,
 	QC_NR_HOLDERS,
 };
@@ -35,6 +36,9 @@ struct qc_drop_meaning {
 	enum qc_loss_kind kind;
 	enum qc_holder holder;
 };
+
+/* Whether @function runs in the process that reads a UDP socket. */
+bool qc_is_reading(const char *function);
 
 /* @pkt_type is PACKET_HOST or the like. */
 struct qc_drop_meaning qc_drop_meaning(const char *reason, const char *function,

@@ -29,7 +29,7 @@ enum qc_drop_event {
 
 /**
  * struct qc_drop_key - drops that are alike. It has no padding
- * @netns: the cookie of @ifindex's namespace, or 0 if the skb no longer tells
+ * @netns: the cookie of @ifindex's namespace
  * @location: the code that freed the skb
  * @ifindex: the last interface that received it
  * @came_in: the first, or 0 if that was not followed
@@ -39,6 +39,7 @@ enum qc_drop_event {
  * @event: enum qc_drop_event
  * @pkt_type: PACKET_HOST and the like
  * @tracked: connection tracking had taken it
+ * @of_task: the skb no longer tells its namespace, and @netns is the running task's
  * @generic: the XDP program is not the driver's
  */
 struct qc_drop_key {
@@ -51,7 +52,8 @@ struct qc_drop_key {
 	u16 queue;
 	u8 event;
 	u8 pkt_type;
-	u16 tracked;
+	u8 tracked;
+	u8 of_task;
 	u16 generic;
 };
 

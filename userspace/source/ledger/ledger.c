@@ -139,6 +139,7 @@ static int read_held_counters(struct reading *r)
 		rise[QC_IN_BACKLOG] = qc_value((u32)(backlog.n - source->backlog.n));
 	source->backlog = backlog;
 	rise[QC_MAYBE_CONNTRACK] = qc_value(0);
+	rise[QC_MAYBE_RAW] = qc_value(0);
 	if (!rise[QC_MAYBE_LISTEN].measured)
 		r->snapshot->ledger.unseen[QC_AT_UDP_SOCKET] = rise[QC_MAYBE_LISTEN].why;
 	return 0;
@@ -197,7 +198,7 @@ static int read_counters(struct qc_namespace *one, void *data)
 	int ret;
 
 	if (is_traced(r))
-		qc_conntrack_read(&one->protocols, &r->drops);
+		qc_protocols_read_late(&one->protocols, &r->drops);
 	if (one == &source->namespaces.home)
 		return note_home(r);
 	ret = qc_protocols_read(&one->protocols, &r->drops, &source->counted, true, false) ||

@@ -87,14 +87,17 @@ int qc_protocols_read(struct qc_protocols *last, struct qc_drops_reading *readin
 	return ret;
 }
 
-void qc_conntrack_read(struct qc_protocols *last, struct qc_drops_reading *reading)
+static void add_rise(struct qc_value *sum, struct qc_value *last, struct qc_value now)
 {
-	struct qc_value *sum = &reading->rise[QC_MAYBE_CONNTRACK];
-	struct qc_value now = qc_conntrack_drops();
-
 	if (!now.measured)
 		*sum = now;
-	else if (last->conntrack.measured)
-		sum->n += qc_sub(now.n, last->conntrack.n);
-	last->conntrack = now;
+	else if (last->measured)
+		sum->n += qc_sub(now.n, last->n);
+	*last = now;
+}
+
+void qc_protocols_read_late(struct qc_protocols *last, struct qc_drops_reading *reading)
+{
+	add_rise(&reading->rise[QC_MAYBE_CONNTRACK], &last->conntrack, qc_conntrack_drops());
+	add_rise(&reading->rise[QC_MAYBE_RAW], &last->raw, qc_raw_socket_drops());
 }

@@ -10,6 +10,7 @@ struct qc_protocols {
 	struct qc_stats snmp;
 	u64 sent; /* its own packets, since the reading before */
 	struct qc_value conntrack;
+	struct qc_value raw;
 };
 
 /*
@@ -20,6 +21,8 @@ struct qc_protocols {
  */
 int qc_protocols_read(struct qc_protocols *last, struct qc_drops_reading *reading,
 		      struct qc_ledger *lines, bool traced, bool home);
-void qc_conntrack_read(struct qc_protocols *last, struct qc_drops_reading *reading);
+
+/* The counters that only tell two kinds of one reason apart. They come after the probes. */
+void qc_protocols_read_late(struct qc_protocols *last, struct qc_drops_reading *reading);
 
 #endif /* QC_SOURCE_LEDGER_PROTOCOLS_H */
