@@ -33,7 +33,8 @@ rmmod capmod
 
 insmod plant.ko locked=1 spin=100000
 undo "rmmod plant 2>/dev/null"
-offer
+# Under a flood, the debug kernel leaves perf no time to start.
+if is_debug_kernel; then offer --burst 400 --gap 100000; else offer; fi
 examine 1 --seconds 1
 first "a shared lock" shared-state 'in plant_receive, at _raw_spin_lock'
 rmmod plant

@@ -59,9 +59,8 @@ static int spawn_record(struct qc_perf *perf, const struct qc_perf_options *opti
 	return qc_child_start(&perf->child, &spawn, err);
 }
 
-static bool start_sampling(int control)
+static bool start_sampling(int control, u64 deadline)
 {
-	u64 deadline = qc_now() + START_LIMIT;
 	char reply[8];
 
 	if (send(control, "enable\n", 7, MSG_NOSIGNAL) < 0)
@@ -74,8 +73,10 @@ static bool start_sampling(int control)
 
 static const char *start(struct qc_perf *perf, const struct qc_perf_options *options)
 {
+	u64 deadline = qc_now() + START_LIMIT;
 	struct qc_error err;
 	int ends[2], ret;
+	bool late;
 
 	if (!qc_find_program(perf->program, "perf"))
 		return "perf is not on the PATH; Debian has it in linux-perf";
@@ -89,10 +90,12 @@ static const char *start(struct qc_perf *perf, const struct qc_perf_options *opt
 	close(ends[1]);
 	if (ret)
 		return qc_intern("%s", err.text);
-	if (start_sampling(perf->control))
+	if (start_sampling(perf->control, deadline))
 		return NULL;
+	late = qc_now() >= deadline;
 	qc_child_end(&perf->child, 0);
-	return complaint(perf);
+	return late ? "perf did not start within 30 s, as when no CPU has time for it" :
+		      complaint(perf);
 }
 
 void qc_perf_start(struct qc_perf *perf, const struct qc_perf_options *options)
