@@ -21,3 +21,8 @@ expect_json "two polls after a flood" '.paths[0] | [.packets, .cycles_per_packet
 without_fentry
 agree "TCP, without fentry" --source=bpf --count 6400 --tcp
 expect_match "the source" "$(cat "$tmp/err")" "bpf without fentry"
+
+# Had a probe been attached while ftrace was off, the kernel would warn at the next one's end.
+echo 1 >/proc/sys/kernel/ftrace_enabled
+run 0 top --json --source counters --interval 1.1 -n 1 eth2
+expect_json "ftrace was left as it was" .ledger.lost 0

@@ -7,13 +7,25 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include <qcycles/base.h>
+#include "base/file.h"
 
 /* For good, unless the user asks for its messages. */
 static inline void qc_silence_libbpf(void)
 {
 	if (!getenv("QCYCLES_BPF_LOG"))
 		libbpf_set_print(NULL);
+}
+
+/*
+ * While it is switched off, fentry and kprobes attach and never run. They also leave a
+ * flag behind, for which the kernel later warns, and ends all tracing until a reboot.
+ */
+static inline bool qc_has_ftrace(void)
+{
+	char enabled[8];
+
+	qc_file_read("/proc/sys/kernel/ftrace_enabled", enabled, sizeof(enabled));
+	return *enabled != '0';
 }
 
 /* The number by which BPF knows our network namespace, or 0 and errno. */

@@ -137,7 +137,7 @@ static int load(struct qc_latency_probes *probes, const struct qc_link *link,
 		return qc_cannot(
 			err,
 			"latency needs BPF, and this kernel has no BTF; use one with CONFIG_DEBUG_INFO_BTF");
-	ret = try_load(probes, link, options, btf, true) &&
+	ret = try_load(probes, link, options, btf, qc_has_ftrace()) &&
 	      try_load(probes, link, options, btf, false);
 	if (ret)
 		qc_error_set(err, QC_CANNOT_MEASURE, "the kernel refused the BPF probes: %m; %s",

@@ -95,7 +95,7 @@ static int time_pair(struct timing *timing, struct polls_bpf *bpf, struct bpf_pr
 	bpf_link__destroy(leave);
 	bpf_link__destroy(enter);
 
-	/* With ftrace switched off, a probe attaches and never fires. */
+	/* A probe may attach, and never fire. */
 	errno = cause;
 	return timing->between ? 0 : -1;
 }

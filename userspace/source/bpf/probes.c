@@ -120,7 +120,7 @@ static int start(struct qc_probes *probes, bool is_veth, bool function)
 	    !(probes->has_fentry && qc_calibrate_fentry(probes->bpf))) {
 		set_rate(probes, began);
 		/* Without its cost, qc_function_attach() refuses. */
-		if (function && qc_calibrate_kprobes(probes->bpf))
+		if (function && (!qc_has_ftrace() || qc_calibrate_kprobes(probes->bpf)))
 			probes->bpf->bss->costs.call = 0;
 		if (!attach_polls(probes))
 			return 0;
@@ -169,8 +169,8 @@ int qc_probes_open(struct qc_probes *probes, const struct qc_link *link, bool is
 		return -1;
 	qc_silence_libbpf();
 	probes->nr_queues = qc_clamp(link->max_rx_queues ?: 1, QC_MAX_QUEUES);
-	probes->has_fentry = true;
-	if (start(probes, is_veth, function)) {
+	probes->has_fentry = qc_has_ftrace();
+	if (!probes->has_fentry || start(probes, is_veth, function)) {
 		probes->has_fentry = false;
 		if (start(probes, is_veth, function))
 			return explain(probes, err);

@@ -5,7 +5,6 @@
 #include <malloc.h>
 #include <rings.skel.h>
 
-#include "base/file.h"
 #include "source/ledger/parts.h"
 #include "sys/bpf.h"
 
@@ -38,15 +37,6 @@ static struct bpf_link *attach(struct bpf_program *program)
 	return bpf_program__autoload(program) ? bpf_program__attach(program) : NULL;
 }
 
-/* With it off, fentry attaches and never runs. */
-static bool is_ftrace_off(void)
-{
-	char enabled[8];
-
-	qc_file_read("/proc/sys/kernel/ftrace_enabled", enabled, sizeof(enabled));
-	return !strcmp(enabled, "0");
-}
-
 void qc_mapped_rings_listen(struct qc_mapped_rings *rings)
 {
 	struct rings_bpf *bpf;
@@ -67,7 +57,7 @@ void qc_mapped_rings_listen(struct qc_mapped_rings *rings)
 	rings->bpf = bpf;
 	bpf->links.see_closing = attach(bpf->progs.see_closing);
 	bpf->bss->sees_closing = bpf->links.see_closing;
-	if (!is_ftrace_off())
+	if (qc_has_ftrace())
 		bpf->links.hear_function = attach(bpf->progs.hear_function);
 }
 
