@@ -74,7 +74,6 @@ static void take_off(struct qc_queue_cost *cost, struct qc_queue *queue, u64 cyc
 	if (!count[QC_BUSY_CYCLES].measured)
 		return;
 	count[QC_BUSY_CYCLES].n -= cost->busy;
-	count[QC_PROBE_CYCLES].n += cost->busy;
 	count[QC_SAMPLED_CYCLES].n -= cost->sampled;
 	count[QC_SAMPLED_STACK].n -= cost->sampled;
 	queue->drop_probe = qc_value(cost->busy);
