@@ -94,7 +94,7 @@ static const char *start(struct qc_perf *perf, const struct qc_perf_options *opt
 		return NULL;
 	late = qc_now() >= deadline;
 	qc_child_end(&perf->child, 0);
-	return late ? "perf did not start within 30 s, as when no CPU has time for it" :
+	return late ? "perf was not sampling after 30 s, as when no CPU has time for it" :
 		      complaint(perf);
 }
 
