@@ -10,8 +10,9 @@
 
 #include <drops.skel.h>
 
-#define ROUNDS 7
-#define SKBS 64
+/* A round is short, so that some fit between the interrupts of a busy CPU. */
+#define ROUNDS 64
+#define SKBS 8
 
 /* Closing a socket drops what it has not read. Cycles for each, or 0 and errno. */
 static u32 time_drops(void)
@@ -31,20 +32,23 @@ static u32 time_drops(void)
 	return queued ? cycles / queued : 0;
 }
 
-static u32 typical_drop(void)
+static u32 quickest_drop(void)
 {
-	u32 cycles[ROUNDS];
+	u32 least = UINT32_MAX;
 	unsigned int i;
 
-	for (i = 0; i < ROUNDS; i++)
-		cycles[i] = time_drops();
-	return qc_median(cycles, ROUNDS);
+	for (i = 0; least && i < ROUNDS; i++) {
+		u32 cycles = time_drops();
+
+		least = cycles < least ? cycles : least;
+	}
+	return least;
 }
 
 int qc_calibrate_drops(struct drops_bpf *bpf, u64 *cycles)
 {
 	int map = bpf_map__fd(bpf->maps.stack_drops);
-	u32 bare = typical_drop();
+	u32 bare = quickest_drop();
 	struct qc_drop_key key;
 	struct bpf_link *link = bare ? bpf_program__attach(bpf->progs.freed) : NULL;
 
@@ -52,7 +56,7 @@ int qc_calibrate_drops(struct drops_bpf *bpf, u64 *cycles)
 		return -1;
 	bpf->bss->test_ifindex = ~0U;
 	bpf->bss->switches[QC_STACK_PROBES].open = 1;
-	*cycles = qc_sub(typical_drop(), bare);
+	*cycles = qc_sub(quickest_drop(), bare);
 	bpf->bss->switches[QC_STACK_PROBES].open = 0;
 	bpf->bss->test_ifindex = 0;
 	bpf_link__destroy(link);

@@ -46,7 +46,12 @@ int qc_ledger_open(struct qc_ledger_source **source, const char *interface,
 	(*source)->shares.port = interface;
 	if (options->seldom)
 		qc_mapped_rings_listen(&(*source)->namespaces.home.packet.rings);
-	qc_drop_feed_open(&(*source)->drops.feed);
+	/* Only the probe's cycles in a whole poll can be taken off. */
+	if (options->events || options->function)
+		(*source)->drops.feed.why_not =
+			"the kernel's reasons are not read beside --events or --function, whose figures would hold the probe's work";
+	else
+		qc_drop_feed_open(&(*source)->drops.feed);
 	return 0;
 }
 
