@@ -3,11 +3,9 @@
 #ifndef QC_SOURCE_DROPS_CALIBRATE_H
 #define QC_SOURCE_DROPS_CALIBRATE_H
 
-#include <qcycles/base.h>
-
 struct drops_bpf;
 
 /* While no probe is attached. It leaves the maps empty. Failure is -1, with errno. */
-int qc_calibrate_drops(struct drops_bpf *bpf, u64 *cycles);
+int qc_calibrate_drops(struct drops_bpf *bpf, double *ns);
 
 #endif /* QC_SOURCE_DROPS_CALIBRATE_H */

@@ -51,6 +51,9 @@ struct qc_probe_switch switches[QC_NR_PROBE_GROUPS];
 /* What an skb that was never received takes for its interface. It is 0 but for calibrating. */
 u32 test_ifindex;
 
+u32 samples[QC_DROP_SAMPLES];
+u64 nr_samples;
+
 static __always_inline struct qc_probe_state *state_of(u32 group)
 {
 	return bpf_map_lookup_elem(&states, &group);
@@ -162,6 +165,29 @@ int BPF_PROG(freed, struct sk_buff *skb, void *location, u32 reason)
 	key.event = QC_SKB_MERGED;
 	if (merged)
 		count(QC_STACK_PROBES, &key, merged);
+	return 0;
+}
+
+SEC("raw_tp/kfree_skb")
+int begin_timing(void *ctx)
+{
+	struct qc_probe_state *state = state_of(QC_STACK_PROBES);
+
+	if (state)
+		state->timing_ns = bpf_ktime_get_ns();
+	return 0;
+}
+
+SEC("raw_tp/kfree_skb")
+int end_timing(void *ctx)
+{
+	u64 now = bpf_ktime_get_ns(), at = nr_samples;
+	struct qc_probe_state *state = state_of(QC_STACK_PROBES);
+
+	if (!state || at >= QC_DROP_SAMPLES)
+		return 0;
+	samples[at] = now - state->timing_ns;
+	nr_samples = at + 1;
 	return 0;
 }
 

@@ -314,7 +314,8 @@ int qc_kernel_drops_fill(struct qc_kernel_drops *drops, const struct qc_drops_re
 	    qc_xdp_overlap_take_off(&drops->overlap, &snapshot->ledger, xdp_sampled) ||
 	    put_lines(&f, sampled) || add_skew(&f))
 		return -1;
-	return qc_drop_cost_take_off(&drops->cost, snapshot, drops->feed.cost);
+	return qc_drop_cost_take_off(&drops->cost, snapshot,
+				     (u64)(drops->feed.cost * (double)snapshot->tsc_khz.n / 1e6));
 }
 
 void qc_kernel_drops_close(struct qc_kernel_drops *drops)

@@ -25,7 +25,7 @@ static struct {
 	struct qc_drop_sampler sampler[QC_NR_PROBE_GROUPS];
 	struct qc_stats reasons; /* their numbers, by their names without the prefix */
 	struct qc_stats functions; /* the addresses of those that have been named */
-	u64 cost;
+	double cost;
 	struct qc_drop_feed *feeds;
 } probes;
 

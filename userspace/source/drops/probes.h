@@ -12,13 +12,13 @@
  * struct qc_drop_feed - one port's copy. It starts zeroed, and must not move
  * @rises: by enum qc_probe_group. Its reader empties them
  * @why_not: a literal, if the probes cannot be had
- * @cost: the cycles that counting adds to an skb's drop
+ * @cost: the nanoseconds that counting adds to an skb's drop
  * @next: the probes' own
  */
 struct qc_drop_feed {
 	struct qc_drop_rises rises[QC_NR_PROBE_GROUPS];
 	const char *why_not;
-	u64 cost;
+	double cost;
 	struct qc_drop_feed *next;
 };
 

@@ -10,6 +10,9 @@
 
 #define QC_MAX_DROP_KEYS 2048
 
+/* For timing the probe. */
+#define QC_DROP_SAMPLES 128
+
 /* Each has a map and a sampler of its own, so that a flood in one leaves the other exact. */
 enum qc_probe_group {
 	QC_STACK_PROBES,
@@ -75,6 +78,7 @@ struct qc_probe_state {
 	u64 due; /* the run at which its rate is next looked at */
 	u64 since; /* the run with which this second began */
 	u64 since_ns;
+	u64 timing_ns;
 	u64 head; /* of the skb that last came in */
 	u32 came_in;
 	u32 xdp_failed; /* generic XDP is about to free an skb that has been counted */
