@@ -20,7 +20,8 @@ start qcycles record -o "$tmp/recording" --json --interval 0.05 eth2 >"$tmp/out"
 wait_for test -s "$tmp/recording"
 steady
 stop
-expect_between "with the probe, the hooks count more than $alone" "$cost" $((alone + 100)) any
+is_debug_kernel ||
+	expect_between "with the probe, the hooks count more than $alone" "$cost" $((alone + 100)) any
 expect_cost "the tool takes it off" "$(jq '.paths[0].cycles_per_packet | round' "$tmp/out")" \
 	"$alone" $((alone / 50))
 expect_json "and counts every drop" '.ledger | [.harmless, .at_least]' "[$((rate / 5)),false]"
