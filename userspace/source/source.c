@@ -166,9 +166,10 @@ struct qc_source *qc_source_open(const char *interface, const struct qc_source_o
 		return NULL;
 	}
 	source->interface = interface;
+	/* Memory peaks while BPF loads, so what keeps least afterwards comes first. */
 	if (qc_events_open(&source->events, interface, options, err) ||
-	    choose(source, options, err) ||
 	    qc_ledger_open(&source->ledger, interface, options, err) ||
+	    choose(source, options, err) ||
 	    qc_platform_open(&source->platform, interface, options, err) ||
 	    (source->ledger && warm_up(source, err))) {
 		qc_source_close(source);
