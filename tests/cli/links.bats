@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bats
+# bats file_tags=slow
 # Upper devices, links that go down and taps that get nothing, on veths of this machine.
 # shellcheck disable=SC2154,SC2030,SC2031 # common.bash sets root; each test has its own inside
 load common

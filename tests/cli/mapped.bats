@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bats
+# bats file_tags=slow
 # The drops of mapped rings, whose owners zero the count each time that they ask.
 # shellcheck disable=SC2154 # common.bash sets root
 load common
@@ -114,7 +115,6 @@ start_suricata() {
 }
 
 # A thread asks when a packet of a later second comes, or when it has been idle.
-# bats test_tags=slow
 @test "Suricata's drops are those of its stats.log, with either version of the ring" {
 	enter_with_btf
 	"$root/tests/helpers/suricata" -V

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # A signal ends a command whose output nobody is reading.
+# bats file_tags=slow
 # shellcheck disable=SC2154 # set by common.bash
 
 load common
