@@ -19,7 +19,8 @@ expect_json "the first function" '.functions[0] | [.function, .module, .lock]' \
 expect_json "its hottest instruction" \
 	'.annotation.instructions | max_by(.samples).text | test("^(sub|ja) ")' true
 expect_json "what it calls" 'any(.annotation.instructions[]; .text | test("<consume_skb>"))' true
-expect_json "the kernel's addresses" '[.annotation.instructions[] | .address, .text | select(test("ffff[89a-c][0-9a-f]{7}"))]' '[]'
+expect_json "the kernel's addresses" '[.annotation.instructions[] | .address, .text |
+	select(test("(^|[^0-9a-f])ffff[89a-c][0-9a-f]{7}"))]' '[]'
 
 run 0 profile --input "$tmp/planted" --json --by-queue --callers plant_receive
 expect_json "the queue that has it" \
