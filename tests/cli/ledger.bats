@@ -5,26 +5,7 @@
 load common
 load live
 load veth
-
-teardown() {
-	stop_started
-}
-
-# start NAME COMMAND...: in the namespace, with its output in the file NAME.
-start() {
-	rm -f "$1"
-	"${inside[@]}" "${@:2}" >"$1" 2>&1 3>&- &
-	started+=($!)
-	wait_until has_lines "$1" 1
-}
-
-enter() {
-	unshare --net true || skip "it needs root, for a network namespace"
-	PATH=$root/build/lab/bin:$PATH
-	start holder unshare --net sh -c 'echo ready; exec sleep 120'
-	inside=(nsenter --net="/proc/$!/ns/net")
-	make_veth
-}
+load stepped
 
 # lose N [PREFIX...]: top's ledger, in $output, while N frames come in.
 lose() {
