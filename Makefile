@@ -4,7 +4,11 @@
 VERSION := 0.1.0
 
 CFLAGS ?= -O2 -g
-override CFLAGS += -std=gnu11 -Wall -Wextra -Werror
+# The tests set WERROR=1. What a later compiler warns of must not stop a user's build,
+# but a call that does not fit another version of a library must.
+WARNINGS := -Wall -Wextra $(if $(filter 1,$(WERROR)),-Werror) \
+	$(addprefix -Werror=,implicit-function-declaration incompatible-pointer-types int-conversion)
+override CFLAGS += -std=gnu11 $(WARNINGS)
 override CPPFLAGS += -D_GNU_SOURCE -DQC_VERSION='"$(VERSION)"' -Iinclude -MMD -MP
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory

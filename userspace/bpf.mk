@@ -8,8 +8,8 @@ BPFTOOL ?= $(shell PATH="$$PATH:/usr/sbin" command -v bpftool || echo bpftool)
 BPF_ARCH_x86_64 := x86
 BPF_ARCH_aarch64 := arm64
 BPF_SYSROOT := $(patsubst %/,%,$(shell $(CC) -print-sysroot 2>/dev/null))
-BPF_CFLAGS := -target bpf -mcpu=v3 -O2 -g -Wall -Wextra -Wno-unused-parameter \
-	-Werror -D__TARGET_ARCH_$(BPF_ARCH_$(TARGET_CPU)) -D__$(TARGET_CPU)__ \
+BPF_CFLAGS := -target bpf -mcpu=v3 -O2 -g $(WARNINGS) -Wno-unused-parameter \
+	-D__TARGET_ARCH_$(BPF_ARCH_$(TARGET_CPU)) -D__$(TARGET_CPU)__ \
 	-fdebug-prefix-map=$(CURDIR)=. $(BPF_SYSROOT:%=--sysroot=%) \
 	-Iinclude -Iuserspace -idirafter $(BPF_SYSROOT)/usr/include/$(TARGET_CPU)-linux-gnu
 BPF_SRCS := $(sort $(shell find userspace -name '*.bpf.c'))

@@ -9,7 +9,7 @@ root=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
 # inside COMMAND...: in the copy of the checkout, and apart from this run of bats.
 inside() {
 	env -C "$BATS_TEST_TMPDIR/qcycles" -i "HOME=$HOME" "QCYCLES_CACHE=${QCYCLES_CACHE-}" \
-		"XDG_CACHE_HOME=${XDG_CACHE_HOME-}" "PATH=$PATH" CFLAGS=-O2 \
+		"XDG_CACHE_HOME=${XDG_CACHE_HOME-}" "PATH=$PATH" CFLAGS=-O2 WERROR=1 \
 		nice "$root/tests/deep/with-dpdk" "$suite" "$@" 3>&-
 }
 
