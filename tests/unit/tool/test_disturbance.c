@@ -172,6 +172,19 @@ static void a_full_lcore_goes_by_the_kernels_count(void **state UNUSED)
 	expect_no_cost("needs root and BPF");
 }
 
+static void softirqs_that_spare_the_empty_polls_void_the_cost(void **state UNUSED)
+{
+	begin_lcore(1000000, 900000, 0, 0);
+	last.cpus.cpu->softirq_ms = 150;
+	last.rx.queue->delay[QC_DELAY_INTERRUPTS] = qc_no_value("no BPF");
+	expect_no_cost("needs root and BPF");
+
+	begin_lcore(1000000, 0, 0, 0);
+	last.cpus.cpu->softirq_ms = 150;
+	last.rx.queue->delay[QC_DELAY_INTERRUPTS] = qc_no_value("no BPF");
+	expect_no_ratio();
+}
+
 static void a_clean_run_is_preferred(void **state UNUSED)
 {
 	struct qc_row runs[3];
@@ -199,6 +212,7 @@ int main(void)
 		TEST(a_handler_alone_is_judged_too),
 		TEST(an_lcores_late_polls_need_stalls),
 		TEST(a_full_lcore_goes_by_the_kernels_count),
+		TEST(softirqs_that_spare_the_empty_polls_void_the_cost),
 		TEST(a_clean_run_is_preferred),
 	};
 

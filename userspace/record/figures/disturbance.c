@@ -127,7 +127,8 @@ static double even_part(const struct qc_queue *queue, double reported)
 
 /*
  * Softirqs need not hit all polls alike: if two ports get the same frames, they
- * come with the busy ones.
+ * come with the busy ones. Then no empty poll shows them, but the kernel counts
+ * them and the busy polls are late.
  */
 static void doubt_lcore(struct doubt *doubt, const struct qc_snapshot *sum,
 			const struct qc_queue *queue)
@@ -139,12 +140,13 @@ static void doubt_lcore(struct doubt *doubt, const struct qc_snapshot *sum,
 	double arrivals = delay_of(queue, QC_DELAY_ARRIVAL_STALLS);
 	double busy = (double)queue->count[QC_BUSY_CYCLES].n;
 	double late = delay_of(queue, QC_DELAY_LATE);
-	double possible = fmax(even + fmin(late, ARRIVAL_FACTOR * arrivals),
-			       unfound(queue, softirqs));
+	double hidden = unfound(queue, softirqs);
+	double possible = fmax(even + fmin(late, ARRIVAL_FACTOR * arrivals), hidden);
+	double likely = fmax(even + fmin(late, arrivals), fmin(late, hidden));
 
 	if (has_unseen_host(sum))
 		possible = fmax(possible, outlier_share(sum, queue).x * busy);
-	add_doubt(doubt, fmin(busy, possible), fmin(busy, even + fmin(late, arrivals)),
+	add_doubt(doubt, fmin(busy, possible), fmin(busy, likely),
 		  timed ? HOST : HOST_OR_INTERRUPTS);
 }
 
