@@ -37,7 +37,7 @@ has_gauges() {
 
 # bats test_tags=slow
 @test "promtool accepts it" {
-	promtool=$("$root/scripts/lib/fetch-prometheus")/promtool
+	promtool=$("$root/scripts/lib/unpack-packages" bookworm prometheus)/usr/bin/promtool
 	start_traffic
 	serve --listen 0 --interval 0.2
 	wait_until has_gauges
@@ -133,7 +133,7 @@ start_textfile() {
 	kill "$exporter"
 	wait "$exporter"
 	up_is 0
-	"$("$root/scripts/lib/fetch-prometheus")/promtool" check metrics <q.prom
+	"$("$root/scripts/lib/unpack-packages" bookworm prometheus)/usr/bin/promtool" check metrics <q.prom
 
 	start_textfile
 	kill -KILL -- "-$exporter"

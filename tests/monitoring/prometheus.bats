@@ -11,7 +11,7 @@ load ../cli/exporter
 shipped=$root/packaging/monitoring
 
 setup_file() {
-	PATH=$("$root/scripts/lib/fetch-prometheus"):$PATH:/usr/sbin
+	PATH=$("$root/scripts/lib/unpack-packages" bookworm prometheus)/usr/bin:$PATH:/usr/sbin
 }
 
 teardown() {
