@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <dirent.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "sys/sockets.h"
+
+/* __SO_ACCEPTCON, as /proc/net/unix shows it. */
+#define LISTENING "00010000"
 
 struct qc_sockets_in_use qc_sockets_in_use(void)
 {
@@ -22,6 +26,28 @@ struct qc_sockets_in_use qc_sockets_in_use(void)
 	}
 	fclose(file);
 	return some;
+}
+
+int qc_each_unix_socket(const char *process, const char *pattern,
+			int (*found)(const struct qc_unix_socket *bound, void *data), void *data)
+{
+	FILE *table = fopen(QC_PATH("%s/net/unix", process), "re");
+	char line[512], flags[16], inode[24];
+	struct qc_unix_socket bound;
+	int ret = 0;
+
+	if (!table)
+		return 0;
+	while (!ret && fgets(line, sizeof(line), table)) {
+		if (sscanf(line, "%*s %*s %*s %15s %*s %*s %23s %108[^\n]", flags, inode,
+			   bound.path) != 3 ||
+		    fnmatch(pattern, bound.path, 0) || !qc_parse_u64(inode, 10, &bound.inode))
+			continue;
+		bound.listening = !strcmp(flags, LISTENING);
+		ret = found(&bound, data);
+	}
+	fclose(table);
+	return ret;
 }
 
 static bool socket_inode(DIR *descriptors, const char *name, u64 *inode)

@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "source/dpdk/lcores.h"
+#include "sys/sockets.h"
 
 #define TOO_OLD "the program's DPDK reports no lcore's cycles; that takes 23.03"
 #define NOT_REPORTED \
@@ -39,21 +40,18 @@ static u64 read_waiting(u64 pid)
 	return sum;
 }
 
+static int has_mark(const struct qc_unix_socket *bound, void *mark)
+{
+	return !!strstr(bound->path, *(const char **)mark);
+}
+
 /* Only the primary process has telemetry. Each secondary binds a socket beside it. */
 static bool has_secondary(const struct qc_telemetry *telemetry)
 {
 	const char *process = telemetry->pid ? QC_PATH("%" PRIu64, telemetry->pid) : "self";
 	const char *mark = QC_PATH("/dpdk/%s/mp_socket_", telemetry->prefix);
-	FILE *table = fopen(QC_PATH("/proc/%s/net/unix", process), "re");
-	bool found = false;
-	char line[512];
 
-	if (!table)
-		return false;
-	while (!found && fgets(line, sizeof(line), table))
-		found = strstr(line, mark);
-	fclose(table);
-	return found;
+	return qc_each_unix_socket(QC_PATH("/proc/%s", process), "*/mp_socket_*", has_mark, &mark);
 }
 
 /* A bond counts its members' packets again. */

@@ -5,7 +5,6 @@
  */
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <glob.h>
 #include <inttypes.h>
 #include <linux/openat2.h>
@@ -13,7 +12,6 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
-#include <sys/un.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -27,13 +25,9 @@
 /* A container that shares only this directory with the program has nothing else to go by. */
 #define USUAL_SOCKETS "{/var,}/run/dpdk/*/" SOCKET_NAME
 
-/* __SO_ACCEPTCON, as /proc/net/unix shows it. */
-#define LISTENING "00010000"
-
 struct listener {
-	u64 inode;
+	struct qc_unix_socket socket;
 	u64 pid; /* that holds it, or 0 if none is in sight */
-	char path[sizeof(struct sockaddr_un)];
 };
 
 struct search {
@@ -52,25 +46,23 @@ static bool is_new(struct search *search, const char *key)
 	return true;
 }
 
+static int note_listener(const struct qc_unix_socket *bound, void *data)
+{
+	struct listener one = { .socket = *bound };
+	struct search *search = data;
+
+	if (bound->listening)
+		search->no_memory |= !qc_array_append(search, listener, count, &one);
+	return 0;
+}
+
 static void read_table(struct search *search, const char *process)
 {
-	char line[512], flags[16], inode[24], name[QC_NAME_SIZE];
-	struct listener one = {};
-	FILE *table;
+	char name[QC_NAME_SIZE];
 
-	if (qc_link_name(QC_PATH("%s/ns/net", process), name, sizeof(name)) ||
-	    !is_new(search, name))
-		return;
-	table = fopen(QC_PATH("%s/net/unix", process), "re");
-	if (!table)
-		return;
-	while (fgets(line, sizeof(line), table))
-		if (sscanf(line, "%*s %*s %*s %15s %*s %*s %23s %108[^\n]", flags, inode,
-			   one.path) == 3 &&
-		    !strcmp(flags, LISTENING) && !fnmatch("*/dpdk/*/" SOCKET_NAME, one.path, 0) &&
-		    qc_parse_u64(inode, 10, &one.inode))
-			search->no_memory |= !qc_array_append(search, listener, count, &one);
-	fclose(table);
+	if (!qc_link_name(QC_PATH("%s/ns/net", process), name, sizeof(name)) &&
+	    is_new(search, name))
+		qc_each_unix_socket(process, "*/dpdk/*/" SOCKET_NAME, note_listener, search);
 }
 
 static int note_holder(u64 inode, u64 pid, void *data)
@@ -78,7 +70,7 @@ static int note_holder(u64 inode, u64 pid, void *data)
 	struct search *search = data;
 
 	for (unsigned int i = 0; i < search->count; i++)
-		if (search->listener[i].inode == inode && !search->listener[i].pid)
+		if (search->listener[i].socket.inode == inode && !search->listener[i].pid)
 			search->listener[i].pid = pid;
 	return 0;
 }
@@ -171,7 +163,7 @@ int qc_dpdk_programs_open(struct qc_dpdk_programs *programs, const char *wanted)
 	if (search.count)
 		qc_each_socket_holder(note_holder, &search);
 	for (unsigned int i = 0; i < search.count; i++)
-		visit(&search, search.listener[i].path, search.listener[i].pid);
+		visit(&search, search.listener[i].socket.path, search.listener[i].pid);
 	each_match(&search, USUAL_SOCKETS, visit_usual);
 	qc_map_free(&search.seen);
 	free(search.listener);
