@@ -31,7 +31,10 @@ expect_json "its caller" '.calls.callers[0].function | test("netif_receive_skb")
 rmmod plant
 
 load_capmod handler=flows-shared
-run 0 profile eth2 --json -- lab-traffic --count 200000
+# A flood leaves the debug kernel no CPU for perf, which then loses samples.
+set -- --count 200000
+! is_debug_kernel || set -- --count 80000 --rate 5000 --burst 64
+run 0 profile eth2 --json -- lab-traffic "$@"
 expect_json "the lock of flows-shared" \
 	'[.functions[] | select(.module == "capmod" and .lock)][0] | [.function, .lock, .cycles_per_packet > 0]' \
 	'["cap_run_heavy","_raw_spin_lock",true]'
