@@ -34,9 +34,7 @@ start lab-traffic --count 0 --rate 2000 --port dpdk
 
 expect_match "the trimmed list" "$(cat "$tmp/said")" "using 0-3$"
 for path in capmod dpdk; do
-	expect_match "$path: packets" "$(cat "$tmp/table")" "^$path +[1-9][0-9]+ +[0-9]+ "
-	expect_match "$path: cycles, unless the host took them" "$(cat "$tmp/table")" \
-		"^$path +[0-9]+ +[0-9]+ +[1-9]|^$path: cycles, .* not measured: over 25%"
+	expect_row "$path" "$tmp/table"
 	expect_match "$path: handler" "$(cat "$tmp/table")" "^$path .* parse "
 done
 expect_match "driver: what would fill it" "$(cat "$tmp/table")" "^driver: .*qcycles compare"

@@ -129,6 +129,14 @@ expect_match() {
 	echo "ok: $1"
 }
 
+# expect_row PATH FILE: in a table of paths. Guest CPUs that spin leave a small host none
+# to spare, and then the right cost is none.
+expect_row() {
+	expect_match "$1: packets" "$(cat "$2")" "^$1 +[1-9][0-9]+ +[0-9]+ "
+	expect_match "$1: cycles, unless the host took them" "$(cat "$2")" \
+		"^$1 +[0-9]+ +[0-9]+ +[1-9]|^$1: cycles, .* not measured: over 25%"
+}
+
 # value FILE KEY: from lines of "KEY VALUE".
 value() {
 	sed -n "s/^$2 //p" "$1"

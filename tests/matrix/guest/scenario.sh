@@ -45,9 +45,8 @@ wires="$wires $!"
 # shellcheck disable=SC2086 # a list
 kill $wires
 wait
-for path in capmod dpdk; do
-	expect_match "dpdk-cap's $path row" "$(cat "$tmp/table")" "^$path +[1-9][0-9]+ +[0-9]+ +[1-9]"
-done
+expect_row capmod "$tmp/table"
+expect_row dpdk "$tmp/table"
 
 rmmod capmod
 # shellcheck disable=SC2016 # for the traffic command's shell
