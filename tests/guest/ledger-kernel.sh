@@ -69,6 +69,8 @@ expect_json "native XDP: the sum, and unexplained" '[.lost + .refused + .harmles
 kill "$verdicts"
 wait "$verdicts" 2>/dev/null || :
 
+# Generic XDP turns the NIC's merging off, and the kernel leaves it so.
+! ethtool -k eth2 | grep -q '^rx-gro-hw: on' || undo "ethtool -K eth2 rx-gro-hw on"
 start_ready lab-verdicts generic empty
 verdicts=$pid
 wait_for_link
