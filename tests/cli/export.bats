@@ -37,11 +37,11 @@ has_gauges() {
 
 # bats test_tags=slow
 @test "promtool accepts it" {
-	promtool=$("$root/scripts/lib/unpack-packages" bookworm prometheus)/usr/bin/promtool
+	need_prometheus
 	start_traffic
 	serve --listen 0 --interval 0.2
 	wait_until has_gauges
-	"$promtool" check metrics <page
+	promtool check metrics <page
 }
 
 @test "HTTP is on loopback, serves only the metrics, and an idle client holds up nobody" {
@@ -133,7 +133,8 @@ start_textfile() {
 	kill "$exporter"
 	wait "$exporter"
 	up_is 0
-	"$("$root/scripts/lib/unpack-packages" bookworm prometheus)/usr/bin/promtool" check metrics <q.prom
+	need_prometheus
+	promtool check metrics <q.prom
 
 	start_textfile
 	kill -KILL -- "-$exporter"

@@ -70,3 +70,8 @@ stop_started() {
 		wait "$pid" 2>/dev/null || :
 	done
 }
+
+# Puts Debian's prometheus and promtool on the PATH.
+need_prometheus() {
+	PATH=$("${root:?}/scripts/lib/unpack-packages" bookworm prometheus)/usr/bin:$PATH
+}

@@ -11,7 +11,8 @@ load ../cli/exporter
 shipped=$root/packaging/monitoring
 
 setup_file() {
-	PATH=$("$root/scripts/lib/unpack-packages" bookworm prometheus)/usr/bin:$PATH:/usr/sbin
+	need_prometheus
+	PATH=$PATH:/usr/sbin
 }
 
 teardown() {
