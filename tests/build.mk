@@ -16,13 +16,14 @@ $(LAB_HELPERS): build/lab/bin/%: tests/helpers/%.c build/lib/libqcycles-ring.a
 	$(CC) $(CPPFLAGS) -MF build/tests/helpers/$*.d $(CFLAGS) -Ilib -o $@ $< \
 		build/lib/libqcycles-ring.a -Wl,--as-needed -lbpf -lpcap -lz
 
-# Two keys, made as docs/install.md says, and the program that signs with them.
+# Keys, made as docs/install.md says, and the program that signs with them.
 lab-payload: build/lab/signing/sign-file
 
-build/lab/signing/sign-file:
+build/lab/signing/sign-file: tests/build.mk
 	@mkdir -p $(@D)
-	for name in enrolled stranger; do \
-		openssl req -new -x509 -newkey rsa:2048 -nodes -days 36500 -subj "/CN=$$name/" \
+	for key in enrolled:/CN=ours namesake:/CN=ours stranger:/CN=stranger firm:/O=Firm/CN=firm; do \
+		name=$${key%:*}; \
+		openssl req -new -x509 -newkey rsa:2048 -nodes -days 36500 -subj "$${key#*:}/" \
 			-keyout $(@D)/$$name.key -outform DER -out $(@D)/$$name.der 2>/dev/null || exit; \
 	done
 	tree=$$(scripts/kernel-tree 6.1) && cp "$$tree/headers/scripts/sign-file" $@

@@ -29,10 +29,14 @@ capture_without_capmod() {
 	expect_json "$1" '[.path, .written]' '["af_packet",20]'
 }
 
-sign enrolled
-sign stranger
+for key in enrolled namesake stranger firm; do
+	sign $key
+done
 keyring=$(awk '/\.secondary_trusted_keys/ { print $1 }' /proc/keys)
-insmod enrol.ko keyring=$((0x$keyring)) certificate="$PWD/signing/enrolled.der"
+for key in enrolled firm; do
+	insmod enrol.ko keyring=$((0x$keyring)) certificate="$PWD/signing/$key.der"
+	rmmod enrol
+done
 
 traffic --count 400 --burst 400 --queue 0
 expect_between "a burst's peak" "$(peak)" 300 512
@@ -60,9 +64,22 @@ check
 check_says capmod "^unavailable: .* signed by 'stranger', a key that the kernel lacks"
 refused 3 'does not trust' compare eth2 --paths capmod --seconds 0.5 --repeat 1
 
-export QCYCLES_CAPMOD="$tmp/enrolled.ko"
+QCYCLES_CAPMOD=$tmp/namesake.ko
 check
-check_says capmod '^ok'
+check_says capmod "^unavailable: .* signed by 'ours', but not by the kernel's key of that name"
+refused 3 'does not trust' compare eth2 --paths capmod --seconds 0.5 --repeat 1
+
+QCYCLES_CAPMOD=$tmp/firm.ko
+check
+check_says capmod "^unavailable: .* signed by 'firm', which may or may not be"
+
+QCYCLES_CAPMOD=$tmp/enrolled.ko
+mount --bind /dev/null /proc/keys # as Docker does
+check
+check_says capmod "^unavailable: .* keys cannot be seen"
+umount /proc/keys
+check
+check_says capmod '^ok: .* has the key that signed it'
 run 0 compare eth2 --paths driver,capmod --seconds 0.5 --repeat 1 --json
 expect_json "compare's counts" '[.paths[].packets > 0]' '[true,true]'
 expect_json "level full" '[.paths[] | .not_measured.p50 // "" | test("level full")]' '[false,false]'

@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -28,22 +26,4 @@ bool qc_modules_need_signing(void)
 
 	qc_file_read("/sys/module/module/parameters/sig_enforce", enforced, sizeof(enforced));
 	return enforced[0] == 'Y' || qc_lockdown() >= QC_LOCKDOWN_INTEGRITY;
-}
-
-/* A key's line has "asymmetri [ORGANISATION: ]NAME: IDENTIFIER: ". */
-bool qc_kernel_has_key(const char *name)
-{
-	FILE *keys = fopen("/proc/keys", "re");
-	bool found = false;
-	char *line = NULL;
-	size_t size = 0;
-
-	if (!keys)
-		return false;
-	while (!found && getline(&line, &size, keys) > 0)
-		found = strstr(line, QC_PATH(" asymmetri %s: ", name)) ||
-			(strstr(line, " asymmetri ") && strstr(line, QC_PATH(": %s: ", name)));
-	free(line);
-	fclose(keys);
-	return found;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The kernel's lockdown, which Secure Boot turns on, and the keys that it trusts. */
+/* The kernel's lockdown, which Secure Boot turns on. */
 #ifndef QC_SYS_LOCKDOWN_H
 #define QC_SYS_LOCKDOWN_H
 
@@ -18,8 +18,5 @@ enum qc_lockdown {
 enum qc_lockdown qc_lockdown(void);
 
 bool qc_modules_need_signing(void);
-
-/* Whether the kernel has a public key of this common name. Only root sees them. */
-bool qc_kernel_has_key(const char *name);
 
 #endif /* QC_SYS_LOCKDOWN_H */
