@@ -69,6 +69,36 @@ mixed() {
 	gives '[.at_least, .refused_at_least]' '[false,false]'
 }
 
+# drop_untracked PREFIX...: before conntrack, a rule's drops look like a full table's.
+drop_untracked() {
+	"$@" nft 'add chain ip mix raw { type filter hook prerouting priority raw; }
+		add rule ip mix raw udp dport 101 drop
+		add rule ip mix in ct state invalid counter'
+}
+
+# rule_drops_are refused|unexplained PREFIX...
+rule_drops_are() {
+	without=("${@:2}")
+	watch_ledger eth2
+	offer feed 100 nft >planted
+	end_watch
+	gives '[.lines[] | select(.name == "NETFILTER_DROP") | .kind, .count]' "[\"$1\",100]"
+	gives .at_least "$([ "$1" = refused ] && echo false || echo true)"
+}
+
+@test "conntrack's count takes no CAP_NET_ADMIN, and without the count no rule is blamed" {
+	local unprivileged=(setpriv --bounding-set -net_admin)
+	local no_file=(strace -D -o /dev/null -e trace=openat -e inject=openat:error=ENOENT
+		-P /proc/thread-self/net/stat/nf_conntrack --quiet=all)
+
+	make_host
+	drop_on eth2
+	drop_untracked "${inside[@]}"
+	rule_drops_are refused "${no_file[@]}"
+	rule_drops_are unexplained "${no_file[@]}" "${unprivileged[@]}"
+	[ ! -e /proc/net/stat/nf_conntrack ] || rule_drops_are refused "${unprivileged[@]}"
+}
+
 # with_xdp MODE full|empty SEED
 with_xdp() {
 	make_host
@@ -178,7 +208,7 @@ diagnose() {
 	done
 }
 
-@test "a drop in a container's macvlan is the port's, and its socket is named" {
+make_macvlan() {
 	make_host
 	new_namespace container
 	"${inside[@]}" ip link set eth2 address 02:00:00:00:00:02
@@ -186,6 +216,17 @@ diagnose() {
 	"${inside[@]}" ip link set mv0 netns "$holder"
 	"${container[@]}" ip link set mv0 up
 	drop_on mv0 "${container[@]}"
+}
+
+@test "in a container that cannot be entered, no drop gets a kind that takes its counters" {
+	make_macvlan
+	drop_untracked "${container[@]}"
+	rule_drops_are refused env
+	rule_drops_are unexplained setpriv --bounding-set -sys_admin
+}
+
+@test "a drop in a container's macvlan is the port's, and its socket is named" {
+	make_macvlan
 	# shellcheck disable=SC2086 # the kinds are words
 	mixed 2000 none $stack_kinds
 	gives '[.lines[] | select(.name == "NO_SOCKET") | .port]' '["mv0"]'

@@ -92,6 +92,8 @@ expect_between "conntrack: planted" $(($(planted closed) - passed)) 100 any
 expect_json "conntrack, and the rule" \
 	'[.lines[] | select(.name == "NETFILTER_DROP") | [.kind, .count]] | sort' \
 	"[[\"lost\",$(($(planted closed) - passed))],[\"refused\",$(planted nft)]]"
+[ ! -e /proc/net/stat/nf_conntrack ] ||
+	expect "modules loaded to ask conntrack" "$(grep -c ^nf_conntrack_netlink /proc/modules)" 0
 nft flush ruleset
 
 # The limit is looked at only once a CPU has taken a megabyte.

@@ -83,19 +83,45 @@ static int add_cpu(const struct nlmsghdr *header, void *sum)
 	return MNL_CB_OK;
 }
 
-struct qc_value qc_conntrack_drops(void)
+static struct qc_value ask_conntrack(void)
 {
 	union qc_rtnl_request request;
 	u32 sum = 0;
 
-	/* Asking would load the module, and so change the machine. */
-	if (!qc_file_exists("/proc/sys/net/netfilter/nf_conntrack_max"))
-		return qc_value(0);
 	qc_rtnl_begin(&request, NFNL_SUBSYS_CTNETLINK << 8 | IPCTNL_MSG_CT_GET_STATS_CPU,
 		      NLM_F_DUMP, sizeof(struct nfgenmsg));
 	if (qc_netlink_talk(NETLINK_NETFILTER, &request, add_cpu, &sum))
-		return qc_no_value("conntrack's statistics cannot be read");
+		return qc_no_value("conntrack's count of drops needs CAP_NET_ADMIN and ctnetlink");
 	return qc_value(sum);
+}
+
+/* A line of names, and one of hexadecimal counts for each CPU. "drop" is the eleventh. */
+static struct qc_value read_conntrack(FILE *file)
+{
+	u32 sum = 0, n;
+	char line[512];
+
+	while (fgets(line, sizeof(line), file))
+		if (sscanf(line, "%*x %*x %*x %*x %*x %*x %*x %*x %*x %*x %x", &n) == 1)
+			sum += n;
+	return qc_value(sum);
+}
+
+/* Not every kernel has the file, but it takes no privilege and loads no module. */
+struct qc_value qc_conntrack_drops(void)
+{
+	struct qc_value drops;
+	FILE *file;
+
+	/* Asking would load conntrack, and so change the machine. */
+	if (!qc_file_exists("/proc/sys/net/netfilter/nf_conntrack_max"))
+		return qc_value(0);
+	file = fopen(NET "stat/nf_conntrack", "re");
+	if (!file)
+		return ask_conntrack();
+	drops = read_conntrack(file);
+	fclose(file);
+	return drops;
 }
 
 /* The last column of each line. */

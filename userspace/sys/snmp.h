@@ -8,7 +8,7 @@
 /* Appends those that can be read, under nstat's names. Fails only for memory. */
 int qc_snmp_read(struct qc_stats *stats);
 
-/* The packets that connection tracking had no room for. It needs root. */
+/* The packets that connection tracking had no room for. */
 struct qc_value qc_conntrack_drops(void);
 
 /* Of the raw sockets that are open. */

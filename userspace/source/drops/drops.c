@@ -171,6 +171,20 @@ static void note_held(const struct filling *f, struct drop *drop, enum qc_holder
 	drop->n = 0;
 }
 
+/* For a drop whose kind only a counter can tell. */
+static bool is_counted(const struct filling *f, struct drop *drop, enum qc_holder holder)
+{
+	const char *why_not = f->reading->rise[holder].why;
+
+	if (drop->member && !drop->member->counted)
+		why_not = "the counters of a network namespace that the port reaches were not read";
+	else if (f->reading->rise[holder].measured)
+		return true;
+	f->snapshot->ledger.unseen[QC_AT_STACK] = why_not;
+	drop->line.kind = QC_UNEXPLAINED;
+	return false;
+}
+
 /* As many as the counter has were lost in @function, though the reason does not say so. */
 static int take_claimed(const struct filling *f, struct drop *drop, enum qc_holder holder,
 			const char *function, bool sampled)
@@ -178,8 +192,6 @@ static int take_claimed(const struct filling *f, struct drop *drop, enum qc_hold
 	u64 n = qc_held_claim(&f->drops->held[holder], drop->n);
 	struct qc_loss full = drop->line;
 
-	if (!f->reading->rise[holder].measured)
-		f->snapshot->ledger.unseen[QC_AT_STACK] = f->reading->rise[holder].why;
 	drop->n -= n;
 	full.kind = QC_LOST;
 	QC_TEXT_SET(full.function, function);
@@ -194,9 +206,11 @@ static int take_held(const struct filling *f, struct drop *drop, enum qc_holder 
 
 	if (holder >= QC_IN_BACKLOG && holder <= QC_IN_MEM_ERRORS)
 		note_held(f, drop, holder);
-	if (drop->whose == OTHERS)
+	if (drop->whose == OTHERS || (holder == QC_MAYBE_CONNTRACK && drop->key.tracked))
 		return 0;
-	if (holder == QC_MAYBE_CONNTRACK && !drop->key.tracked)
+	if (holder >= QC_MAYBE_CONNTRACK && !is_counted(f, drop, holder))
+		return 0;
+	if (holder == QC_MAYBE_CONNTRACK)
 		return take_claimed(f, drop, holder, "nf_conntrack_in", sampled);
 	if (holder == QC_MAYBE_RAW)
 		return take_claimed(f, drop, holder, "raw_local_deliver", sampled);

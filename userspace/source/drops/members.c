@@ -67,7 +67,10 @@ static int add(struct qc_members *members, const struct qc_kernel_device *device
 	member = qc_array_add(members, member, count);
 	if (!member)
 		return -1;
-	*member = (struct qc_member){ device->netns, device->ifindex, "", role, device->address };
+	*member = (struct qc_member){ .netns = device->netns,
+				      .ifindex = device->ifindex,
+				      .role = role,
+				      .address = device->address };
 	QC_TEXT_SET(member->name, device->name);
 	return 0;
 }

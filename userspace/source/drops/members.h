@@ -19,6 +19,7 @@ struct qc_member {
 	char name[IFNAMSIZ];
 	enum qc_role role;
 	u64 address; /* the kernel's, if BPF has found it */
+	bool counted; /* its namespace's counters have been read */
 };
 
 /**

@@ -209,8 +209,11 @@ static int read_counters(struct qc_namespace *one, void *data)
 	struct reading *r = data;
 	struct qc_ledger_source *source = r->source;
 	struct qc_links links = {};
+	struct qc_member *member;
 	int ret;
 
+	qc_for_each_member(member, &r->members)
+		member->counted |= member->netns == one->netns;
 	if (is_traced(r))
 		qc_protocols_read_late(&one->protocols, &r->drops);
 	if (one == &source->namespaces.home)
