@@ -19,8 +19,9 @@ static void wait_for_turn(void)
 	if (turns < 0)
 		return;
 	heaps = open("heaps", O_RDWR);
-	if (dprintf(heaps, "%zu\n", heap.uordblks + heap.hblkhd) < 0 || close(heaps) ||
-	    read(turns, &line, 1) != 1 || close(turns))
+	/* The test counts the descriptors between the write and its line. */
+	if (dprintf(heaps, "%zu\n", heap.uordblks + heap.hblkhd) < 0 ||
+	    read(turns, &line, 1) != 1 || close(heaps) || close(turns))
 		abort();
 }
 
