@@ -40,11 +40,12 @@ static void describe(struct wanted *key, const char *serial)
 	base16_encode_update(key->issuer + n, length, (const u8 *)key->name);
 }
 
-/* Returns 0 or errno. "id:" matches the end of a serial number that its issuer follows. */
-static int search(long keyring, const char *serial, const char *issuer)
+/*
+ * Returns 0 or errno. "id:" matches the end of a serial number that its issuer follows,
+ * and "dn:" a whole subject, from Linux 5.17 on.
+ */
+static int search(long keyring, const char *id)
 {
-	const char *id = QC_PATH("id:%s%s", serial, issuer);
-
 	return syscall(SYS_keyctl, KEYCTL_SEARCH, keyring, "asymmetric", id, 0) < 0 ? errno : 0;
 }
 
@@ -56,11 +57,15 @@ static bool is_found(int error)
 
 static enum qc_key look_in_keyring(long keyring, const struct wanted *key)
 {
-	if (search(keyring, "", "0123456789abcdef") != ENOKEY)
+	if (search(keyring, "id:0123456789abcdef") != ENOKEY)
 		return QC_KEY_HIDDEN;
-	if (!*key->issuer || !is_found(search(keyring, "", key->issuer)))
+	if (!*key->issuer)
 		return QC_KEY_ABSENT;
-	return is_found(search(keyring, key->serial, key->issuer)) ? QC_KEY_PRESENT : QC_KEY_OTHER;
+	if (is_found(search(keyring, QC_PATH("id:%s%s", key->serial, key->issuer))))
+		return QC_KEY_PRESENT;
+	if (is_found(search(keyring, QC_PATH("dn:%s", key->issuer))))
+		return QC_KEY_OTHER;
+	return QC_KEY_ABSENT;
 }
 
 /* Distributions' kernels take the firmware's keys, in .platform, for modules too. */
