@@ -311,6 +311,21 @@ alone() {
 	[ "${lines[*]:6}" = "dpdk:PID/$nic dpdk:PID/$nic dpdk:rte/$nic" ]
 }
 
+@test "a container's links are followed inside it, and a loop of them is named" {
+	{ echo '/ethdev/list [0]' && has_port 0 $nic 1; } | says
+	# shellcheck disable=SC2016 # for the inner shell
+	alone '
+		mock /run/a/./dpdk/rte/dpdk_telemetry.v2 unshare --net --mount sh -ec "
+			mount -t tmpfs own /run; mkdir /run/c /run/d
+			ln -s ../../../run/b /run/a; ln -s /run/d/../c /run/b; exec \"\$@\"" sh
+		qcycles top --json -n 1 --interval 0.01 dpdk | jq -r .interface
+		ln -sfn a "/proc/$(pgrep -f "^[^ ]*python.*dpdk_telemetry")/root/run/b"
+		qcycles top dpdk 2>&1 || echo $?'
+	[ "${lines[0]}" = "$nic" ]
+	[[ ${lines[1]} == *"dpdk_telemetry.v2: Too many levels of symbolic links" ]]
+	[ "${lines[2]}" = 3 ]
+}
+
 @test "another user's program needs sudo, and one beyond the PID namespace is found in /run" {
 	{ echo '/ethdev/list [0]' && has_port 0 $nic 1; } | says
 	# shellcheck disable=SC2016 # for the inner shell

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -80,6 +81,37 @@ int qc_link_name(const char *path, char *name, size_t size)
 		return -1;
 	target[length] = '\0';
 	qc_text_copy(name, size, basename(target));
+	return 0;
+}
+
+int qc_path_in_root(char found[PATH_MAX], const char *root, const char *path)
+{
+	char left[PATH_MAX], target[PATH_MAX], *rest = qc_path(left, "%s", path), *name;
+	size_t top = strlen(qc_path(found, "%s", root));
+	unsigned int links = 0;
+
+	while ((name = strsep(&rest, "/"))) {
+		size_t end = strlen(found);
+		ssize_t length;
+
+		if (!strcmp(name, "..") && end > top)
+			*strrchr(found, '/') = '\0';
+		if (!*name || !strcmp(name, ".") || !strcmp(name, ".."))
+			continue;
+		if (!*qc_path(found, "%s", QC_PATH("%s/%s", found, name))) {
+			errno = ENAMETOOLONG;
+			return -1;
+		}
+		length = rest ? readlink(found, target, sizeof(target)) : -1;
+		if (length < 0)
+			continue;
+		found[*target == '/' ? top : end] = '\0';
+		rest = qc_path(left, "%s", QC_PATH("%.*s/%s", (int)length, target, rest));
+		if (!*rest || ++links > MAXSYMLINKS) {
+			errno = *rest ? ELOOP : ENAMETOOLONG;
+			return -1;
+		}
+	}
 	return 0;
 }
 

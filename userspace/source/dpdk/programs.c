@@ -7,11 +7,9 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <inttypes.h>
-#include <linux/openat2.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -78,15 +76,12 @@ static int note_holder(u64 inode, u64 pid, void *data)
 /* As the process sees it: /var/run is a link to /run, which must not lead out of its root. */
 static int open_socket(const char *path, u64 pid)
 {
-	struct open_how how = { .flags = O_PATH | O_NOFOLLOW | O_CLOEXEC,
-				.resolve = RESOLVE_IN_ROOT };
-	int root = open(QC_PATH("/proc/%" PRIu64 "/root", pid), O_PATH | O_CLOEXEC), file;
+	const char *root = QC_PATH("/proc/%" PRIu64 "/root", pid);
+	char found[PATH_MAX];
 
-	if (root < 0)
-		return open(path, (int)how.flags);
-	file = (int)syscall(SYS_openat2, root, path, &how, sizeof(how));
-	close(root);
-	return file;
+	if (qc_path_in_root(found, qc_file_exists(root) ? root : "", path))
+		return -1;
+	return open(found, O_PATH | O_NOFOLLOW | O_CLOEXEC);
 }
 
 static void note_trouble(struct qc_error *trouble, const char *path)
@@ -97,10 +92,12 @@ static void note_trouble(struct qc_error *trouble, const char *path)
 	if (errno == EAGAIN)
 		qc_error_set(trouble, QC_CANNOT_MEASURE,
 			     "the program at %s does not answer; see whether it is stopped", path);
-	else
+	else if (errno == EACCES || errno == EPERM)
 		qc_error_set(trouble, QC_CANNOT_MEASURE, "cannot connect to %s: %m; %s", path,
 			     geteuid() ? "run it with sudo, or as the program's user" :
 					 "it needs CAP_DAC_OVERRIDE and CAP_SYS_PTRACE");
+	else
+		qc_error_set(trouble, QC_CANNOT_MEASURE, "cannot connect to %s: %m", path);
 }
 
 static void connect_to(struct search *search, int file, const char *path, const char *prefix)
