@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh source-path=tests
 # The exporter under its unit, which a systemd that is not PID 1 starts.
-# lab: --cpus 2 --file packaging/monitoring --file /lib/systemd/systemd --file /usr/bin/systemctl --file /usr/lib/x86_64-linux-gnu/libmicrohttpd.so.12
+# lab: --cpus 2 --file packaging/monitoring --file /lib/systemd/systemd --file /usr/bin/systemctl --file /usr/lib/x86_64-linux-gnu/libmicrohttpd.so.12 --file /usr/bin/dpdk-testpmd
 # drivers: ixgbe
 # slow: it needs systemd, and a guest of its own
 . guest/lib.sh
@@ -35,7 +35,8 @@ has() {
 }
 
 has_after_traffic() {
-	traffic --count 2000
+	# shellcheck disable=SC2086 # options
+	traffic --count 2000 ${frames-}
 	has "$1"
 }
 
@@ -64,6 +65,70 @@ check_source() {
 	echo "ok: $(grep '^qcycles_port_lost' "$tmp/page"), as tcpdump counts"
 }
 
+# restart_with ARGS CAPABILITIES [LINE...]: the additions of docs/monitoring.md.
+restart_with() {
+	echo "ARGS=$1" >/etc/default/qcycles-export
+	mkdir -p $units/$unit.d
+	{
+		echo '[Service]'
+		for capability in $2; do
+			printf '%s=CAP_%s\n' CapabilityBoundingSet "$capability" \
+				AmbientCapabilities "$capability"
+		done
+		shift 2
+		printf '%s\n' "$@"
+	} >$units/$unit.d/override.conf
+	manager daemon-reload
+	manager restart $unit
+}
+
+check_conntrack() {
+	add_address
+	frames="--dst-ip $address"
+	nft 'add table ip full; add chain ip full in { type filter hook input priority 0; }
+		add rule ip full in ct state invalid counter'
+	set_file /proc/sys/net/netfilter/nf_conntrack_max 1
+	expect_sample 'lost_packets_total{.*function="nf_conntrack_in".*} [1-9]'
+	nft flush ruleset
+	ip address flush dev eth2
+}
+
+check_container() {
+	undo "ip netns del box"
+	ip netns add box
+	ip link add link eth2 name vlan5 netns box type vlan id 5
+	ip -n box link set vlan5 up
+	frames='--vlan 5'
+	expect_sample 'losses_unseen{.*place="packet_socket"} 1'
+
+	restart_with '' SYS_ADMIN RestrictNamespaces=net
+	start ip netns exec box tcpdump -Z nobody -i vlan5 -B 64 -s 200 -w /dev/null 2>"$tmp/boxed"
+	wait_for grep -q listening "$tmp/boxed"
+	kill -STOP "$pid"
+	undo "kill -CONT $pid"
+	expect_sample 'lost_packets_total{.*place="packet_socket".*process="tcpdump".*} [1-9]'
+	frames=
+}
+
+check_probes() {
+	restart_with '--events page-faults eth2' SYS_ADMIN SystemCallFilter=perf_event_open
+	expect_sample 'queue_events_per_packet{.*event="page-faults"} '
+
+	insmod plant.ko queue=0 spin=5000
+	restart_with '--function plant_receive eth2' 'SYS_ADMIN SYSLOG' \
+		SystemCallFilter=perf_event_open ProtectKernelTunables=no
+	expect_sample 'queue_stage_cycles_per_packet{.*queue="0",stage="handler"} [1-9]'
+}
+
+# The unit has a /tmp of its own, so it finds this socket only through the program's root.
+check_dpdk() {
+	start env RUNTIME_DIRECTORY="$tmp" ./dpdk-testpmd --no-pci --vdev net_null0 -- \
+		--total-num-mbufs 2048 --forward-mode rxonly --stats-period 600 >/dev/null 2>&1
+	wait_for test -S "$tmp/dpdk/rte/dpdk_telemetry.v2"
+	restart_with dpdk DAC_OVERRIDE
+	expect_sample 'packets_total{.*net_null0.*} [1-9]'
+}
+
 ip link add near up type veth peer far
 start_manager
 manager start $unit
@@ -82,6 +147,10 @@ wait_for eval '! has up'
 modprobe "$driver"
 link_up
 expect_sample 'queue_cycles_per_packet{interface="eth2".*} [1-9]'
+check_conntrack
 expect "restarts" "$(manager show --value -p NRestarts $unit)" 0
+check_container
+check_probes
+check_dpdk
 manager stop $unit
 expect "its result" "$(manager show --value -p Result $unit)" success
