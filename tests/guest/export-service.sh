@@ -87,6 +87,9 @@ check_conntrack() {
 	frames="--dst-ip $address"
 	nft 'add table ip full; add chain ip full in { type filter hook input priority 0; }
 		add rule ip full in ct state invalid counter'
+	# A full table would drop the scrapes, too.
+	nft 'add chain ip full out { type filter hook output priority raw; }
+		add rule ip full out oif lo notrack'
 	set_file /proc/sys/net/netfilter/nf_conntrack_max 1
 	expect_sample 'lost_packets_total{.*function="nf_conntrack_in".*} [1-9]'
 	nft flush ruleset
