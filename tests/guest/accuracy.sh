@@ -25,9 +25,16 @@ check() {
 	for n in 1000 10000; do
 		measure spin:$n --count $((frames * 1000 / n)) "$@"
 		expect_cost "$what, spin:$n: whole" $((cost - base_cost)) $n $((n / 100 + tick / 4))
-		expect_cost "$what, spin:$n: handler" $((handler - base_handler)) $n $((n / 50 + tick - 1))
-		expect_cost "$what, spin:$n: rx" $((rx - base_rx)) 0 $((n / 50 + tick - 1))
-		expect_cost "$what, spin:$n: stack" $((stack - base_stack)) 0 $((n / 50 + tick - 1))
+		margin=$((n / 50 + tick - 1))
+		expect_cost "$what, spin:$n: handler" $((handler - base_handler)) $n $margin
+		# Here the two trade the sample's noise, as docs/method.md says. Their sum is steady.
+		if [ "$driver $what" = "virtio_net capmod, bursts of 1" ]; then
+			expect_cost "$what, spin:$n: rx and stack" \
+				$((rx + stack - base_rx - base_stack)) 0 $margin
+			margin=$((2 * margin + 80)) # six standard deviations
+		fi
+		expect_cost "$what, spin:$n: rx" $((rx - base_rx)) 0 $margin
+		expect_cost "$what, spin:$n: stack" $((stack - base_stack)) 0 $margin
 	done
 }
 
