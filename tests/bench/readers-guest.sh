@@ -62,7 +62,7 @@ measure() {
 	done
 	echo "$1_drops $(((low + high) / 2))"
 
-	start lab-traffic --size 200 --count 0 --rate $(((low + high) / 4))
+	start_traffic --size 200 --rate $(((low + high) / 4))
 	run 0 top --json --count 1 --interval 0.5 eth2
 	stop
 	jq -r --arg mode "$1" '"\($mode)_limit \(.all.saturates_at_pps // 0 | round)",

@@ -12,7 +12,7 @@ recording() {
 	echo "$name $(base64 -w 0 "$tmp/day.jsonl.zst")"
 }
 
-start lab-traffic --count 0 --rate 20000 --burst 16
+start_traffic --rate 20000 --burst 16
 recording bpf --source bpf
 recording poll
 set_level full

@@ -66,7 +66,7 @@ spinning_reader() {
 	start lab-work frames 1 -s >"$tmp/work"
 	reader=$pid
 	wait_for grep -q ready "$tmp/work"
-	start lab-traffic --count 0 --rate 1000
+	start_traffic --rate 1000
 	run 0 top --json --count 1 --interval 0.3 eth2
 	stop
 	pid=$reader

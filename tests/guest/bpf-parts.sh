@@ -58,9 +58,7 @@ rules=$((cost - bare)) bare=$cost
 
 pid=$idle_program
 stop
-: >"$tmp/xdp"
-start lab-xdp-slow 0 3000 >"$tmp/xdp"
-wait_for grep -q ready "$tmp/xdp"
+start_ready lab-xdp-slow 0 3000
 wait_for_link
 traffic --count 3000
 ask_patch

@@ -19,7 +19,7 @@ lacks_part() {
 }
 
 start qcycles top --json --interval 0.5 eth2 >"$tmp/steps"
-start lab-traffic --count 0 --burst 50 --gap 20000
+start_traffic --burst 50 --gap 20000
 wait_for has_part protocol
 wait_for latest '.all.irq_cycles > 0'
 echo "ok: the interrupt"

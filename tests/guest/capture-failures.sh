@@ -19,7 +19,7 @@ expect_match "the file has its loss" "$(strings "$tmp/small/a")" "unwritten=$(jq
 mkfifo "$tmp/pipe"
 head -c 100 <"$tmp/pipe" >/dev/null &
 begin -w "$tmp/pipe"
-start lab-traffic --count 0 --rate 1000
+start_traffic --rate 1000
 ended 3
 stop
 expect_match "closed pipe" "$(cat "$tmp/err")" 'its reader has gone'

@@ -33,7 +33,7 @@ as_nobody() {
 
 unset QCYCLES_STATE_DIR
 undo "rm -rf /var/lib/qcycles"
-start lab-traffic --count 0 --rate 1000
+start_traffic --rate 1000
 run 0 record --seconds 0.3 -o "$tmp/recording" eth2
 stop
 expect_match "nobody: ring" "$(as_nobody analyser)" 'only root may read'

@@ -11,7 +11,7 @@ gently='--burst 200 --gap 20000' lightly='--burst 100 --gap 50000'
 # offer OPTION...: until "stop", and it has begun when this returns.
 offer() {
 	mark
-	start lab-traffic --count 0 "$@"
+	start_traffic "$@"
 	wait_for has_risen packets 100
 }
 

@@ -28,8 +28,8 @@ expect "NICs that a virtual device's run has open" \
 stop
 
 load_capmod handler=parse
-start lab-traffic --count 0 --rate 2000
-start lab-traffic --count 0 --rate 2000 --port dpdk
+start_traffic --rate 2000
+start_traffic --rate 2000 --port dpdk
 ./dpdk-cap -l 0-7 -- --compare >"$tmp/table" 2>"$tmp/said" || fail "$(cat "$tmp/said")"
 
 expect_match "the trimmed list" "$(cat "$tmp/said")" "using 0-3$"

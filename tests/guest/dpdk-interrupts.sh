@@ -29,7 +29,7 @@ agrees() {
 slower=1 disturbed=0
 ! is_debug_kernel || slower=50 disturbed=5
 
-start lab-traffic --count 0 --port dpdk --rate 200000 --burst 32
+start_traffic --port dpdk --rate 200000 --burst 32
 measure ./dpdk-cap -l 0-7 --
 alone=$(row dpdk .cycles_per_packet) rx=$(row dpdk .stages.rx) p50=$(row dpdk .p50)
 handler=$(row dpdk .stages.handler)
@@ -40,7 +40,7 @@ measure dpdk-cap-slow -- --handler user
 agrees "a slow handler" .cycles_per_packet $((alone + 1000))
 
 load_capmod
-start lab-traffic --count 0 --rate $((210000 / slower)) --burst 61
+start_traffic --rate $((210000 / slower)) --burst 61
 measure ./dpdk-cap -l 0-7 --
 agrees "beside the kernel" .cycles_per_packet "$alone"
 agrees "its rx stage" .stages.rx "$rx"
@@ -62,6 +62,6 @@ expect_match "and why" "$(row dpdk .not_measured.cycles_per_packet)" "needs root
 
 # Each of DPDK's bursts now comes at the same instant as a short interrupt.
 stop
-start lab-traffic --count 0 --rate $((50000 / slower)) --burst 1
+start_traffic --rate $((50000 / slower)) --burst 1
 measure ./dpdk-cap --
 agrees "with every poll interrupted" .cycles_per_packet "$alone"

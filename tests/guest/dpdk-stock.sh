@@ -22,8 +22,8 @@ whole=$(($(wire elapsed_ns) / $(wire offered)))
 
 # At this rate the debug kernel would leave DPDK nothing of the CPU.
 is_debug_kernel && rate=2000 || rate=100000
-start lab-traffic --count 0 --rate "$rate" --burst 64
-start lab-traffic --count 0 --rate 100000 --burst 64 --port dpdk
+start_traffic --rate "$rate" --burst 64
+start_traffic --rate 100000 --burst 64 --port dpdk
 measure
 expect "the row" "$(capmod_row '[.scope, .source, .handler, .incomplete]')" \
 	'["path","bpf","spin:1000",false]'

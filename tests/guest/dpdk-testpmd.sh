@@ -81,6 +81,6 @@ expect_between "a full buffer" "$(wire dropped_fifo)" 1000 any
 expect "is the NIC's loss" "$(lost_at nic_buffer)" "$(wire dropped_fifo)"
 stop
 
-start lab-traffic --port dpdk --count 0 --rate 5000 7>&-
+start_traffic --port dpdk --rate 5000 7>&-
 expect "doctor" "$(qcycles doctor --json --seconds 1 $pci | jq -r '.findings[0].id')" queue-stalled
 quit

@@ -19,7 +19,7 @@ check() {
 	traffic --size $size --count 10000
 	most=$((10000 * 1000000000 / $(wire elapsed_ns)))
 
-	start lab-traffic --size $size --count 0 --rate $((most * 7 / 10))
+	start_traffic --size $size --rate $((most * 7 / 10))
 	run 0 top --json --count 2 --interval 0.05 eth2
 	stop
 	# The kernel frees top's probes later, on this CPU, and shows no sign of when it has.

@@ -7,12 +7,6 @@
 . guest/ledger-lib.sh
 . guest/mix-lib.sh
 
-start_ready() {
-	: >"$tmp/$1"
-	start "$@" >"$tmp/$1"
-	wait_for grep -q ready "$tmp/$1"
-}
-
 # offer SEED N KIND...: leaves the ledger of that for expect_json.
 offer() {
 	seed=$1 count=$2

@@ -228,9 +228,9 @@ rose() {
 		"$tmp/mark" $debugfs/qcycles/eth2/stats
 }
 
-# has_risen KEY AMOUNT: for wait_for, as a poll is counted when it ends.
+# has_risen KEY AMOUNT [QUEUE]: for wait_for, as a poll is counted when it ends.
 has_risen() {
-	[ "$(rose "$1")" -ge "$2" ]
+	[ "$(rose "$1" "${3:-}")" -ge "$2" ]
 }
 
 # expect_packets WHAT N: the core has counted just N since the mark.
@@ -268,11 +268,21 @@ stop() {
 	wait "$pid" 2>/dev/null || :
 }
 
+# start_ready COMMAND...: and waits until it prints "ready", into $tmp/COMMAND.
+start_ready() {
+	: >"$tmp/$1"
+	start "$@" >"$tmp/$1"
+	wait_for grep -q ready "$tmp/$1"
+}
+
+# start_traffic OPTION...: endless. The wire is sending when this returns.
+start_traffic() {
+	start_ready lab-traffic --count 0 --ready "$@"
+}
+
 # start_xdp drop|pass
 start_xdp() {
-	: >"$tmp/xdp"
-	start lab-xdp "$1" >"$tmp/xdp"
-	wait_for grep -q ready "$tmp/xdp"
+	start_ready lab-xdp "$1"
 	wait_for_link
 }
 

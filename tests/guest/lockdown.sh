@@ -42,7 +42,7 @@ traffic --count 400 --burst 400 --queue 0
 expect_between "a burst's peak" "$(peak)" 300 512
 # lab-traffic maps the wire's registers, which lockdown will forbid.
 mark
-start lab-traffic --count 0 --rate 100
+start_traffic --rate 100
 wait_for has_risen packets 1
 mount -t securityfs none /sys/kernel/security
 echo integrity >/sys/kernel/security/lockdown

@@ -21,7 +21,7 @@ watch() {
 	start lab-work "$@" >"$tmp/work"
 	reader=$pid
 	wait_for grep -q ready "$tmp/work"
-	start lab-traffic --count 0 --rate "$rate" --burst 8 --dst-ip $address
+	start_traffic --rate "$rate" --burst 8 --dst-ip $address
 	run 0 top --json --count 1 --interval "$seconds" eth2
 	stop
 	pid=$reader

@@ -30,12 +30,16 @@ step() {
 generation=$(core generation)
 set_level full
 load_capmod path=driver
-start lab-traffic --count 0 --rate 3000
+start_traffic --rate 3000
 watch_counters >"$tmp/watched" &
+wait_for test -s "$tmp/watched"
+mark
+wait_for has_risen packets 1 3
+counted=$(core rx.3.packets)
 
 step set_queues 2
 expect "active queues" "$(ethtool -S eth2 | grep -c 'rx_queue_.*_q_cycles:')" 2
-expect_between "a removed queue's packets" "$(core rx.3.packets)" 1 any
+expect_between "a removed queue's packets" "$(core rx.3.packets)" "$counted" any
 step channels 3
 step set_mtu 4000
 ip link set eth2 down

@@ -36,7 +36,7 @@ got() {
 
 has_tap='any(.parts[]; .name | test("tpacket_rcv"))'
 
-start lab-traffic --count 0 --rate 3000 --burst 8
+start_traffic --rate 3000 --burst 8
 start tcpdump -qi eth2 -w /dev/null 2>/dev/null
 
 step $named

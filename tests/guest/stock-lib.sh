@@ -10,8 +10,7 @@ has_delivered() {
 # In place of doctor-lib.sh's.
 # shellcheck disable=SC2120 # they are optional
 offer() {
-	traffic --count 1
-	start lab-traffic --count 0 "$@"
+	start_traffic "$@"
 	wait_for has_delivered
 }
 

@@ -72,6 +72,8 @@ static bool run(struct wire *wire, const struct options *options)
 		request.origin = supply_capture(wire, options->pcap);
 	wire->mailbox->request = request;
 	wire_command(wire, WIRE_START, options->pcap ?: options->port);
+	if (options->ready)
+		dprintf(STDOUT_FILENO, "ready\n");
 
 	events[0].fd = wire->irq_fd;
 	if (poll(events, 2, -1) < 0)

@@ -28,6 +28,7 @@ enum {
 	OPT_QUEUE,
 	OPT_BAD_EVERY,
 	OPT_GSO,
+	OPT_READY,
 	/* And from here on, they shape generated frames. */
 	OPT_SIZE,
 	OPT_FLOWS,
@@ -62,6 +63,7 @@ static const struct command command = {
 		[OPT_BAD_EVERY] = { "bad-every", 0, "N", "a bad CRC on each Nth frame",
 				    1, UINT32_MAX, true },
 		[OPT_GSO] = { "gso", 0, NULL, "virtio-net's host merges TCP segments" },
+		[OPT_READY] = { "ready", 0, NULL, "print \"ready\" once the run has begun" },
 		[OPT_SIZE] = { "size", 0, "BYTES", "without CRC or VLAN tag (60)",
 			       WIRE_MIN_FRAME, WIRE_MAX_FRAME, true },
 		[OPT_FLOWS] = { "flows", 0, "N", "flows that alternate (1024)",
@@ -135,6 +137,7 @@ static int read_options(struct options *options, const struct arguments *args, s
 		.tx_delay_us = (int)number_or(args, OPT_TX_DELAY, WIRE_NONE),
 		.send = args->option[OPT_COUNT] || args->option[OPT_PCAP],
 		.stats = args->option[OPT_STATS],
+		.ready = args->option[OPT_READY],
 	};
 	if (link && strcmp(link, "up") != 0 && strcmp(link, "down") != 0)
 		return qc_bad_input(err, "--link is '%s'; give up or down", link);

@@ -16,6 +16,7 @@ struct options {
 	int tx_delay_us; /* or WIRE_NONE */
 	bool send;
 	bool stats;
+	bool ready;
 };
 
 struct wire {
