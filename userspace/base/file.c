@@ -84,7 +84,8 @@ int qc_link_name(const char *path, char *name, size_t size)
 	return 0;
 }
 
-int qc_path_in_root(char found[PATH_MAX], const char *root, const char *path)
+/* Leaves in @found the root, and after it a path without links or "..". */
+static int resolve_in_root(char found[PATH_MAX], const char *root, const char *path)
 {
 	char left[PATH_MAX], target[PATH_MAX], *rest = qc_path(left, "%s", path), *name;
 	size_t top = strlen(qc_path(found, "%s", root));
@@ -113,6 +114,27 @@ int qc_path_in_root(char found[PATH_MAX], const char *root, const char *path)
 		}
 	}
 	return 0;
+}
+
+int qc_open_in_root(const char *root, const char *path)
+{
+	char found[PATH_MAX], *rest;
+	int fd;
+
+	if (resolve_in_root(found, root, path))
+		return -1;
+	rest = found + strlen(root);
+	strsep(&rest, "/");
+
+	/* A name at a time, as any of them may have become a link since. */
+	fd = open(QC_PATH("%s/", root), O_PATH | O_CLOEXEC);
+	while (fd >= 0 && rest) {
+		int parent = fd;
+
+		fd = openat(parent, strsep(&rest, "/"), O_PATH | O_NOFOLLOW | O_CLOEXEC);
+		finish(parent, fd < 0);
+	}
+	return fd;
 }
 
 int qc_make_directory(const char *path)

@@ -33,11 +33,11 @@ int qc_file_write(const char *path, const char *text);
 int qc_link_name(const char *path, char *name, size_t size);
 
 /*
- * Where @path leads if @root is "/": neither a link nor ".." leads out of it. A link in the
- * last place is not followed. openat2() does the same, but systemd refuses that call to a
- * unit with a dynamic user.
+ * Opens @path with O_PATH, as if @root were "/": neither a link nor ".." leads out of it.
+ * A link in the last place is not followed. openat2() does the same, but systemd refuses
+ * that call to a unit with a dynamic user.
  */
-int qc_path_in_root(char found[PATH_MAX], const char *root, const char *path);
+int qc_open_in_root(const char *root, const char *path);
 
 /* Makes @path and its parents; those that it makes are the owner's alone. */
 int qc_make_directory(const char *path);

@@ -1,4 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <ftw.h>
+#include <stdio.h>
+
 #include "fixture.h"
 #include "record/ledger/drops.h"
 
@@ -76,4 +79,15 @@ void assert_unmeasured(struct qc_figure figure, const char *words)
 {
 	assert_false(figure.measured);
 	assert_mentions(figure.why, words);
+}
+
+static int remove_entry(const char *path, UNUSED const struct stat *stat, UNUSED int type,
+			UNUSED struct FTW *walk)
+{
+	return remove(path);
+}
+
+int remove_tree(const char *directory)
+{
+	return nftw(directory, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }

@@ -39,6 +39,8 @@ static inline double figure_or_minus_one(struct qc_figure figure)
 #define assert_figure(figure, expected) \
 	assert_float_equal(figure_or_minus_one(figure), (expected), 0.001)
 
+int remove_tree(const char *directory);
+
 void assert_mentions(const char *text, const char *words);
 void assert_unmeasured(struct qc_figure figure, const char *words);
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What is done for arm64, and can be tried on any machine. */
-#include <ftw.h>
 #include <stdlib.h>
 
 #include "base/file.h"
@@ -23,15 +22,9 @@ static int make_root(UNUSED void **state)
 	return !mkdtemp(qc_path(root, "/tmp/qcycles-arm64.XXXXXX"));
 }
 
-static int remove_one(const char *path, UNUSED const struct stat *status, UNUSED int type,
-		      UNUSED struct FTW *place)
-{
-	return remove(path);
-}
-
 static int remove_root(UNUSED void **state)
 {
-	return nftw(root, remove_one, 8, FTW_DEPTH | FTW_PHYS);
+	return remove_tree(root);
 }
 
 static void put(const char *path, const char *text)

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The platform of a two-node server that exists only as files, around "lo". */
-#include <ftw.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -88,15 +87,9 @@ static int build_server(UNUSED void **state)
 	return symlink("bus/pci", QC_PATH("%s/" DEVICE "subsystem", root));
 }
 
-static int remove_entry(const char *path, UNUSED const struct stat *stat, UNUSED int type,
-			UNUSED struct FTW *walk)
-{
-	return remove(path);
-}
-
 static int remove_server(UNUSED void **state)
 {
-	return nftw(root, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+	return remove_tree(root);
 }
 
 static void look(struct qc_snapshot *snapshot)

@@ -4,7 +4,6 @@
  * user and its environment. So the kernel's tables of sockets are asked, and not the disk.
  */
 #include <errno.h>
-#include <fcntl.h>
 #include <glob.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -77,11 +76,8 @@ static int note_holder(u64 inode, u64 pid, void *data)
 static int open_socket(const char *path, u64 pid)
 {
 	const char *root = QC_PATH("/proc/%" PRIu64 "/root", pid);
-	char found[PATH_MAX];
 
-	if (qc_path_in_root(found, qc_file_exists(root) ? root : "", path))
-		return -1;
-	return open(found, O_PATH | O_NOFOLLOW | O_CLOEXEC);
+	return qc_open_in_root(qc_file_exists(root) ? root : "", path);
 }
 
 static void note_trouble(struct qc_error *trouble, const char *path)
