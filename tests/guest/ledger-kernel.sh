@@ -79,6 +79,14 @@ nft 'add chain ip mix raw { type filter hook prerouting priority raw; }
 	add rule ip mix raw udp dport 101 drop
 	add rule ip mix in ct state invalid counter'
 set_file /proc/sys/net/netfilter/nf_conntrack_max 1
+if [ ! -e /proc/net/stat/nf_conntrack ]; then
+	offer 16 100 nft
+	expect "modules loaded to ask conntrack" "$(grep -c ^nf_conntrack_netlink /proc/modules)" 0
+	expect_json "without conntrack's count" \
+		'[.lines[] | select(.name == "NETFILTER_DROP") | .kind]' '["unexplained"]'
+	modprobe nf_conntrack_netlink
+	undo "rmmod nf_conntrack_netlink"
+fi
 before=$(no_ports)
 offer 16 600 closed nft
 passed=$(($(no_ports) - before))

@@ -3,11 +3,11 @@
 #include <bpf/bpf.h>
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/utsname.h>
 
 #include "base/file.h"
 #include "control/attached.h"
 #include "control/port/replay.h"
+#include "sys/module.h"
 
 #include <linux/netfilter/nf_tables.h>
 #include <linux/netfilter/nfnetlink.h>
@@ -57,22 +57,6 @@ static const char *find_line(const char *path, const char *(*match)(char *line, 
 	return found;
 }
 
-static const char *match_text(char *line, const void *text)
-{
-	return strstr(line, text) ? text : NULL;
-}
-
-/* To ask would load it. */
-static bool has_nftables(void)
-{
-	struct utsname kernel;
-
-	uname(&kernel);
-	return qc_file_exists("/sys/module/nf_tables") || !qc_file_exists("/proc/modules") ||
-	       find_line(QC_PATH("/lib/modules/%s/modules.builtin", kernel.release), match_text,
-			 "/nf_tables.ko");
-}
-
 /* The numbers by which one kind of object is asked for, and gives its devices. */
 struct hooked {
 	u16 request;
@@ -119,7 +103,7 @@ const char *qc_attached_nftables(const struct qc_device *device)
 	union qc_rtnl_request request;
 	size_t i;
 
-	if (!has_nftables())
+	if (!qc_module_needs_no_loading("nf_tables"))
 		return NULL;
 	for (i = 0; i < QC_ARRAY_SIZE(objects); i++) {
 		search.object = &objects[i];

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "sys/link.h"
+#include "sys/module.h"
 #include "sys/snmp.h"
 
 #include <linux/netfilter/nfnetlink.h>
@@ -88,6 +89,9 @@ static struct qc_value ask_conntrack(void)
 	union qc_rtnl_request request;
 	u32 sum = 0;
 
+	if (!qc_module_needs_no_loading("nf_conntrack_netlink"))
+		return qc_no_value(
+			"conntrack's count of drops needs 'modprobe nf_conntrack_netlink'");
 	qc_rtnl_begin(&request, NFNL_SUBSYS_CTNETLINK << 8 | IPCTNL_MSG_CT_GET_STATS_CPU,
 		      NLM_F_DUMP, sizeof(struct nfgenmsg));
 	if (qc_netlink_talk(NETLINK_NETFILTER, &request, add_cpu, &sum))
@@ -113,7 +117,7 @@ struct qc_value qc_conntrack_drops(void)
 	struct qc_value drops;
 	FILE *file;
 
-	/* Asking would load conntrack, and so change the machine. */
+	/* Conntrack is not loaded. */
 	if (!qc_file_exists("/proc/sys/net/netfilter/nf_conntrack_max"))
 		return qc_value(0);
 	file = fopen(NET "stat/nf_conntrack", "re");
