@@ -32,6 +32,7 @@ teardown() {
 
 # start_reader NAMESPACE ARGUMENT...
 start_reader() {
+	: >ready
 	ip netns exec "$1" lab-socket read "${@:2}" >ready 3>&- &
 	reader=$!
 	timeout 20 sh -c 'until [ -s ready ]; do sleep 0.01; done'

@@ -35,6 +35,7 @@ measure() {
 }
 
 slow_down_queue_2() {
+	: >ready
 	"${inside[@]}" lab-xdp-slow 2 30000 >ready 3>&- &
 	children+=($!)
 	timeout 20 sh -c 'until [ -s ready ]; do sleep 0.01; done'

@@ -56,6 +56,7 @@ holds() {
 # output is in the files out and err. In the background SIGINT is ignored, and
 # then a newer timeout does not hand it on.
 launch() {
+	: >err
 	env --default-signal=INT timeout -s KILL 60 "$root/dpdk-cap" --no-pci --no-huge --vdev "$1" \
 		--lcores "0@${cpus[0]},1@${cpus[-1]}" -- "${@:2}" >out 2>err 3>&- &
 	launched=$!

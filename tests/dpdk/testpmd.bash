@@ -40,6 +40,7 @@ offer() {
 }
 
 start_recording() {
+	rm -f recording
 	"$root/qcycles" record --json -o recording "$@" "$port" >row 3>&- 7>&- &
 	recorder=$!
 	await grep -qs snapshot recording
