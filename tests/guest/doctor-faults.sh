@@ -42,9 +42,15 @@ rmmod capmod
 
 insmod plant.ko locked=1 spin=100000
 undo "rmmod plant 2>/dev/null"
-# Under a flood, the debug kernel leaves perf no time to start.
-if is_debug_kernel; then offer --burst 400 --gap 100000; else offer; fi
-examine 1 --seconds 1
+# Under a flood, the debug kernel leaves perf no time to start. It may pass only 400
+# packets a second through the lock, and doctor needs 1,000.
+if is_debug_kernel; then
+	offer --burst 400 --gap 100000
+	examine 1 --seconds 8
+else
+	offer
+	examine 1
+fi
 only "a shared lock" shared-state 'in plant_receive, at _raw_spin_lock'
 expect_json "no advice gives it more CPUs" '[.findings[].advice[].undo | values]' '[]'
 rmmod plant
