@@ -66,7 +66,7 @@ static void packets_are_the_drivers_and_not_the_polls(void **state UNUSED)
 
 	row_of_step(&row, usual_rise(), 250);
 	assert_figure(row.figure[QC_FIG_CYCLES], 2000);
-	assert_unmeasured(row.figure[QC_FIG_HANDLER], "no poll called my_hook");
+	assert_unmeasured(row.figure[QC_FIG_HANDLER], "a measurable time in my_hook");
 	qc_row_free(&row);
 	row_of_step(&row, usual_rise(), 0);
 	assert_unmeasured(row.figure[QC_FIG_CYCLES], "no packets");

@@ -162,7 +162,8 @@ static void bpf_stage_figures(struct qc_figure *figure, const struct qc_snapshot
 	}
 	figure[QC_FIG_HANDLER] = qc_ratio(cycles, qc_timed_packets(queues), NULL);
 	if (!cycles.n)
-		figure[QC_FIG_HANDLER] = qc_no_figure(qc_intern("no poll called %s", function));
+		figure[QC_FIG_HANDLER] =
+			qc_no_figure(qc_intern("no poll spent a measurable time in %s", function));
 }
 
 static struct qc_figure less_drop_probe(struct qc_figure cost, const struct qc_queues *queues)
