@@ -6,6 +6,8 @@
 load common
 
 sender=$root/build/lab/bin/lab-slow-sender
+# Work for hundreds of samples. A sender that sleeps may be in none, on an idle machine.
+sends=100000
 
 need_perf() {
 	perf record --all-cpus --no-buildid -o /dev/null true 2>/dev/null ||
@@ -22,8 +24,8 @@ need_bpf() {
 	# shellcheck disable=SC2016 # for the inner shell
 	run -0 unshare --net sh -c 'ip link set lo up && exec "$@"' - \
 		qcycles profile lo --sent --source counters --hz 5000 --json \
-		--callers __x64_sys_sendto -- "$sender" 3000 1
-	gives '[.packets, .sent, .cycles_per_packet > 0]' '[3000,true,true]'
+		--callers __x64_sys_sendto -- "$sender" $sends none
+	gives '[.packets, .sent, .cycles_per_packet > 0]' "[$sends,true,true]"
 	gives '[.symbols[] | select(.module | startswith("libc")).name | test("send")] | any' true
 }
 
@@ -31,7 +33,7 @@ need_bpf() {
 	need_perf
 	! perf record -e cache-misses --no-buildid -o /dev/null true 2>/dev/null ||
 		skip "this machine has counters"
-	run -0 qcycles profile --event cache-misses --hz 5000 -- "$sender" 500 1
+	run -0 qcycles profile --event cache-misses --hz 5000 -- "$sender" $sends none
 	[[ $output == *"timer stands in for cache-misses"* && $output == *"interrupts off"* ]]
 }
 
@@ -66,7 +68,7 @@ need_bpf() {
 	chmod +x perf
 	# shellcheck disable=SC2016 # for the inner shell
 	PATH=$PWD:$PATH run -0 unshare --net sh -c 'ip link set lo up && exec "$@"' - \
-		qcycles profile lo --sent --source counters --hz 5000 --json -- "$sender" 3000 1
+		qcycles profile lo --sent --source counters --hz 5000 --json -- "$sender" $sends none
 	gives '[.cycles_per_packet, .functions[0].percent > 0, .not_measured.cycles_per_packet[:9]]' \
 		'[null,true,"perf lost"]'
 }

@@ -6,6 +6,7 @@
  *   tick     for a reply that never comes, with a timeout of one microsecond,
  *            which the kernel rounds up to a tick
  *   NUMBER   asleep, for that many microseconds
+ *   none     not at all
  */
 #include <err.h>
 #include <errno.h>
@@ -39,11 +40,13 @@ int main(int argc, char **argv)
 	int fd;
 
 	if (argc != 3)
-		errx(2, "usage: lab-slow-sender N tick|MICROSECONDS");
+		errx(2, "usage: lab-slow-sender N tick|none|MICROSECONDS");
 	fd = connect_to_sink();
 	for (left = strtol(argv[1], NULL, 10); left > 0; left--) {
 		if (send(fd, &byte, 1, 0) < 0)
 			err(1, "send");
+		if (!strcmp(argv[2], "none"))
+			continue;
 		if (strcmp(argv[2], "tick") != 0)
 			usleep(strtoul(argv[2], NULL, 10));
 		else if (recv(fd, &byte, 1, 0) >= 0 || errno != EAGAIN)
