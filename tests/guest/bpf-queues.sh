@@ -17,10 +17,9 @@ expect_wire_counts "packets"
 expect_json "marked as estimated" .paths[0].packets_estimated "$estimated"
 planted=$(figure '.queues[1].stages.handler')
 expect_between "queue 1: the whole" "$(figure '.queues[1].cycles_per_packet')" "$planted" any
-# There the function returns at once, which may be too short a time to measure.
 for queue in 2 3; do
 	expect_between "queue $queue: the function, beside $planted" \
-		"$(figure ".queues[$queue].stages.handler // 0")" 0 $((planted / 3))
+		"$(figure ".queues[$queue].stages.handler")" 0 $((planted / 3))
 done
 
 as="setpriv --reuid 65534 --regid 65534 --clear-groups"

@@ -92,9 +92,10 @@ void qc_progress_show(struct qc_queue *queue, const struct qc_progress *progress
 
 	for (i = 0; i < QC_ARRAY_SIZE(shown); i++)
 		queue->count[shown[i]] = qc_value(qc_published(progress->count, shown[i]));
+	/* Rounded up, since calls that took less than a tick in all would read as none. */
 	if (function)
-		queue->count[QC_SAMPLED_HANDLER] =
-			qc_value(qc_published(progress->count, QC_SAMPLED_HANDLER));
+		queue->count[QC_SAMPLED_HANDLER] = qc_value(
+			qc_ticks(progress->count[QC_SAMPLED_HANDLER] + qc_subticks(1) - 1));
 	queue->timed = qc_value(progress->timed);
 	if (!progress->seen[QC_TIMED_WORK])
 		return;
