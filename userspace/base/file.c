@@ -62,6 +62,24 @@ int qc_file_read(const char *path, char *text, size_t size)
 	return finish(fd, length < 0);
 }
 
+const char *qc_file_find(const char *path, const char *(*match)(char *line, void *data), void *data)
+{
+	FILE *file = fopen(path, "re");
+	const char *found = NULL;
+	char *line = NULL;
+	size_t size = 0;
+
+	if (!file)
+		return NULL;
+	while (!found && getline(&line, &size, file) > 0) {
+		line[strcspn(line, "\n")] = '\0';
+		found = match(line, data);
+	}
+	free(line);
+	fclose(file);
+	return found;
+}
+
 int qc_file_write(const char *path, const char *text)
 {
 	int fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);

@@ -26,6 +26,10 @@ bool qc_same_file(const char *input, const char *output);
 /* The first line, without its end. On failure, @text is "". */
 int qc_file_read(const char *path, char *text, size_t size);
 
+/* What @match makes of the first line that it takes. It gets each without its end. */
+const char *qc_file_find(const char *path, const char *(*match)(char *line, void *data),
+			 void *data);
+
 /* One write to a file that exists, as sysfs wants it. */
 int qc_file_write(const char *path, const char *text);
 

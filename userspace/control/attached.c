@@ -42,21 +42,6 @@ const char *qc_attached_tcx(const struct qc_device *device)
 	return NULL;
 }
 
-/* Returns what @match makes of the first line that it takes. */
-static const char *find_line(const char *path, const char *(*match)(char *line, const void *data),
-			     const void *data)
-{
-	FILE *file = fopen(path, "re");
-	const char *found = NULL;
-	char line[512];
-
-	while (file && !found && fgets(line, sizeof(line), file))
-		found = match(line, data);
-	if (file)
-		fclose(file);
-	return found;
-}
-
 /* The numbers by which one kind of object is asked for, and gives its devices. */
 struct hooked {
 	u16 request;
@@ -117,7 +102,7 @@ const char *qc_attached_nftables(const struct qc_device *device)
 }
 
 /* A line has "SOCKET USERS TYPE PROTOCOL INDEX", and more. */
-static const char *match_socket(char *line, const void *index)
+static const char *match_socket(char *line, void *index)
 {
 	char bound[16];
 
@@ -128,8 +113,8 @@ static const char *match_socket(char *line, const void *index)
 
 const char *qc_attached_socket(const struct qc_device *device)
 {
-	return find_line("/proc/thread-self/net/packet", match_socket,
-			 QC_PATH("%u", device->index));
+	return qc_file_find("/proc/thread-self/net/packet", match_socket,
+			    QC_PATH("%u", device->index));
 }
 
 struct group_search {
@@ -138,7 +123,7 @@ struct group_search {
 };
 
 /* A device's line starts with its index, and its groups' lines with a tab. */
-static const char *match_ipv4_group(char *line, const void *data)
+static const char *match_ipv4_group(char *line, void *data)
 {
 	const struct group_search *search = data;
 	struct in_addr group = { strtoul(line, NULL, 16) };
@@ -151,7 +136,7 @@ static const char *match_ipv4_group(char *line, const void *data)
 }
 
 /* A router joins ff05::2 by itself. */
-static const char *match_ipv6_group(char *line, const void *index)
+static const char *match_ipv6_group(char *line, void *index)
 {
 	char device[16], group[40];
 
@@ -165,10 +150,10 @@ static const char *match_ipv6_group(char *line, const void *index)
 const char *qc_attached_group(const struct qc_device *device)
 {
 	struct group_search search = { device->index, &(bool){ false } };
-	const char *group = find_line("/proc/thread-self/net/igmp", match_ipv4_group, &search);
+	const char *group = qc_file_find("/proc/thread-self/net/igmp", match_ipv4_group, &search);
 
 	if (group)
 		return group;
-	return find_line("/proc/thread-self/net/igmp6", match_ipv6_group,
-			 QC_PATH("%u", device->index));
+	return qc_file_find("/proc/thread-self/net/igmp6", match_ipv6_group,
+			    QC_PATH("%u", device->index));
 }

@@ -4,23 +4,19 @@
 #include "base/file.h"
 #include "sys/module.h"
 
+static const char *match_module(char *path, void *file)
+{
+	return !strcmp(basename(path), file) ? file : NULL;
+}
+
 /* /sys/module shows a built-in module only if it has parameters or a version. */
 static bool is_built_in(const char *name)
 {
-	const char *wanted = QC_PATH("/%s.ko", name);
 	struct utsname kernel;
-	bool found = false;
-	char line[512];
-	FILE *file;
 
 	uname(&kernel);
-	file = fopen(QC_PATH("/lib/modules/%s/modules.builtin", kernel.release), "re");
-	if (!file)
-		return false;
-	while (!found && fgets(line, sizeof(line), file))
-		found = strstr(line, wanted);
-	fclose(file);
-	return found;
+	return qc_file_find(QC_PATH("/lib/modules/%s/modules.builtin", kernel.release),
+			    match_module, QC_PATH("%s.ko", name));
 }
 
 bool qc_module_needs_no_loading(const char *name)
