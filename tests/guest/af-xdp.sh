@@ -7,13 +7,12 @@
 # kernels: one
 . guest/lib.sh
 
-start lab-xsk 2000 >"$tmp/reader"
-wait_for grep -q ready "$tmp/reader"
+start_ready lab-xsk 2000
 wait_for_link
 mark
 traffic --count 2000 --queue 0
 wait "$pid"
-expect "socket" "$(value "$tmp/reader" received)" 2000
+expect "socket" "$(value "$tmp/lab-xsk" received)" 2000
 expect_packets "core" 2000
 expect "on queue 0" "$(rose packets 0)" 2000
 expect_between "busy cycles" "$(rose busy_cycles 0)" 2000 any

@@ -63,9 +63,8 @@ null_port() {
 
 # Only the timer's interrupt, and the registers that it finds, can tell.
 spinning_reader() {
-	start lab-work frames 1 -s >"$tmp/work"
+	start_ready lab-work frames 1 -s
 	reader=$pid
-	wait_for grep -q ready "$tmp/work"
 	start_traffic --rate 1000
 	run 0 top --json --count 1 --interval 0.3 eth2
 	stop

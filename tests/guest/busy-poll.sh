@@ -15,8 +15,7 @@ rate=2000
 ! is_debug_kernel || rate=200
 
 add_address
-start lab-busy-poll >"$tmp/reader"
-wait_for grep -q ready "$tmp/reader"
+start_ready lab-busy-poll
 load_capmod
 before=$(polled_by_socket)
 mark

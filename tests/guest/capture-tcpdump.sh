@@ -82,8 +82,7 @@ ip -netns client address add 10.9.0.2/24 dev far
 ip -netns client link set far up
 ip link set near up
 pair tcp '-i near tcp' '-i near tcp'
-start taskset 1 lab-socket read tcp 7000 20 >"$tmp/reader"
-wait_for grep -q ready "$tmp/reader"
+start_ready taskset 1 lab-socket read tcp 7000 20
 ip netns exec client taskset 1 lab-socket send tcp 10.9.0.1 7000 20 1000
 wait "$pid"
 

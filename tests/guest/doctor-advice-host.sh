@@ -35,16 +35,14 @@ lost_in_backlog() {
 
 # It asks for more than it is given, as a program without privileges does.
 start_reader() {
-	: >"$tmp/reader"
-	start setpriv --bounding-set -net_admin lab-reader udp 8388608 >"$tmp/reader"
-	wait_for grep -q ready "$tmp/reader"
+	start_ready setpriv --bounding-set -net_admin lab-reader udp 8388608
 }
 
 lost_in_socket() {
 	start_reader
 	traffic --count 2000 --dst-ip "$address"
 	stop
-	lost=$((2000 - $(value "$tmp/reader" kept)))
+	lost=$((2000 - $(value "$tmp/setpriv" kept)))
 }
 
 # The guest's CPUs may share one of the host's, so more of them need not take more packets.

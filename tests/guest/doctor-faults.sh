@@ -59,9 +59,8 @@ offer --flows 1
 examine 1 --seconds 1 --no-profile
 only "one large flow" queue-imbalance 'took 100% of'
 
-start lab-reader packet >"$tmp/reader"
+start_ready lab-reader packet
 reader=$pid
-wait_for grep -q ready "$tmp/reader"
 offer $gently
 examine 1 --seconds 1
 first "a slow reader" socket-full "lab-reader \(pid $reader\)"

@@ -18,8 +18,7 @@ paste() {
 undo "hostname '$(hostname)'"
 hostname secret-host
 add_address
-start lab-reader udp >"$tmp/reader"
-wait_for grep -q ready "$tmp/reader"
+start_ready lab-reader udp
 crowd_irqs
 
 paste >"$tmp/paste"

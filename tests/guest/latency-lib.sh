@@ -11,7 +11,5 @@ ip neighbour add $peer lladdr 02:00:00:00:00:01 dev eth2
 start_reader() {
 	kind=$1
 	shift
-	: >"$tmp/reader"
-	start lab-socket read "$kind" 9 "$@" >"$tmp/reader"
-	wait_for grep -q ready "$tmp/reader"
+	start_ready lab-socket read "$kind" 9 "$@"
 }

@@ -57,8 +57,7 @@ rmmod capmod
 
 # A socket that is not read holds its buffers, so the driver needs new ones.
 add_address
-start lab-busy-poll >"$tmp/reader"
-wait_for grep -q ready "$tmp/reader"
+start_ready lab-busy-poll
 kill -STOP "$pid"
 undo "kill -CONT $pid"
 insmod fail.ko function=dma_map_page_attrs result=-1 times=3

@@ -36,15 +36,14 @@ expect_ledger tcpdump "$lost" "packet_socket:lost:$lost"
 expect_json "tcpdump: owner, and exact" "$owners + [.at_least]" "[\"tcpdump\",$reader,false]"
 
 add_address
-start lab-reader udp >"$tmp/reader"
+start_ready lab-reader udp
 reader=$pid
-wait_for grep -q ready "$tmp/reader"
 start_top
 send 500 --dst-ip "$address"
 stop_top
 kill "$reader"
 wait "$reader"
-lost=$((500 - $(value "$tmp/reader" kept)))
+lost=$((500 - $(value "$tmp/lab-reader" kept)))
 expect_ledger UDP "$lost" "udp_socket:lost:$lost udp_socket:part:$lost"
 expect_json "UDP: owner, and the port's own" "$owners + [.lost_here]" \
 	"[\"lab-reader\",$reader,$lost]"

@@ -12,15 +12,14 @@ send() {
 }
 
 # The ring has room for 4 frames.
-start lab-mapped 2 >"$tmp/ring"
+start_ready lab-mapped 2
 ring=$pid
-wait_for grep -q ready "$tmp/ring"
 without_fentry
 start qcycles record --source counters --interval 600 -o "$tmp/recording" eth2 >/dev/null 2>"$tmp/log"
 wait_for grep -q recording "$tmp/log"
 send 104
 kill -USR1 "$ring"
-wait_for grep -q dropped "$tmp/ring"
+wait_for grep -q dropped "$tmp/lab-mapped"
 send 30
 kill -9 "$ring"
 wait "$ring" || :

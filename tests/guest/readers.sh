@@ -17,10 +17,8 @@ undo "ip route delete blackhole 198.18.0.0/16"
 watch() {
 	rate=$1 seconds=$2
 	shift 2
-	: >"$tmp/work"
-	start lab-work "$@" >"$tmp/work"
+	start_ready lab-work "$@"
 	reader=$pid
-	wait_for grep -q ready "$tmp/work"
 	start_traffic --rate "$rate" --burst 8 --dst-ip $address
 	run 0 top --json --count 1 --interval "$seconds" eth2
 	stop

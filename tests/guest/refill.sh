@@ -7,8 +7,7 @@
 
 # A socket that is not read holds its buffers, so the driver needs new ones.
 add_address
-start lab-busy-poll >"$tmp/reader"
-wait_for grep -q ready "$tmp/reader"
+start_ready lab-busy-poll
 kill -STOP "$pid"
 undo "kill -CONT $pid"
 
