@@ -92,6 +92,17 @@ check_conntrack() {
 		add rule ip full out oif lo notrack'
 	set_file /proc/sys/net/netfilter/nf_conntrack_max 1
 	expect_sample 'lost_packets_total{.*function="nf_conntrack_in".*} [1-9]'
+	expect "restarts" "$(manager show --value -p NRestarts $unit)" 0
+
+	# As on a kernel that lacks the file.
+	chmod 400 /proc/net/stat/nf_conntrack
+	set -- CapabilityBoundingSet=~CAP_DAC_READ_SEARCH AmbientCapabilities=~CAP_DAC_READ_SEARCH
+	modprobe nf_conntrack_netlink
+	restart_with '' '' "$@"
+	expect_sample 'losses_unseen{.*place="stack"} 1'
+	restart_with '' NET_ADMIN "$@"
+	expect_sample 'lost_packets_total{.*function="nf_conntrack_in".*} [1-9]'
+	restart_with '--source bpf' ''
 	nft flush ruleset
 	ip address flush dev eth2
 }
@@ -151,7 +162,6 @@ modprobe "$driver"
 link_up
 expect_sample 'queue_cycles_per_packet{interface="eth2".*} [1-9]'
 check_conntrack
-expect "restarts" "$(manager show --value -p NRestarts $unit)" 0
 check_container
 check_probes
 check_dpdk
