@@ -208,6 +208,22 @@ diagnose() {
 	done
 }
 
+@test "nor are those that come between two parts of a reading" {
+	make_host
+	add_port eth3 feed3
+	"${inside[@]}" ip link set eth3 address $mac
+	drop_on eth3
+	# Each reading stalls after TCP's counters, and before it lists the interfaces.
+	without=(strace -D -o /dev/null -e trace=openat -e inject=openat:delay_enter=400ms
+		-P /proc/thread-self/net/snmp6 --quiet=all)
+	watch_ledger eth2
+	sleep 0.15
+	offer feed3 1000 syn >planted
+	wait_until has_lines steps $(($(wc -l <steps) + 2))
+	end_watch
+	gives '[.lost, (.lines[] | select(.name == "TcpExtListenDrops").count)]' '[0,1000]'
+}
+
 make_macvlan() {
 	make_host
 	new_namespace container

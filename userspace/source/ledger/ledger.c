@@ -35,6 +35,7 @@ struct reading {
 	struct qc_snapshot *snapshot;
 	struct qc_members members;
 	struct qc_drops_reading drops;
+	struct qc_links early;
 };
 
 int qc_ledger_open(struct qc_ledger_source **source, const char *interface,
@@ -139,6 +140,22 @@ static bool is_traced(const struct reading *r)
 	return !r->source->drops.feed.why_not;
 }
 
+/*
+ * Before a namespace's counters are read. Others' packets count from here to the next
+ * reading's later list, so a burst between the two cannot leave its drops to this port.
+ */
+static bool list_early(struct qc_links *links)
+{
+	return qc_links_list(links) && errno == ENOMEM;
+}
+
+static void keep_early(struct qc_namespace *one, struct qc_links *early)
+{
+	qc_links_free(&one->links);
+	one->links = *early;
+	*early = (struct qc_links){};
+}
+
 /* These come before the probes, which then have seen every drop that they hold. */
 static int read_held_counters(struct reading *r)
 {
@@ -146,7 +163,8 @@ static int read_held_counters(struct reading *r)
 	struct qc_value backlog = qc_softnet_sum(QC_SOFTNET_DROPPED);
 	struct qc_value *rise = r->drops.rise;
 
-	if (qc_protocols_read(&source->namespaces.home.protocols, &r->drops, &source->counted,
+	if (list_early(&r->early) ||
+	    qc_protocols_read(&source->namespaces.home.protocols, &r->drops, &source->counted,
 			      is_traced(r), true))
 		return -1;
 	if (backlog.measured && source->backlog.measured)
@@ -196,9 +214,10 @@ static int note_home(struct reading *r)
 {
 	struct qc_ledger_source *source = r->source;
 
-	if (qc_shares_note(&source->shares, &r->members, r->members.home, &source->members.links,
-			   &r->members.links))
+	if (qc_shares_note(&source->shares, &r->members, r->members.home,
+			   &source->namespaces.home.links, &r->members.links))
 		return -1;
+	keep_early(&source->namespaces.home, &r->early);
 	qc_shares_note_containers(&source->shares, &r->members,
 				  source->namespaces.home.protocols.sent);
 	return 0;
@@ -208,7 +227,7 @@ static int read_counters(struct qc_namespace *one, void *data)
 {
 	struct reading *r = data;
 	struct qc_ledger_source *source = r->source;
-	struct qc_links links = {};
+	struct qc_links early = {}, links = {};
 	struct qc_member *member;
 	int ret;
 
@@ -218,11 +237,12 @@ static int read_counters(struct qc_namespace *one, void *data)
 		qc_protocols_read_late(&one->protocols, &r->drops);
 	if (one == &source->namespaces.home)
 		return note_home(r);
-	ret = qc_protocols_read(&one->protocols, &r->drops, &source->counted, true, false) ||
+	ret = list_early(&early) ||
+	      qc_protocols_read(&one->protocols, &r->drops, &source->counted, true, false) ||
 	      (qc_links_list(&links) && errno == ENOMEM) ||
 	      qc_shares_note(&source->shares, &r->members, one->netns, &one->links, &links);
-	qc_links_free(&one->links);
-	one->links = links;
+	keep_early(one, &early);
+	qc_links_free(&links);
 	return ret;
 }
 
@@ -266,10 +286,12 @@ int qc_ledger_read(struct qc_ledger_source *source, struct qc_snapshot *snapshot
 	r.drops.members = &r.members;
 	r.drops.before = &source->members;
 	if (read_held_counters(&r) || (is_traced(&r) && qc_drop_probes_take()))
-		return qc_no_memory(err);
-	ret = qc_members_read(&r.members, snapshot->port.name, is_traced(&r), err);
+		ret = qc_no_memory(err);
+	else
+		ret = qc_members_read(&r.members, snapshot->port.name, is_traced(&r), err);
 	if (!ret && fill(&r))
 		ret = qc_no_memory(err);
+	qc_links_free(&r.early);
 	qc_members_free(ret ? &r.members : &source->members);
 	if (!ret)
 		source->members = r.members;

@@ -11,7 +11,7 @@
  * @netns: its cookie
  * @out_of_reach: it cannot be entered, and is not searched for again
  * @protocols: its counters
- * @links: its interfaces, unless it is our own
+ * @links: its interfaces, just before its counters were read
  * @packet: its packet sockets
  * @udp: its UDP sockets
  */
