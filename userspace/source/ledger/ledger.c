@@ -140,15 +140,16 @@ static bool is_traced(const struct reading *r)
 	return !r->source->drops.feed.why_not;
 }
 
-/*
- * Before a namespace's counters are read. Others' packets count from here to the next
- * reading's later list, so a burst between the two cannot leave its drops to this port.
- */
-static bool list_early(struct qc_links *links)
+/* Fails only for memory. */
+static bool list_links(struct qc_links *links)
 {
 	return qc_links_list(links) && errno == ENOMEM;
 }
 
+/*
+ * @early is from before the namespace's counters were read. Others' packets count from there to
+ * the next reading's later list, so a burst between the two cannot leave its drops to this port.
+ */
 static void keep_early(struct qc_namespace *one, struct qc_links *early)
 {
 	qc_links_free(&one->links);
@@ -163,7 +164,7 @@ static int read_held_counters(struct reading *r)
 	struct qc_value backlog = qc_softnet_sum(QC_SOFTNET_DROPPED);
 	struct qc_value *rise = r->drops.rise;
 
-	if (list_early(&r->early) ||
+	if (list_links(&r->early) ||
 	    qc_protocols_read(&source->namespaces.home.protocols, &r->drops, &source->counted,
 			      is_traced(r), true))
 		return -1;
@@ -237,9 +238,9 @@ static int read_counters(struct qc_namespace *one, void *data)
 		qc_protocols_read_late(&one->protocols, &r->drops);
 	if (one == &source->namespaces.home)
 		return note_home(r);
-	ret = list_early(&early) ||
+	ret = list_links(&early) ||
 	      qc_protocols_read(&one->protocols, &r->drops, &source->counted, true, false) ||
-	      (qc_links_list(&links) && errno == ENOMEM) ||
+	      list_links(&links) ||
 	      qc_shares_note(&source->shares, &r->members, one->netns, &one->links, &links);
 	keep_early(one, &early);
 	qc_links_free(&links);
